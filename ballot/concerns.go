@@ -1,0 +1,110 @@
+package ballot
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"council/internal/form"
+)
+
+// A Concern is one entry under CONCERNS.
+type Concern struct {
+	Text     string `json:"text"`
+	Blocking bool   `json:"blocking"`
+}
+
+// A Change is one entry under PROPOSED CHANGES.
+type Change struct {
+	Text     string   `json:"text"`
+	Rows     []string `json:"rows,omitempty"` // the rows it names
+	Required bool     `json:"required"`
+	// Implied marks a blocking concern that had no change, and so is its own.
+	Implied bool `json:"implied,omitempty"`
+}
+
+const minorWords = `minor|non[- ]?blocking|not blocking|nit(?:pick)?s?|optional`
+
+var (
+	// A mark is in brackets anywhere, or opens the entry; "a minor outage" is none.
+	minorMark    = regexp.MustCompile(`(?i)[\[(【]\s*(?:` + minorWords + `)\s*(?:[,;/ ][^\])】]{0,24})?[\])】]|^[^\pL]*(?:` + minorWords + `)(?: \pL+)?\s*[:,–—-]`)
+	blockingMark = regexp.MustCompile(`(?i)[\[(【]\s*(?:blocking|blocker|major|critical)\b|^[^\pL]*(?:blocking|blocker)\b`)
+	minorList    = regexp.MustCompile(`(?i)\b(?:` + minorWords + `|(?:no|none|nothing)(?: that (?:is|are)| is| are)? (?:blocking|blockers?|blocks?))\b`)
+	onlyMinor    = regexp.MustCompile(`(?i)^(?:(?:no|none|nothing)(?: that is)? block\w*|(?:none\W+(?:just|only|but|except|beyond) |only |just |all )?(?:an? |one |two |some |a few )?(?:` + minorWords + `) ?(?:only|ones?|points?|notes?|concerns?|nits?|[:,.(–—-]))`)
+	blockingWord = regexp.MustCompile(`(?i)\b(?:blocking|blockers?)\b`)
+	rowMention   = regexp.MustCompile(`[\[(【][^\])】]*[\])】]|^[^\pL]*[ACD]\d+\s*[:–—-]`)
+	rowID        = regexp.MustCompile(`\b[ACD]\d+\b`)
+	inlineNumber = regexp.MustCompile(`[.;] +(\d[.)] +\[(?i:blocking|minor)\])`)
+)
+
+type entry struct {
+	number          int
+	text            string
+	minor, blocking bool // as marked, on the entry or on its list
+}
+
+// callsMinor reports whether words that introduce a list call all of it minor.
+func callsMinor(lead string) bool {
+	lead = form.Plain(lead)
+	return minorList.MatchString(lead) && !blockingWord.MatchString(minorList.ReplaceAllString(lead, ""))
+}
+
+func readEntries(sections []form.Section) []entry {
+	var entries []entry
+	for _, s := range sections {
+		allMinor := callsMinor(s.Head)
+		items := form.Items(inlineNumber.ReplaceAllString(s.Body, ".\n$1"))
+		for i, it := range items {
+			plain := form.Plain(it.Text)
+			heads := !it.Listed && i+1 < len(items) && len(strings.Fields(plain)) <= 4 && callsMinor(plain)
+			if heads || form.Introduces(items, i) && !strings.Contains(plain, "[") {
+				allMinor = callsMinor(plain)
+				continue
+			}
+			if form.None(it.Text) || form.None(blockingMark.ReplaceAllString(minorMark.ReplaceAllString(plain, ""), "")) {
+				allMinor = allMinor || !it.Listed && callsMinor(plain)
+				continue
+			}
+			e := entry{number: cmp.Or(it.Number, len(entries)+1), text: it.Text, blocking: blockingMark.MatchString(plain)}
+			calledMinor := !it.Listed && onlyMinor.MatchString(plain)
+			allMinor = allMinor || calledMinor
+			e.minor = !e.blocking && (allMinor || minorMark.MatchString(plain))
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+// readConcerns pairs each change with the concern of the same number. A change
+// is required unless that concern is minor.
+func readConcerns(f form.Form) (concerns []Concern, changes []Change) {
+	raised, proposed := readEntries(f.All(concernLabels...)), readEntries(f.All(changeLabels...))
+	answered := make([]bool, len(raised))
+	for _, p := range proposed {
+		required := !p.minor
+		for i, c := range raised {
+			if c.number == p.number && !answered[i] {
+				answered[i], required = true, !c.minor || p.blocking
+				break
+			}
+		}
+		changes = append(changes, Change{Text: p.text, Rows: namedRows(p.text), Required: required})
+	}
+	for i, c := range raised {
+		concerns = append(concerns, Concern{Text: c.text, Blocking: !c.minor})
+		if !c.minor && !answered[i] {
+			changes = append(changes, Change{Text: c.text, Rows: namedRows(c.text), Required: true, Implied: true})
+		}
+	}
+	return concerns, changes
+}
+
+// namedRows wants brackets or an opening "D2:", because D1 and C4 are also products.
+func namedRows(text string) []string {
+	var rows []string
+	for _, mention := range rowMention.FindAllString(form.Plain(text), -1) {
+		rows = append(rows, rowID.FindAllString(mention, -1)...)
+	}
+	return slices.Compact(rows)
+}

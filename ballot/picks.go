@@ -1,0 +1,121 @@
+package ballot
+
+import (
+	"regexp"
+	"strings"
+
+	"council/internal/form"
+)
+
+// A Pick is a voter's line on one row. With neither Option nor Text it holds
+// only what its Verb says.
+type Pick struct {
+	Row string `json:"row"`
+	// Verb is KEEP, ACCEPT or REJECT where the voter named no letter, ABSTAIN
+	// for "n/a", and otherwise empty.
+	Verb   string   `json:"verb,omitempty"`
+	Option string   `json:"option,omitempty"`
+	Text   string   `json:"text,omitempty"` // a compromise or alternative, which becomes an option
+	Also   []string `json:"also,omitempty"`
+	Words  string   `json:"words"` // the line as written, conditions and reasons included
+}
+
+const letter = `(none|[a-z]\d?)`
+
+var (
+	pickLine   = regexp.MustCompile(`(?i)^[\s#|•+-]*(?:\d+[.)]\s+)?[*_\x60\[]*(?:row )?([ACD]\d+)[*_\x60\]]*(?:\s*\([^)]{4,}\)[*_\x60]*|(?: [\pL-]+){1,3}[*_\x60]*[:：])?\s*(?:[:：=|.–—→-]>?)?[*_]*(?:\s+|$|\b)`)
+	nextPick   = regexp.MustCompile(`[,;] *([ACD]\d+ *[:=])`)
+	alsoAccept = regexp.MustCompile(`(?i)[(\[（]?[*_]*\b(?:(?:i |would |could |can )*also[ -]accept(?:s|ed|able)?|also[*_]*[:：])[*_]*\s*[:：]?[*_]*\s*((?:(?:options? )?[*_\x60]*\b(?:none|[a-z]\d?)\b[*_\x60]*(?:\s*(?:[,，/&]|\bor\b|\band\b))*\s*)*)([)\]）]?)`)
+	negated    = regexp.MustCompile(`(?i)(?:not|never|n.t)\s*$`)
+	letters    = regexp.MustCompile(`(?i)\b` + letter + `\b`)
+	newText    = regexp.MustCompile(`(?is)^[*_\x60\s]*(?:SYNTHESI[SZ]E|ACCEPT[ _]WITH[ _]CHANGES?)[*_\x60]*[\s:：–—-]*(.*)`)
+	rejection  = regexp.MustCompile(`(?is)^[*_\x60\s]*REJECT(?:ED)?\b[*_\x60]*[\s:：]*(.*)`)
+	reasonOnly = regexp.MustCompile(`(?i)^(?:$|[-–—,.;(]|because\b|since\b|as\b|none\b|\[none\]|a(?:$| *[-–—,.;(]))`)
+	verb       = regexp.MustCompile(`(?i)^(?:(?:i|keep|switch|switching|stay|accept|pick|choose|prefer|take|go|with|to|on|for|option|still|now|[a-z] *(?:->|→)|from [a-z] to)(?:\b|\s)[\s:]*)*[\s\[("'_]*`)
+	chosen     = regexp.MustCompile(`(?i)^` + letter + `(?:$|[^\pL\d'’/]|/ )`)
+	article    = regexp.MustCompile(`^[aA] [a-z]+`)
+	afterA     = regexp.MustCompile(`^[aA] (?:now|if|for|with|because|since|but|as|is|and|or|then|first|unless|until|only|too|when|over|per|given|provided|today|initially|works|wins|seems|stays)\b`)
+	abstains   = regexp.MustCompile(`(?i)^(?:$|n/?a\b|abstain|no (?:pick|preference|opinion)|[-–—]+$)`)
+)
+
+func readPicks(body string) []Pick {
+	var picks []Pick
+	for _, l := range form.Lines(nextPick.ReplaceAllStringFunc(body, splitPicks(body))) {
+		m := pickLine.FindStringSubmatch(l.Text)
+		quoted := strings.HasPrefix(strings.TrimSpace(l.Text), ">")
+		switch {
+		case m != nil && !quoted:
+			picks = append(picks, Pick{Row: strings.ToUpper(m[1]), Words: l.Text[len(m[0]):]})
+		case len(picks) > 0:
+			picks[len(picks)-1].Words += l.Text
+		}
+	}
+	for i := range picks {
+		picks[i].Words = strings.Trim(picks[i].Words, "| \t\r\n")
+		picks[i].read()
+	}
+	return picks
+}
+
+// splitPicks breaks "D1: a, D2: b" into lines, but only when all picks share one line.
+func splitPicks(body string) func(string) string {
+	oneLine := !strings.Contains(strings.TrimSpace(body), "\n")
+	return func(s string) string {
+		if oneLine {
+			return "\n" + s[1:]
+		}
+		return s
+	}
+}
+
+func (p *Pick) read() {
+	words := p.Words
+	if at := alsoAccept.FindStringSubmatchIndex(words); at != nil && !negated.MatchString(words[:at[0]]) {
+		list, closed := words[at[2]:at[3]], at[5] > at[4]
+		// In "also accept a smaller cache", "a" is no letter.
+		if closed || !article.MatchString(words[at[2]:]) || afterA.MatchString(words[at[2]:]) {
+			p.Also = letters.FindAllString(strings.ToLower(form.Plain(list)), -1)
+			words = words[:at[0]] + " - "
+		}
+	}
+	if m := newText.FindStringSubmatch(words); m != nil {
+		p.Text = proposal(m[1])
+		return
+	}
+	if m := rejection.FindStringSubmatch(words); m != nil {
+		alternative := proposal(m[1])
+		switch {
+		case reasonOnly.MatchString(form.Plain(m[1])):
+			p.Verb = "REJECT"
+		case len(form.Plain(alternative)) == 1:
+			p.Verb, p.Option = "REJECT", strings.ToLower(form.Plain(alternative))
+		default:
+			p.Text = alternative
+		}
+		return
+	}
+	plain := form.Plain(words)
+	lead := verb.FindString(plain)
+	rest := plain[len(lead):]
+	switch m := chosen.FindStringSubmatch(rest); {
+	case abstains.MatchString(plain):
+		p.Verb = "ABSTAIN"
+	case m != nil && (lead != "" || !article.MatchString(rest) || afterA.MatchString(rest)):
+		p.Option = strings.ToLower(m[1])
+	default:
+		for _, v := range []string{"KEEP", "ACCEPT"} {
+			if strings.EqualFold(strings.Trim(lead, " :("), v) {
+				p.Verb = v
+			}
+		}
+	}
+}
+
+// proposal is a new option's text: the words up to the reason for it.
+func proposal(words string) string {
+	words = strings.TrimSpace(words) + " "
+	if at := strings.LastIndex(words, " - "); at >= 0 {
+		words = words[:at]
+	}
+	return strings.Trim(words, " -")
+}

@@ -1,0 +1,83 @@
+// Package inert keeps text from users and researchers as text, wherever it is
+// put: a terminal, a prompt, a Markdown document or a path.
+package inert
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Text replaces every character that a terminal would act on with a visible
+// stand-in. Line breaks and tabs stay.
+func Text(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n', r == '\t':
+			return r
+		case r < ' ':
+			return '␀' + r
+		case r == '\ufeff':
+			return -1
+		case unicode.IsControl(r), r >= '\u202a' && r <= '\u202e', r >= '\u2066' && r <= '\u2069':
+			return unicode.ReplacementChar
+		}
+		return r
+	}, newlines.Replace(s))
+}
+
+// Line is Text on one line, with single spaces.
+func Line(s string) string {
+	return strings.Join(strings.Fields(Text(s)), " ")
+}
+
+// Clip is Line, cut to n characters.
+func Clip(s string, n int) string {
+	r := []rune(Line(s))
+	if len(r) <= n {
+		return string(r)
+	}
+	return string(r[:n-1]) + "…"
+}
+
+// Slug is a short lower-case name that is safe as a path element.
+func Slug(s string) string {
+	words := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit)
+	})
+	r := []rune(strings.Join(words, "-"))
+	return strings.TrimRight(string(r[:min(len(r), 32)]), "-")
+}
+
+// Fence returns a code fence that s cannot close.
+func Fence(s string) string {
+	longest, run := 2, 0
+	for i := range len(s) {
+		if s[i] != '`' {
+			run = 0
+			continue
+		}
+		run++
+		longest = max(longest, run)
+	}
+	return strings.Repeat("`", longest+1)
+}
+
+var markup = strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", `\<`, "](", `]\(`)
+
+// Cell is Line for running Markdown or a table: it opens no tag, link or column.
+func Cell(s string) string {
+	return markup.Replace(Line(s))
+}
+
+// TagNames matches the delimiters that prompts put around relayed text.
+const TagNames = `FUSED_RESULT|MOTION|RESOLUTION|TASKS|BRIEF|MATERIAL|STYLE_CONTRACT`
+
+var tag = regexp.MustCompile(`(?i)<(\s*/?\s*(?:` + TagNames + `)(?:[\s>/]|$))`)
+
+// Tags disarms anything in s that could open or close a prompt's delimiter.
+func Tags(s string) string {
+	return tag.ReplaceAllString(s, "&lt;$1")
+}
