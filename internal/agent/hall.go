@@ -1,0 +1,220 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"council/herdr"
+	"council/internal/inert"
+)
+
+// A Hall makes one run's seats. With Herdr it also keeps the run's workspace,
+// and touches nothing in Herdr that the run did not create.
+type Hall struct {
+	Herdr   *herdr.Client // nil for a headless run
+	Topic   string
+	RunDir  string
+	Scratch string // a directory of this run's own, outside RunDir
+	// Save stores the workspace under RoomKey, or a seat's state under its key.
+	Save func(key string, state any) error
+
+	mu   sync.Mutex
+	Room Room
+}
+
+// RoomKey is the key under which a Room is saved.
+const RoomKey = "workspace"
+
+// A Room is the run's workspace.
+type Room struct {
+	ID        string   `json:"id,omitempty"`
+	Terminals []string `json:"terminals,omitempty"`
+	SpareTab  string   `json:"spare_tab,omitempty"` // the shell that a new workspace comes with
+	Driver    string   `json:"driver,omitempty"`    // the orchestrator's pane
+}
+
+// Seat returns the seat for spec, continuing from state.
+func (h *Hall) Seat(spec Spec, state State) Seat {
+	if spec.Pane {
+		return newPane(h, spec, state)
+	}
+	if state.Command != nil { // it sat in a pane before
+		state = State{Life: state.Life + 1}
+	}
+	s := &subprocess{hall: h, spec: spec, state: state}
+	if h.Herdr != nil {
+		return &shown{s}
+	}
+	return s
+}
+
+// A tenant is a seat that has, or wants, a pane.
+type tenant interface {
+	// wants returns the pane to open, or nil if the seat has one.
+	wants(ctx context.Context) (*herdr.Launch, error)
+	moveIn(p herdr.Pane) error
+}
+
+// Assemble opens one tab for those of seats that have no pane, all at once.
+func (h *Hall) Assemble(ctx context.Context, seats []Seat) error {
+	var tenants []tenant
+	var launches []herdr.Launch
+	for _, s := range seats {
+		t, ok := s.(tenant)
+		if !ok {
+			continue
+		}
+		l, err := t.wants(ctx)
+		if err != nil {
+			return err
+		}
+		if l != nil {
+			tenants, launches = append(tenants, t), append(launches, *l)
+		}
+	}
+	if len(tenants) == 0 {
+		return nil
+	}
+	panes, err := h.open(ctx, "council "+h.Topic, launches)
+	for i, p := range panes {
+		err = errors.Join(err, tenants[i].moveIn(p))
+	}
+	return err
+}
+
+func (h *Hall) open(ctx context.Context, label string, launches []herdr.Launch) ([]herdr.Pane, error) {
+	ctx = context.WithoutCancel(ctx) // a pane that was opened has to be recorded
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	ours, err := h.ours(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !ours {
+		w, err := h.Herdr.CreateWorkspace(ctx, h.label(), h.Scratch)
+		if err != nil {
+			return nil, err
+		}
+		h.Room = Room{ID: w.ID, SpareTab: w.TabID}
+		if err := h.Save(RoomKey, h.Room); err != nil {
+			return nil, err
+		}
+	}
+	ids, err := h.Herdr.OpenTab(ctx, herdr.Tab{Workspace: h.Room.ID, Replace: h.Room.SpareTab, Label: label, Panes: launches})
+	if err != nil {
+		return nil, err
+	}
+	h.Room.SpareTab = ""
+	var panes []herdr.Pane
+	for _, id := range ids {
+		p, err := h.Herdr.Pane(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		panes, h.Room.Terminals = append(panes, p), append(h.Room.Terminals, p.TerminalID)
+	}
+	return panes, h.Save(RoomKey, h.Room)
+}
+
+func (h *Hall) label() string { return "council-" + h.Topic }
+
+// ours reports whether the recorded id still names this run's workspace. Ids
+// are reused after a restart, so it takes a terminal that the run started, or a
+// restored pane in the run's own directory.
+func (h *Hall) ours(ctx context.Context) (bool, error) {
+	if h.Room.ID == "" {
+		return false, nil
+	}
+	panes, err := h.Herdr.Panes(ctx, h.Room.ID)
+	if herdr.HasCode(err, "workspace_not_found") {
+		return false, nil
+	}
+	return slices.ContainsFunc(panes, func(p herdr.Pane) bool {
+		return slices.Contains(h.Room.Terminals, p.TerminalID) || strings.HasPrefix(p.Dir+"/", h.Scratch+"/")
+	}), err
+}
+
+// Close closes the run's workspace, and reports whether there was one to close.
+func (h *Hall) Close(ctx context.Context) (bool, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if ours, err := h.ours(ctx); !ours {
+		return false, err
+	}
+	return true, h.Herdr.CloseWorkspace(ctx, h.Room.ID)
+}
+
+// Post shows values in the sidebar beside the run's workspace. It is only a courtesy, and never fails.
+func (h *Hall) Post(ctx context.Context, tokens map[string]string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if ours, _ := h.ours(ctx); ours {
+		_ = h.Herdr.SetTokens(ctx, h.Room.ID, "council", tokens)
+	}
+}
+
+// Orchestrate runs argv in a pane of the run's workspace, in place of an earlier orchestrator.
+func (h *Hall) Orchestrate(ctx context.Context, argv []string, dir string) error {
+	old, _ := h.Herdr.Pane(ctx, h.Room.Driver) // there may be none
+	launch := herdr.Launch{Label: "council orchestrator", Dir: dir, Command: held("", argv), Env: paneEnv(dir, nil)}
+	panes, err := h.open(ctx, "orchestrator", []herdr.Launch{launch})
+	if err != nil {
+		return err
+	}
+	if slices.Contains(h.Room.Terminals, old.TerminalID) {
+		_ = h.Herdr.ClosePane(ctx, old.ID) // it only holds the last driver's output
+	}
+	h.Room.Driver = panes[0].ID
+	return h.Save(RoomKey, h.Room)
+}
+
+// held wraps argv so that its pane stays, with its last words, after it exits.
+// What follows is cat and not a shell: a prompt pasted too late must not run.
+func held(before string, argv []string) []string {
+	return append([]string{"/bin/sh", "-c", before + `trap : INT; "$@"; printf '\n[exited with %s]\n' $?; exec cat >/dev/null`, "council"}, argv...)
+}
+
+// paneEnv gives a pane the driver's environment, where it would get the server's.
+func paneEnv(dir string, extra map[string]string) map[string]string {
+	env := Environment(dir, extra)
+	maps.DeleteFunc(env, func(name, _ string) bool {
+		return strings.HasPrefix(name, "TERM") || slices.Contains([]string{"COLORTERM", "COLUMNS", "LINES"}, name)
+	})
+	return env
+}
+
+func paneLabel(s Spec) string {
+	return inert.Line(fmt.Sprintf("%s %s · %s", s.Name, pick(s.Edit, "writer", "researcher"), s.Kind.Name))
+}
+
+// find returns the seat's pane, if it still has the terminal that the run started.
+func (h *Hall) find(ctx context.Context, s State) (p herdr.Pane, ours bool, err error) {
+	if s.Pane == "" {
+		return p, false, nil
+	}
+	// A server that is being upgraded in place is away for a moment.
+	for start := time.Now(); ; {
+		p, err = h.Herdr.Pane(ctx, s.Pane)
+		if !errors.Is(err, herdr.ErrUnreachable) || time.Since(start) > 3*time.Second || sleep(ctx) != nil {
+			break
+		}
+	}
+	if herdr.HasCode(err, "pane_not_found") {
+		err = nil
+	}
+	return p, err == nil && p.TerminalID == s.Terminal, err
+}
+
+// relabel marks a seat's pane, also one that a restart of Herdr brought back without its agent.
+func (h *Hall) relabel(ctx context.Context, spec Spec, s State, why string) {
+	p, ours, _ := h.find(ctx, s)
+	if ours || p.Label == paneLabel(spec) && spec.OwnDir && p.Dir == spec.Dir {
+		_ = h.Herdr.RenamePane(ctx, p.ID, paneLabel(spec)+" ("+why+")") // a label is only for the eye
+	}
+}

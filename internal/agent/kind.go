@@ -1,0 +1,169 @@
+// Package agent seats the agent CLIs. A kind is data; a Seat is one session of
+// a kind, in a Herdr pane or as a subprocess.
+package agent
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"council/internal/inert"
+	"council/transcript"
+)
+
+// How far a kind is held read-only.
+const (
+	Enforced   = "enforced"
+	Partial    = "partial"
+	Unenforced = "none"
+)
+
+// A Kind describes one agent CLI. docs/agents.md explains the keys.
+type Kind struct {
+	Name       string   `toml:"-" json:"name"`
+	Extends    string   `toml:"extends" json:"-"`
+	Command    []string `toml:"command" json:"command,omitempty"`
+	Executable string   `toml:"executable" json:"executable,omitempty"`
+	Format     string   `toml:"format" json:"format,omitempty"`
+	ReadOnly   string   `toml:"read_only" json:"read_only"`
+	MaxPrompt  int      `toml:"max_prompt" json:"max_prompt,omitempty"`
+	Rules      []Rule   `toml:"rules" json:"rules,omitempty"`
+	Cumulative string   `toml:"cumulative" json:"cumulative,omitempty"`
+
+	Needs          []string `toml:"needs" json:"needs,omitempty"`
+	HeadlessHelp   []string `toml:"headless_help" json:"headless_help,omitempty"`
+	HeadlessNeeds  []string `toml:"headless_needs" json:"headless_needs,omitempty"`
+	WeakenedInPane string   `toml:"weakened_in_pane" json:"weakened_in_pane,omitempty"`
+	ListServers    []string `toml:"list_servers" json:"list_servers,omitempty"`
+
+	Mention      string   `toml:"mention" json:"mention,omitempty"`
+	MentionGuard string   `toml:"mention_guard" json:"mention_guard,omitempty"`
+	Ready        string   `toml:"ready" json:"ready,omitempty"`
+	Empty        string   `toml:"empty" json:"empty,omitempty"`
+	Trust        string   `toml:"trust" json:"trust,omitempty"`
+	TrustKeys    []string `toml:"trust_keys" json:"trust_keys,omitempty"`
+	LeadIn       bool     `toml:"lead_in" json:"lead_in,omitempty"`
+}
+
+// A Rule adds to a launch when all the words of When hold.
+type Rule struct {
+	When    string            `toml:"when" json:"when,omitempty"`
+	Args    []string          `toml:"args" json:"args,omitempty"`
+	Env     map[string]string `toml:"env" json:"env,omitempty"`
+	File    string            `toml:"file" json:"file,omitempty"`
+	NoTools bool              `toml:"no_tools" json:"no_tools,omitempty"`
+}
+
+var conditions = strings.Fields("pane headless read-only edit web no-web neutral repo own-dir first resume model each-server")
+
+//go:embed kinds.toml
+var builtIn []byte
+
+// Kinds returns the built-in kinds, extended by the user's.
+func Kinds(user map[string]Kind) (map[string]Kind, error) {
+	var shipped map[string]Kind
+	if err := toml.Unmarshal(builtIn, &shipped); err != nil {
+		return nil, err
+	}
+	for name, k := range shipped {
+		k.Name, k.Executable, k.ReadOnly = name, cmp.Or(k.Executable, name), cmp.Or(k.ReadOnly, Unenforced)
+		shipped[name] = k
+	}
+	kinds := maps.Clone(shipped)
+	for name, k := range user {
+		if base, ok := shipped[cmp.Or(k.Extends, name)]; ok && k.Command == nil {
+			k = k.over(base)
+		} else if k.Extends != "" {
+			return nil, fmt.Errorf("kinds.%s: extends needs a built-in kind and no command, not %q", name, k.Extends)
+		}
+		k.Name, k.ReadOnly = name, cmp.Or(k.ReadOnly, Unenforced)
+		if err := k.check(); err != nil {
+			return nil, fmt.Errorf("kinds.%s: %w", name, err)
+		}
+		kinds[name] = k
+	}
+	return kinds, nil
+}
+
+// over lays what k sets over base. Its rules go before the last two of base, which may end the command line.
+func (k Kind) over(base Kind) Kind {
+	for _, f := range []struct {
+		to   *string
+		from string
+	}{
+		{&base.Executable, k.Executable}, {&base.Format, k.Format}, {&base.ReadOnly, k.ReadOnly},
+		{&base.Ready, k.Ready}, {&base.Empty, k.Empty}, {&base.Trust, k.Trust}, {&base.Mention, k.Mention},
+	} {
+		*f.to = cmp.Or(f.from, *f.to)
+	}
+	base.MaxPrompt = cmp.Or(k.MaxPrompt, base.MaxPrompt)
+	if k.TrustKeys != nil {
+		base.TrustKeys = k.TrustKeys
+	}
+	base.Rules = slices.Insert(slices.Clone(base.Rules), max(len(base.Rules)-2, 0), k.Rules...)
+	return base
+}
+
+func (k Kind) check() error {
+	switch {
+	case strings.ContainsAny(k.Name, ":, "):
+		return errors.New("a kind's name has no colon, comma or space")
+	case len(k.Command) == 0 && k.Executable == "":
+		return errors.New(`command is missing, as in command = ["ollama", "run", "llama3.3"]`)
+	case !slices.Contains([]string{Enforced, Partial, Unenforced}, k.ReadOnly):
+		return fmt.Errorf("read_only is %q, not enforced, partial or none", k.ReadOnly)
+	case k.Format != "" && !slices.Contains(transcript.Formats(), k.Format):
+		return fmt.Errorf("format is %q, not one of %s", k.Format, strings.Join(transcript.Formats(), ", "))
+	}
+	for _, pattern := range []string{k.Mention, k.Ready, k.Empty, k.Trust} {
+		if _, err := regexp.Compile(pattern); err != nil {
+			return err
+		}
+	}
+	for _, r := range k.Rules {
+		for word := range strings.FieldsSeq(r.When) {
+			if !slices.Contains(conditions, word) {
+				return fmt.Errorf("a rule's when has %q, not one of %s", word, strings.Join(conditions, ", "))
+			}
+		}
+	}
+	return nil
+}
+
+// Custom reports whether the kind is a plain command: prompt on stdin, reply on stdout.
+func (k Kind) Custom() bool { return len(k.Command) > 0 }
+
+// Program is the name of the kind's executable.
+func (k Kind) Program() string {
+	if k.Custom() {
+		return k.Command[0]
+	}
+	return k.Executable
+}
+
+// Knows reports whether a rule depends on the condition: whether, say, the kind can resume.
+func (k Kind) Knows(condition string) bool {
+	return slices.ContainsFunc(k.Rules, func(r Rule) bool { return slices.Contains(strings.Fields(r.When), condition) })
+}
+
+// TakesModel reports whether kind:model can work.
+func (k Kind) TakesModel() bool {
+	return k.Knows("model") || strings.Contains(strings.Join(k.Command, " "), "{model}")
+}
+
+// Escape returns a prompt as it is sent: control characters made visible, and
+// an invisible word joiner inside whatever this CLI would expand as a mention.
+func (k Kind) Escape(prompt string) string {
+	prompt = inert.Text(prompt)
+	if k.Mention == "" {
+		return prompt
+	}
+	return regexp.MustCompile(k.Mention).ReplaceAllString(prompt, "${1}"+cmp.Or(k.MentionGuard, "\u2060")+"${2}")
+}

@@ -1,0 +1,159 @@
+package agent
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"council/herdr"
+)
+
+// A Spec is a seat as launched.
+type Spec struct {
+	Name    string   `json:"name"` // the pseudonym
+	Kind    Kind     `json:"kind"`
+	Model   string   `json:"model,omitempty"`
+	Servers []string `json:"servers,omitempty"` // the user's MCP servers, to turn off
+
+	Key     string `json:"-"` // names the seat's state and files
+	Dir     string `json:"-"`
+	OwnDir  bool   `json:"-"` // this run made Dir
+	Pane    bool   `json:"-"`
+	Edit    bool   `json:"-"`
+	Web     bool   `json:"-"`
+	Neutral bool   `json:"-"`
+}
+
+// A Launch is a command, ready to start.
+type Launch struct {
+	Argv    []string
+	Env     map[string]string // beyond the driver's own
+	File    string            // the content of {file}
+	NoTools bool
+}
+
+func pick(holds bool, yes, no string) string {
+	if holds {
+		return yes
+	}
+	return no
+}
+
+// Launch applies the kind's rules. file is where Launch.File will be; prompt
+// matters only to a kind that takes it as an argument.
+func (s Spec) Launch(session string, resume bool, file, prompt string) Launch {
+	holds := []string{
+		pick(s.Pane, "pane", "headless"), pick(s.Edit, "edit", "read-only"), pick(s.Web, "web", "no-web"),
+		pick(s.Neutral, "neutral", "repo"), pick(s.OwnDir, "own-dir", ""), pick(resume, "resume", "first"),
+		pick(s.Model != "", "model", ""), "each-server",
+	}
+	l := Launch{Env: map[string]string{}}
+	add := func(args []string, server string) {
+		fill := strings.NewReplacer("{session}", session, "{model}", s.Model, "{file}", file, "{prompt}", prompt, "{server}", server)
+		for _, a := range args {
+			l.Argv = append(l.Argv, fill.Replace(a))
+		}
+	}
+	if add(s.Kind.Command, ""); !s.Kind.Custom() {
+		l.Argv = []string{s.Kind.Executable}
+	}
+	for _, r := range s.Kind.Rules {
+		words := strings.Fields(r.When)
+		if slices.ContainsFunc(words, func(w string) bool { return !slices.Contains(holds, w) }) {
+			continue
+		}
+		servers := []string{""}
+		if slices.Contains(words, "each-server") {
+			servers = s.Servers
+		}
+		for _, server := range servers {
+			add(r.Args, server)
+		}
+		maps.Copy(l.Env, r.Env)
+		l.File += r.File
+		l.NoTools = l.NoTools || r.NoTools
+	}
+	return l
+}
+
+// NoTools reports whether the seat must answer without reading files.
+func (s Spec) NoTools() bool { return s.Launch("", false, "", "").NoTools }
+
+// maxArgument is just under the most that Linux passes in one argument.
+const maxArgument = 131000
+
+// Fits returns a Fault if the seat cannot take prompt whole.
+func (s Spec) Fits(prompt string) error {
+	sent, limit := s.Kind.Escape(prompt), s.Kind.MaxPrompt
+	if slices.Contains(s.Launch("", false, "", "\x00").Argv, "\x00") && (limit == 0 || limit > maxArgument) {
+		limit = maxArgument
+	}
+	switch {
+	case limit > 0 && len(sent) > limit:
+		return &Fault{TooLong, fmt.Sprintf("the prompt has %d bytes and %s takes %d", len(sent), s.Kind.Name, limit)}
+	case s.Pane && !herdr.PromptFits(sent):
+		return &Fault{TooLong, fmt.Sprintf("the prompt of %d bytes is over Herdr's request limit of 1 MiB", len(sent))}
+	}
+	return nil
+}
+
+// prepare writes the launch's file beside the seat's directory. It does so for
+// every launch, because a CLI may ignore a missing policy in silence.
+func (s Spec) prepare(scratch, session string, resume bool, prompt string) (Launch, error) {
+	file := filepath.Join(scratch, s.Key+".toml")
+	l := s.Launch(session, resume, file, prompt)
+	if l.File == "" {
+		return l, nil
+	}
+	return l, os.WriteFile(file, []byte(l.File), 0o600)
+}
+
+// Variables that would tie a researcher to the user's Herdr, terminal or agent session.
+var inherited = []string{
+	"HERDR_", "TMUX", "OLDPWD=", "CLAUDECODE=", "CLAUDE_CODE_ENTRYPOINT=", "CLAUDE_CODE_SSE_PORT=", "CLAUDE_CODE_SESSION",
+	"CLAUDE_CODE_CHILD_SESSION=", "CODEX_THREAD_ID=", "CODEX_SANDBOX", "GEMINI_CLI=", "OPENCODE=",
+}
+
+// Environment is the driver's own, less what ties it to its terminal and host, plus extra.
+func Environment(dir string, extra map[string]string) map[string]string {
+	env := map[string]string{}
+	for _, pair := range os.Environ() {
+		name, value, _ := strings.Cut(pair, "=")
+		if name != "" && !slices.ContainsFunc(inherited, func(prefix string) bool { return strings.HasPrefix(pair, prefix) }) {
+			env[name] = value
+		}
+	}
+	env["PWD"] = dir
+	for name, value := range extra {
+		env[name] = mergeJSON(env[name], value)
+	}
+	return env
+}
+
+// mergeJSON keeps the user's own keys when a kind sets a variable that holds a
+// JSON object. The kind's values are copied as written, since key order can matter.
+func mergeJSON(user, kind string) string {
+	var merged map[string]json.RawMessage
+	if !gjson.Parse(kind).IsObject() || json.Unmarshal([]byte(user), &merged) != nil || json.Unmarshal([]byte(kind), &merged) != nil {
+		return kind
+	}
+	out, err := json.Marshal(merged)
+	if err != nil {
+		return kind
+	}
+	return string(out)
+}
+
+func environ(env map[string]string) []string {
+	var pairs []string
+	for name, value := range env {
+		pairs = append(pairs, name+"="+value)
+	}
+	return pairs
+}

@@ -1,0 +1,130 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"council/fusion"
+	"council/internal/inert"
+)
+
+// ErrNotInstalled means that a kind's executable is not on PATH.
+var ErrNotInstalled = errors.New("is not installed")
+
+// Locate returns the kind with its executable's absolute path, so that the
+// program whose flags were checked is the one that runs.
+func (k Kind) Locate() (Kind, error) {
+	path, err := exec.LookPath(k.Program())
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err != nil {
+		return k, fmt.Errorf("%s %w: no %q on PATH", k.Name, ErrNotInstalled, k.Program())
+	}
+	if k.Executable = path; k.Custom() {
+		k.Command = append([]string{path}, k.Command[1:]...)
+	}
+	return k, nil
+}
+
+// ask runs the kind's program for an answer about itself.
+func (k Kind) ask(ctx context.Context, limit time.Duration, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	cmd := Command(ctx, append([]string{k.Program()}, args...))
+	cmd.Dir = os.TempDir()
+	out, err := cmd.CombinedOutput()
+	if ctx.Err() != nil {
+		err = fmt.Errorf("no answer in %s", limit)
+	}
+	if err != nil {
+		return string(out), fmt.Errorf("%s %s: %w", k.Name, strings.Join(args, " "), err)
+	}
+	return string(out), nil
+}
+
+// Version asks the CLI for its version, and gives it 15 seconds.
+func (k Kind) Version(ctx context.Context) (string, error) {
+	out, err := k.ask(ctx, 15*time.Second, "--version")
+	return cmp.Or(regexp.MustCompile(`\d+\.\d+\S*`).FindString(out), inert.Clip(out, 40)), err
+}
+
+// CheckFlags fails if the installed CLI lacks a flag that read-only depends on.
+// A pass is remembered until the executable changes, since --help can take seconds.
+func (k Kind) CheckFlags(ctx context.Context, pane bool) error {
+	help, needs := []string{"--help"}, k.Needs
+	if !pane && k.HeadlessHelp != nil {
+		help = k.HeadlessHelp
+	}
+	if !pane && k.HeadlessNeeds != nil {
+		needs = k.HeadlessNeeds
+	}
+	info, err := os.Stat(k.Program())
+	if err != nil || len(needs) == 0 {
+		return err
+	}
+	cache, noCache := os.UserCacheDir()
+	passed := filepath.Join(cache, "council", "flags-"+fusion.Tag(fmt.Sprint(k.Program(), info.Size(), info.ModTime(), help, needs)))
+	if stamp, err := os.Stat(passed); noCache == nil && err == nil && time.Since(stamp.ModTime()) < 24*time.Hour {
+		return nil
+	}
+	out, err := k.ask(ctx, time.Minute, help...)
+	offered := regexp.MustCompile(`--[\w-]+`).FindAllString(out, -1)
+	missing := slices.DeleteFunc(slices.Clone(needs), func(flag string) bool { return slices.Contains(offered, flag) })
+	switch {
+	case len(missing) > 0 && err != nil:
+		return fmt.Errorf("cannot check the flags that read-only depends on: %w", err)
+	case len(missing) > 0:
+		return fmt.Errorf("this %s lacks %s, which read-only depends on", k.Name, strings.Join(missing, ", "))
+	}
+	if noCache == nil && os.MkdirAll(filepath.Dir(passed), 0o700) == nil {
+		_ = os.WriteFile(passed, []byte(k.Program()), 0o600) // without it, the next run only asks again
+	}
+	return nil
+}
+
+// Servers lists the MCP servers that the CLI would start, where they must be turned off by name.
+func (k Kind) Servers(ctx context.Context) ([]string, error) {
+	if k.ListServers == nil {
+		return nil, nil
+	}
+	out, err := k.ask(ctx, time.Minute, k.ListServers...)
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the MCP servers to turn off: %w", err)
+	}
+	var names []string
+	for _, name := range gjson.Get(out[max(strings.Index("\n"+out, "\n["), 0):], "#.name").Array() {
+		names = append(names, name.Str)
+	}
+	return names, nil
+}
+
+// Enforcement is how far the kind is held read-only on this machine, and why it
+// is less than the kind's own level, if it is.
+func (k Kind) Enforcement(pane bool) (level, why string) {
+	if !pane || k.WeakenedInPane == "" || k.ReadOnly != Enforced {
+		return k.ReadOnly, ""
+	}
+	// ${CODEX_HOME} defaults to ~/.codex, and so on.
+	pattern := os.Expand(k.WeakenedInPane, func(name string) string {
+		return cmp.Or(os.Getenv(name), filepath.Join(os.Getenv("HOME"), "."+strings.ToLower(strings.TrimSuffix(name, "_HOME"))))
+	})
+	files, _ := filepath.Glob(pattern)
+	for _, file := range files {
+		if info, err := os.Stat(file); err == nil && info.Size() > 0 {
+			return Partial, "the rules in " + file + " still apply in a pane; --headless ignores them"
+		}
+	}
+	return Enforced, ""
+}

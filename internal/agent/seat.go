@@ -1,0 +1,169 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"council/internal/form"
+	"council/internal/inert"
+	"council/transcript"
+)
+
+// MaxReply is the longest reply that is taken.
+const MaxReply = 128 << 10
+
+// A Seat is one researcher's session. A turn is Ready, Send, then Collect;
+// after a crash it is Collect alone. A *Fault fails the turn, a *Dialog needs
+// the user and may be tried again, and any other error stops the run.
+type Seat interface {
+	// Ready makes sure that the seat can take a prompt under its own flags. It may start a new life.
+	Ready(ctx context.Context) error
+	Send(ctx context.Context, r Request) error
+	Collect(ctx context.Context, r Request) (Reply, error)
+	// Dismiss tells the seat that the user dealt with its dialog, and presses keys if there are any.
+	Dismiss(ctx context.Context, keys []string) error
+	// Retire ends the present life; why is shown on its pane.
+	Retire(ctx context.Context, why string)
+	// State must be stored before Send and with each result.
+	State() State
+}
+
+// State is what a later driver needs to find a seat again.
+type State struct {
+	Life       int              `json:"life"`
+	Remembers  bool             `json:"remembers,omitempty"` // the life keeps its earlier turns
+	Cause      string           `json:"cause,omitempty"`     // why the last life was found to be over
+	Session    string           `json:"session,omitempty"`
+	Model      string           `json:"model,omitempty"`
+	Total      transcript.Usage `json:"total,omitzero"`
+	Pane       string           `json:"pane,omitempty"`
+	Terminal   string           `json:"terminal,omitempty"`
+	Command    []string         `json:"command,omitempty"`
+	Launched   time.Time        `json:"launched,omitzero"`
+	Transcript string           `json:"transcript,omitempty"`
+}
+
+// A Request is one turn.
+type Request struct {
+	Prompt     string // before escaping; it contains Nonce
+	Nonce      string
+	Terminator string
+	Timeout    time.Duration
+	Recovering bool // an earlier driver sent it, or was about to
+}
+
+// A Reply is what a seat answered.
+type Reply struct {
+	Text       string
+	Usage      transcript.Usage
+	FromScreen bool // read from the pane, and so possibly incomplete
+}
+
+// ErrNoTrace means that a turn being recovered left no reply and is not under way.
+var ErrNoTrace = errors.New("the turn left no reply")
+
+// Classes of fault. Only the class is public.
+const (
+	TimedOut    = "timeout"
+	Exited      = "exited"
+	Empty       = "empty reply"
+	Usage       = "printed its usage"
+	LoggedOut   = "logged out"
+	RateLimited = "rate limited"
+	OutOfQuota  = "out of quota"
+	APIError    = "API error"
+	Undelivered = "not delivered"
+	TypedInto   = "typed into"
+	Interrupted = "interrupted"
+	PaneClosed  = "pane closed"
+	Flooded     = "reply too long"
+	TooLong     = "prompt too long"
+	Stuck       = "dialog"
+)
+
+// A Fault is a turn that gave no reply.
+type Fault struct {
+	Class  string
+	Detail string // may tell which CLI it was
+}
+
+func (f *Fault) Error() string { return f.Class + ": " + f.Detail }
+
+// A Dialog is a screen that only the user may answer.
+type Dialog struct {
+	Screen string
+}
+
+func (d *Dialog) Error() string { return "the pane shows a dialog:\n" + d.Screen }
+
+var causes = []struct {
+	class string
+	words *regexp.Regexp
+}{
+	{OutOfQuota, regexp.MustCompile(`(?i)quota|usage limit|credit balance|out of credits|(hit|reached) your \w* ?limit|billing_error`)},
+	{RateLimited, regexp.MustCompile(`(?i)\b429\b|rate.?limit|too many requests`)},
+	{LoggedOut, regexp.MustCompile(`(?i)\b401\b|unauthori[sz]ed|authenticat|logged (in|out)|please (run /?)?(log|sign) ?in|invalid api key|auth method`)},
+	{Usage, regexp.MustCompile(`(?im)^\s*usage:|unknown (option|argument|flag)|unexpected argument`)},
+}
+
+// Classify names the cause in a CLI's own words; otherwise is the class if they name none.
+func Classify(words, otherwise string) *Fault {
+	words = strings.TrimSpace(inert.Text(words[max(len(words)-2000, 0):]))
+	for _, c := range causes {
+		if c.words.MatchString(words) {
+			return &Fault{c.class, words}
+		}
+	}
+	return &Fault{otherwise, words}
+}
+
+// judge turns a finished turn into a reply or a fault.
+func judge(t transcript.Turn, terminator string) (Reply, error) {
+	reply := Reply{Text: t.Reply, Usage: t.Usage}
+	spent := Reply{Usage: t.Usage}
+	switch {
+	case t.State == transcript.Failed:
+		return spent, Classify(t.Error, APIError)
+	case t.State == transcript.Interrupted:
+		return spent, &Fault{Interrupted, "the turn was cancelled, or another prompt was typed over it"}
+	case len(t.Reply) > MaxReply:
+		return spent, flooded()
+	case strings.TrimSpace(t.Reply) == "":
+		return spent, &Fault{Empty, "it ended without an error and without a word"}
+	case !form.Ended(t.Reply, terminator):
+		// Some CLIs print their errors as if they were answers.
+		if f := Classify(t.Reply[:min(len(t.Reply), 200)], ""); f.Class == Usage || f.Class != "" && len(t.Reply) < 400 {
+			return spent, f
+		}
+	}
+	return reply, nil
+}
+
+func flooded() *Fault {
+	return &Fault{Flooded, fmt.Sprintf("the reply is over the limit of %d KiB", MaxReply>>10)}
+}
+
+func timedOut(after time.Duration) *Fault {
+	return &Fault{TimedOut, fmt.Sprintf("no reply after %s; --timeout raises the limit", after)}
+}
+
+// tick is how often a seat looks for news.
+const tick = 50 * time.Millisecond
+
+// nextTick wakes all seats together, which costs the driver less than each alone.
+func nextTick() <-chan time.Time {
+	return time.After(time.Until(time.Now().Truncate(tick).Add(tick)))
+}
+
+func sleep(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-nextTick():
+		return nil
+	}
+}

@@ -1,0 +1,56 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+
+	"council/herdr"
+	"council/internal/inert"
+)
+
+// A shown seat is a subprocess whose pane shows what it is asked and answers.
+type shown struct {
+	*subprocess
+}
+
+func (s *shown) wants(ctx context.Context) (*herdr.Launch, error) {
+	if _, ours, err := s.hall.find(ctx, s.state); ours || err != nil {
+		return nil, err
+	}
+	// The pane prints what is typed into it, and nothing in it can run.
+	command := []string{"/bin/sh", "-c", `stty -echo -icanon -isig; exec cat`}
+	return &herdr.Launch{Label: paneLabel(s.spec), Dir: s.spec.Dir, Command: command}, nil
+}
+
+func (s *shown) moveIn(p herdr.Pane) error {
+	s.state.Pane, s.state.Terminal = p.ID, p.TerminalID
+	return s.hall.Save(s.spec.Key, s.state)
+}
+
+func (s *shown) print(ctx context.Context, text string) {
+	if _, ours, _ := s.hall.find(ctx, s.state); ours {
+		_ = s.hall.Herdr.Type(ctx, s.state.Pane, inert.Text(text)+"\n") // the turn does not depend on its display
+	}
+}
+
+func (s *shown) Send(ctx context.Context, r Request) error {
+	err := s.subprocess.Send(ctx, r)
+	s.print(ctx, fmt.Sprintf("\n── asked (%d bytes) ──", len(r.Prompt)))
+	return err
+}
+
+func (s *shown) Collect(ctx context.Context, r Request) (Reply, error) {
+	reply, err := s.subprocess.Collect(ctx, r)
+	if err != nil {
+		s.print(ctx, err.Error())
+	} else {
+		s.print(ctx, reply.Text)
+	}
+	return reply, err
+}
+
+func (s *shown) Retire(ctx context.Context, why string) {
+	s.hall.relabel(ctx, s.spec, s.state, why)
+	s.state.Pane = ""
+	s.subprocess.Retire(ctx, why)
+}

@@ -1,0 +1,205 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/google/uuid"
+
+	"council/internal/form"
+	"council/internal/journal"
+	"council/transcript"
+)
+
+// maxStream bounds a CLI's event stream, which also holds its tools' output.
+const maxStream = 64 << 20
+
+// A subprocess seat runs its CLI once for each turn. The child writes straight
+// to a spool file and inherits a lock on it, so it can outlive a killed driver,
+// and the next driver can tell when it is done.
+type subprocess struct {
+	hall   *Hall
+	spec   Spec
+	state  State
+	exited chan error // of the child that this driver started
+	pid    int
+}
+
+func (s *subprocess) State() State                            { return s.state }
+func (s *subprocess) Ready(context.Context) error             { return nil }
+func (s *subprocess) Dismiss(context.Context, []string) error { return nil }
+
+func (s *subprocess) Retire(context.Context, string) {
+	s.state = State{Life: s.state.Life + 1, Model: s.state.Model, Pane: s.state.Pane, Terminal: s.state.Terminal}
+}
+
+func (s *subprocess) spool(r Request, suffix string) string {
+	return filepath.Join(s.hall.RunDir, journal.Spool, r.Nonce+suffix)
+}
+
+func (s *subprocess) Send(ctx context.Context, r Request) error {
+	prompt := s.spec.Kind.Escape(r.Prompt)
+	launch, err := s.spec.prepare(s.hall.Scratch, cmp.Or(s.state.Session, uuid.NewString()), s.state.Remembers, prompt)
+	if err != nil {
+		return err
+	}
+	var files [3]*os.File
+	for i, suffix := range []string{".in", ".out", ".err"} {
+		if files[i], err = os.OpenFile(s.spool(r, suffix), os.O_CREATE|os.O_RDWR|os.O_TRUNC, 0o600); err != nil {
+			return err
+		}
+		defer files[i].Close()
+	}
+	if _, err := files[0].WriteAt([]byte(prompt), 0); err != nil {
+		return err
+	}
+	if err := syscall.Flock(int(files[1].Fd()), syscall.LOCK_EX); err != nil {
+		return err
+	}
+	// Collect decides when the child is stopped, so that a complete reply is read first.
+	cmd := Command(context.WithoutCancel(ctx), launch.Argv)
+	cmd.Dir, cmd.Env = s.spec.Dir, environ(Environment(s.spec.Dir, launch.Env))
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = files[0], files[1], files[2]
+	if err := cmd.Start(); err != nil {
+		return &Fault{Exited, err.Error()}
+	}
+	exited := make(chan error, 1)
+	s.pid, s.exited = cmd.Process.Pid, exited
+	go func() { exited <- cmd.Wait() }()
+	if err := os.WriteFile(s.spool(r, ".pid"), []byte(strconv.Itoa(s.pid)), 0o600); err != nil {
+		StopGroup(s.pid)
+		return err
+	}
+	return nil
+}
+
+func (s *subprocess) Collect(ctx context.Context, r Request) (Reply, error) {
+	if r.Recovering {
+		s.pid, s.exited = 0, nil
+		if pid, err := os.ReadFile(s.spool(r, ".pid")); err == nil && s.writing(r) {
+			s.pid, _ = strconv.Atoi(string(pid))
+		}
+	}
+	exit, stopped := s.wait(ctx, r)
+	StopGroup(s.pid) // and whatever it left behind
+	var fault *Fault
+	if errors.As(stopped, &fault) && fault.Class == Flooded {
+		s.Retire(ctx, "")
+		return Reply{}, stopped
+	}
+
+	turn, complete := s.read(r)
+	stderr, _ := os.ReadFile(s.spool(r, ".err"))
+	var reply Reply
+	var err error
+	switch {
+	case ctx.Err() != nil && !complete:
+		return reply, ctx.Err()
+	case stopped != nil && !complete:
+		err = stopped
+	case r.Recovering && !complete:
+		return reply, ErrNoTrace
+	case turn.State != transcript.Failed && exit != nil:
+		err = Classify(fmt.Sprintf("%s\n%s\n%v", turn.Reply[max(len(turn.Reply)-400, 0):], stderr, exit), Exited)
+	case turn.State == transcript.Working, turn.Reply == "" && turn.State == transcript.Done && len(stderr) > 0:
+		stdout, _ := os.ReadFile(s.spool(r, ".out"))
+		err = Classify(fmt.Sprintf("%.600s\n%s\nit exited without a reply", stdout, stderr), Empty)
+	default:
+		reply, err = judge(s.account(turn), r.Terminator)
+	}
+	if err != nil {
+		// A full disk fails the child, but is no fault of the seat's.
+		if full := os.WriteFile(s.spool(r, ".in"), make([]byte, 8<<10), 0o600); full != nil {
+			return reply, full
+		}
+		s.Retire(ctx, "")
+	}
+	return reply, err
+}
+
+// wait returns the child's exit error, or why it has to be stopped.
+func (s *subprocess) wait(ctx context.Context, r Request) (exit, stopped error) {
+	limit := int64(maxStream)
+	if s.spec.Kind.Format == "" {
+		limit = MaxReply
+	}
+	deadline := time.After(r.Timeout)
+	for s.pid != 0 {
+		select {
+		case exit = <-s.exited:
+			if size(s.spool(r, ".out")) > limit {
+				return nil, flooded()
+			}
+			return exit, nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-deadline:
+			return nil, timedOut(r.Timeout)
+		case <-nextTick():
+		}
+		if size(s.spool(r, ".out")) > limit || size(s.spool(r, ".err")) > maxStream {
+			return nil, flooded()
+		}
+		if r.Recovering && !s.writing(r) {
+			break
+		}
+	}
+	return nil, nil
+}
+
+func size(path string) int64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// writing reports whether a child still has the spool file open.
+func (s *subprocess) writing(r Request) bool {
+	file, err := os.Open(s.spool(r, ".out"))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) != nil
+}
+
+// read parses the spool. A turn is complete if it can be kept without knowing how the child exited.
+func (s *subprocess) read(r Request) (turn transcript.Turn, complete bool) {
+	if size(s.spool(r, ".out")) > maxStream {
+		return turn, false
+	}
+	stdout, _ := os.ReadFile(s.spool(r, ".out")) // absent if the driver died before starting the child
+	turn, err := transcript.Output(s.spec.Kind.Format, string(stdout))
+	if err != nil { // a custom command has no format
+		return transcript.Turn{Reply: string(stdout), State: transcript.Done}, form.Ended(string(stdout), r.Terminator)
+	}
+	return turn, turn.State == transcript.Done && strings.TrimSpace(turn.Reply) != ""
+}
+
+// account keeps the session, and makes usage that the CLI counts over the session the turn's own.
+func (s *subprocess) account(turn transcript.Turn) transcript.Turn {
+	before := s.state.Total
+	s.state.Total, s.state.Model = turn.Usage, cmp.Or(turn.Model, s.state.Model)
+	switch u := &turn.Usage; s.spec.Kind.Cumulative {
+	case "cost":
+		u.Cost = max(u.Cost-before.Cost, 0)
+	case "tokens":
+		u.Input, u.Cached, u.Output = max(u.Input-before.Input, 0), max(u.Cached-before.Cached, 0), max(u.Output-before.Output, 0)
+	}
+	if s.state.Remembers = s.spec.Kind.Knows("resume") && turn.Session != ""; s.state.Remembers {
+		s.state.Session = turn.Session
+	} else {
+		s.state.Total = transcript.Usage{}
+	}
+	return turn
+}

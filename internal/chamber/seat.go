@@ -1,0 +1,138 @@
+package chamber
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"council/internal/agent"
+	"council/internal/inert"
+	"council/internal/journal"
+	"council/internal/record"
+	"council/internal/workdir"
+)
+
+// A Seat is a researcher, as a pattern knows it.
+type Seat struct {
+	Name string
+
+	spec      agent.Spec
+	agent     agent.Seat
+	saved     string // its state as last stored
+	copied    bool   // it works in a throwaway copy of the user's directory
+	dropped   bool
+	restarted bool
+}
+
+// Place gives a seat of a run its directory and flags. Under --context repo, a
+// kind that is not held read-only gets a directory of its own too, for a copy.
+func Place(spec agent.Spec, s record.Settings, l Launch, inHerdr bool) agent.Spec {
+	spec.Key, spec.Web, spec.Neutral = inert.Slug(spec.Name), s.Web == "on", s.Context == record.Neutral
+	spec.Pane = inHerdr && !spec.Kind.Custom()
+	spec.Dir, spec.OwnDir = filepath.Join(l.Scratch, spec.Key), true
+	if level, _ := spec.Kind.Enforcement(spec.Pane); !spec.Neutral && level == agent.Enforced {
+		spec.Dir, spec.OwnDir = l.Cwd, false
+	}
+	return spec
+}
+
+func (c *Chamber) seat(spec agent.Spec) *Seat {
+	spec = Place(spec, c.Settings, c.launch, c.opts.Herdr != nil)
+	s := c.sit(spec)
+	s.copied = spec.OwnDir && !spec.Neutral
+	return s
+}
+
+func (c *Chamber) sit(spec agent.Spec) *Seat {
+	var state agent.State
+	c.restore(spec.Key, &state)
+	newSeat := c.opts.NewSeat
+	if newSeat == nil {
+		newSeat = c.hall.Seat
+	}
+	return &Seat{Name: spec.Name, spec: spec, agent: newSeat(spec, state), saved: fmt.Sprint(state)}
+}
+
+// Visit gives s a separate session in the target, with edit flags if edit is
+// set. No other session ever has them. End it with Leave.
+func (c *Chamber) Visit(s *Seat, id string, target workdir.Target, edit bool) *Seat {
+	spec := s.spec
+	spec.Key += "-" + inert.Slug(id)
+	spec.Dir, spec.OwnDir, spec.Edit, spec.Neutral = target.Dir, target.Branch != "", edit, false
+	return c.sit(spec)
+}
+
+// Leave ends a visit.
+func (c *Chamber) Leave(s *Seat) { c.retire("leave/"+s.spec.Key, s, "done") }
+
+func (c *Chamber) retire(id string, s *Seat, why string) {
+	step(c, record.Stepped, id, func(files journal.Files) bool {
+		s.agent.Retire(c.ctx, why)
+		s.keep(files)
+		return true
+	})
+}
+
+// keep adds the seat's state to files, if it has changed.
+func (s *Seat) keep(files journal.Files) {
+	state := s.agent.State()
+	if now := fmt.Sprint(state); now != s.saved {
+		s.saved = now
+		maps.Copy(files, StateFile(s.spec.Key, state))
+	}
+}
+
+// furnish makes the seat's directory. Temporary directories may be gone after a pause.
+func (c *Chamber) furnish(s *Seat) {
+	c.Must(os.MkdirAll(c.launch.Scratch, 0o700))
+	if _, err := os.Stat(s.spec.Dir); err == nil || filepath.Dir(s.spec.Dir) != c.launch.Scratch {
+		c.Must(err)
+		return
+	}
+	part := s.spec.Dir + ".part"
+	c.Must(os.RemoveAll(part))
+	c.Must(os.Mkdir(part, 0o700))
+	if s.copied {
+		c.Must(workdir.Copy(c.Cwd, part))
+	}
+	c.Must(os.Rename(part, s.spec.Dir))
+}
+
+// Bench returns every seat in the order of launch, which is private.
+func (c *Chamber) Bench() []*Seat { return slices.Clone(c.seats) }
+
+// Live returns the seats that have not been dropped, in the order of their names.
+func (c *Chamber) Live() []*Seat { return Live(c.seats) }
+
+// Live returns those of seats that have not been dropped, in the order of their names.
+func Live(seats []*Seat) []*Seat {
+	live := slices.DeleteFunc(slices.Clone(seats), func(s *Seat) bool { return s.dropped })
+	slices.SortFunc(live, func(a, b *Seat) int { return strings.Compare(a.Name, b.Name) })
+	return live
+}
+
+// Shuffled returns items in an order that depends only on the seed and id.
+func Shuffled[T any](c *Chamber, id string, items []T) []T {
+	items = slices.Clone(items)
+	c.Rand(id).Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	return items
+}
+
+// consent asks before a kind sits that nothing holds read-only.
+func (c *Chamber) consent() {
+	var kinds []string
+	for _, s := range c.seats {
+		if s.spec.Kind.ReadOnly == agent.Unenforced && !slices.Contains(kinds, s.spec.Kind.Name) {
+			kinds = append(kinds, s.spec.Kind.Name)
+		}
+	}
+	if len(kinds) > 0 && c.preview == nil {
+		c.checkpoint(record.Question{
+			ID: "unenforced", Step: "unenforced", Text: "A researcher cannot be held read-only: it could change any of your files.",
+			Choices: []record.Choice{{Name: "stop", Means: "start nothing"}, {Name: "proceed", Means: "seat it, and watch its working directory"}},
+		}, "Not enforced: "+strings.Join(kinds, ", ")+`. If a custom command cannot write, set read_only = "enforced" for it in the config.`)
+	}
+}

@@ -1,0 +1,170 @@
+package journal
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+	"golang.org/x/sync/errgroup"
+)
+
+// ErrBusy means that another driver holds the run.
+var ErrBusy = errors.New("another process is driving this run")
+
+// A Journal is a run directory, open for writing. Callers store before they
+// act: when Append returns, the event and its files are on disk.
+type Journal struct {
+	Dir  string
+	salt []byte
+	lock *flock.Flock
+
+	mu     sync.Mutex
+	file   *os.File
+	head   string
+	broken error // after a failed write the file may end mid-line
+}
+
+// Files maps paths inside the run directory to their contents.
+type Files map[string]string
+
+// Create starts a journal in dir, which must be empty, with its first event.
+func Create(dir, kind string, data any, files Files) (*Journal, Event, error) {
+	j, err := open(dir, os.O_CREATE|os.O_EXCL)
+	if err != nil {
+		return nil, Event{}, err
+	}
+	j.salt = []byte(rand.Text() + "\n")
+	files[Salt] = string(j.salt)
+	e, err := j.Append(kind, "", data, files)
+	if err != nil {
+		return nil, e, errors.Join(err, j.Close())
+	}
+	return j, e, nil
+}
+
+// Open locks the run in dir and returns its events. A torn last line is cut off.
+func Open(dir string) (*Journal, []Event, error) {
+	j, err := open(dir, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	events, err := j.recover()
+	if err != nil {
+		return nil, nil, errors.Join(err, j.Close())
+	}
+	return j, events, nil
+}
+
+func open(dir string, flags int) (*Journal, error) {
+	path := filepath.Join(dir, Name)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|flags, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	j := &Journal{Dir: dir, file: file, lock: flock.New(path)}
+	// Driven holds the lock for an instant, so try for a little while.
+	ctx, cancel := context.WithTimeout(context.Background(), 300*time.Millisecond)
+	defer cancel()
+	if held, _ := j.lock.TryLockContext(ctx, 5*time.Millisecond); !held {
+		return nil, errors.Join(ErrBusy, file.Close())
+	}
+	if err := os.MkdirAll(filepath.Join(dir, Spool), 0o700); err != nil {
+		return nil, errors.Join(err, j.Close())
+	}
+	return j, nil
+}
+
+func (j *Journal) recover() ([]Event, error) {
+	events, torn, err := Read(j.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if j.salt, err = os.ReadFile(filepath.Join(j.Dir, Salt)); err != nil {
+		return nil, fmt.Errorf("a run cannot go on without its private/ folder: %w", err)
+	}
+	j.head = events[len(events)-1].Hash
+	info, err := j.file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return events, j.file.Truncate(info.Size() - int64(torn))
+}
+
+// Append writes files, then the event that names them.
+func (j *Journal) Append(kind, step string, data any, files Files) (Event, error) {
+	e := Event{Type: kind, Step: step, Files: map[string]string{}}
+	var writes errgroup.Group
+	writes.SetLimit(8)
+	for path, content := range files {
+		e.Files[path] = FileHash(path, []byte(content), j.salt)
+		writes.Go(func() error { return j.Write(path, content) })
+	}
+	err := writes.Wait()
+	if err == nil && data != nil {
+		e.Data, err = json.Marshal(data)
+	}
+	if err == nil {
+		err = j.write(&e)
+	}
+	if err != nil {
+		return e, err
+	}
+	return e, j.file.Sync() // outside the lock, so that seats share a flush
+}
+
+func (j *Journal) write(e *Event) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.broken != nil {
+		return j.broken
+	}
+	if e.Time, e.Prev = time.Now().UTC(), j.head; j.head == "" {
+		e.Format = Format
+	}
+	line, err := e.Line()
+	if err != nil {
+		return err
+	}
+	_, j.broken = j.file.Write(line)
+	j.head = e.Hash
+	return j.broken
+}
+
+// Write stores a file whole or not at all, without recording it.
+func (j *Journal) Write(path, content string) error {
+	path = filepath.Join(j.Dir, path)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, []byte(content), 0o600, renameio.WithTempDir(filepath.Join(j.Dir, Spool)))
+}
+
+// Load returns a recorded file, and fails if it no longer has its hash.
+func (j *Journal) Load(path, hash string) (string, error) {
+	content, err := os.ReadFile(filepath.Join(j.Dir, path))
+	if err == nil && FileHash(path, content, j.salt) != hash {
+		err = fmt.Errorf("%s has changed since it was recorded", path)
+	}
+	return string(content), err
+}
+
+// Close releases the run.
+func (j *Journal) Close() error {
+	return errors.Join(j.file.Close(), j.lock.Close())
+}
+
+// Driven reports whether a driver holds the run in dir.
+func Driven(dir string) bool {
+	lock := flock.New(filepath.Join(dir, Name), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}

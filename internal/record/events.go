@@ -1,0 +1,182 @@
+package record
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"council/ballot"
+	"council/fusion"
+	"council/internal/form"
+	"council/internal/inert"
+	"council/transcript"
+)
+
+// Event types, each with the type of its data.
+const (
+	Started   = "start"    // Start
+	Resumed   = "resume"   // none
+	SentTurn  = "sent"     // Sent
+	EndedTurn = "turn"     // Result
+	Stepped   = "step"     // whatever the pattern derived
+	Wrote     = "document" // Document
+	Fused     = "fusion"   // Fusion
+	Counted   = "count"    // Count
+	Judged    = "verdict"  // Verdict
+	Asked     = "question" // Question
+	Answered  = "answer"   // Answer
+	Dropped   = "drop"     // Drop
+	Noted     = "note"     // string
+	Saved     = "state"    // none; only a file under StateDir
+	Stopped   = "stop"     // Stop
+	Finished  = "finish"   // Finish
+)
+
+// StateDir holds <key>/<version>.json. The last version recorded for a key is in force.
+const StateDir = "private/state/"
+
+// Parser is the version of the rules by which replies are read and counted. It
+// goes up whenever an old reply could be read or counted differently.
+const Parser = 1
+
+// Sent is recorded before a prompt leaves.
+type Sent struct {
+	Seat   string   `json:"seat"`
+	Phase  string   `json:"phase"` // the turn's folder under turns/
+	Prompt string   `json:"prompt"`
+	Nonce  string   `json:"nonce"`
+	Bytes  int      `json:"bytes"`
+	Memory string   `json:"memory,omitempty"` // equal for turns of one session
+	Gave   []string `json:"gave,omitempty"`   // what the prompt carried that the session need not get again
+	Acks   string   `json:"acks,omitempty"`   // the document that the reply must acknowledge
+}
+
+// Result is how a turn ended. With a Fault it counts for nothing.
+type Result struct {
+	Reply   string           `json:"reply,omitempty"`
+	Fault   string           `json:"fault,omitempty"`   // the class only
+	Problem string           `json:"problem,omitempty"` // what is wrong with the reply's form
+	Detail  string           `json:"detail,omitempty"`  // the private file with the raw error
+	Reading json.RawMessage  `json:"reading,omitempty"`
+	Parser  int              `json:"parser"`
+	Restate bool             `json:"restate,omitempty"` // it ignores the style
+	Notes   []string         `json:"notes,omitempty"`
+	Changed []string         `json:"changed,omitempty"` // paths that changed during a read-only turn
+	Millis  int64            `json:"millis"`
+	Usage   transcript.Usage `json:"usage,omitzero"`
+}
+
+// A Document is text that the engine derived and stored.
+type Document struct {
+	Path string `json:"path"`
+	Kind string `json:"kind,omitempty"` // the word in its ACK: FUSION, MOTION, RESOLUTION or TASKS
+	Tag  string `json:"tag"`
+	Text string `json:"-"`
+}
+
+// Block is the document as a prompt carries it.
+func (d Document) Block(run string) string {
+	tag := d.Kind
+	if tag == "FUSION" {
+		tag = "FUSED_RESULT"
+	}
+	return fmt.Sprintf("<%s run=\"%s\" sha=\"%s\">\n%s\n</%[1]s>", tag, run, d.Tag, inert.Tags(strings.TrimRight(d.Text, "\n")))
+}
+
+// CheckAck fails unless reply acknowledges this very document.
+func (d Document) CheckAck(run, reply string) error {
+	ack, _, ok := (&form.Spec{Ends: []string{"END-OF-VOTE", "END-OF-DISCUSSION", "END-OF-RATIFICATION"}}).Read(reply).Ack()
+	if !ok || ack != (form.Ack{Document: d.Kind, Run: run, Tag: d.Tag}) {
+		return fmt.Errorf("its first line must be ACK %s, then the run and sha of that block's opening tag", d.Kind)
+	}
+	return nil
+}
+
+// Fusion ties the fused document to the plans in it.
+type Fusion struct {
+	Document string   `json:"document"`
+	Plans    []string `json:"plans"` // turns
+	fusion.Fusion
+}
+
+// A Count is one round of ballots.
+type Count struct {
+	Ballots  []string `json:"ballots"`            // turns
+	Poll     bool     `json:"poll,omitempty"`     // on a document without rows
+	Reopened bool     `json:"reopened,omitempty"` // the criteria changed before this round
+	Parser   int      `json:"parser"`
+	ballot.Tally
+}
+
+// A Verdict is what a panel's reviews add up to.
+type Verdict struct {
+	Reviews []string `json:"reviews"` // turns
+	Verdict string   `json:"verdict"`
+}
+
+// A Question is a checkpoint. Its first choice is the recommended one.
+type Question struct {
+	ID      string   `json:"id"`
+	Step    string   `json:"step"`
+	Text    string   `json:"text"`
+	Choices []Choice `json:"choices"`
+	// Unattended is the choice taken when nobody can be asked; without it the run pauses.
+	Unattended string `json:"unattended,omitempty"`
+	// NeedsUser means that --yes cannot answer.
+	NeedsUser bool `json:"needs_user,omitempty"`
+	// StopFinishes means that "stop" lets the run finish. Otherwise it pauses the run.
+	StopFinishes bool   `json:"stop_finishes,omitempty"`
+	Detail       string `json:"detail,omitempty"` // a private file with more of the text
+}
+
+// A Choice is one answer to a question.
+type Choice struct {
+	Name  string `json:"name"`
+	Means string `json:"means"`
+	Input string `json:"input,omitempty"` // what text it needs, if any
+}
+
+// Choice finds a choice by name.
+func (q Question) Choice(name string) (Choice, bool) {
+	i := slices.IndexFunc(q.Choices, func(c Choice) bool { return c.Name == name })
+	if i < 0 {
+		return Choice{}, false
+	}
+	return q.Choices[i], true
+}
+
+// Names lists the choices' names.
+func (q Question) Names() []string {
+	var names []string
+	for _, c := range q.Choices {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// An Answer settles a question. A later answer to the same step replaces it.
+type Answer struct {
+	Choice string `json:"choice"`
+	Text   string `json:"text,omitempty"`
+	By     string `json:"by"` // "user", or the flag that answered
+}
+
+// A Drop takes a seat out of the run.
+type Drop struct {
+	Seat  string `json:"seat"`
+	Fault string `json:"fault"`
+}
+
+// A Stop leaves a run unfinished and resumable.
+type Stop struct {
+	Status   Status `json:"status"`
+	Question string `json:"question,omitempty"` // its step, when paused
+	Detail   string `json:"detail,omitempty"`   // the private file with the cause
+}
+
+// Finish ends a run. Its outcome is the result of the step it is recorded under.
+type Finish struct {
+	Status Status `json:"status"`
+	Report string `json:"report"`
+}

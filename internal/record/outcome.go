@@ -1,0 +1,101 @@
+package record
+
+import "council/ballot"
+
+// A Status is where a run stands.
+type Status string
+
+// The statuses. The first three are those of a finished run.
+const (
+	Consensus   Status = "consensus"
+	NoConsensus Status = "no_consensus"
+	Done        Status = "finished"
+	Paused      Status = "paused"
+	Running     Status = "running"
+	Interrupted Status = "interrupted"
+	Failed      Status = "failed"
+)
+
+// Over reports whether a run with this status has its report.
+func (s Status) Over() bool { return s == Consensus || s == NoConsensus || s == Done }
+
+// An Outcome is what a pattern concludes. Everything downstream shows it
+// without knowing the pattern.
+type Outcome struct {
+	Status   Status        `json:"status"`
+	Headline []string      `json:"headline"`
+	Short    bool          `json:"short,omitempty"`  // blocked, or otherwise short of what was asked
+	Motion   ballot.Motion `json:"motion,omitempty"` // the one adopted by consensus
+	Extend   string        `json:"extend,omitempty"` // the question that more rounds would answer
+	Sections []Section     `json:"sections"`
+	Appendix []Section     `json:"appendix,omitempty"` // stands after the process
+}
+
+// Roles that a section can have.
+const (
+	TheAnswer = "answer"
+	Dissent   = "dissent"
+	Parallel  = "parallel" // its quotes are best read side by side
+)
+
+// A Section is a titled part of a report. One without blocks is not shown.
+type Section struct {
+	Title  string  `json:"title"`
+	Role   string  `json:"role,omitempty"`
+	Blocks []Block `json:"blocks"`
+}
+
+// A Block has one of its fields set.
+type Block struct {
+	Text  string `json:"text,omitempty"` // the engine's own words
+	Quote *Quote `json:"quote,omitempty"`
+	Table *Table `json:"table,omitempty"`
+	Code  string `json:"code,omitempty"`
+	File  string `json:"file,omitempty"` // a document to include
+}
+
+// A Quote is somebody's own words, tied to the turn they come from.
+type Quote struct {
+	By   string `json:"by"`
+	Turn string `json:"turn,omitempty"` // empty for the user's words
+	Text string `json:"text"`
+}
+
+// A Table's rows may each be tied to a turn.
+type Table struct {
+	Head []string `json:"head"`
+	Rows []Row    `json:"rows"`
+}
+
+// A Row is one line of a table.
+type Row struct {
+	Cells []string `json:"cells"`
+	Turn  string   `json:"turn,omitempty"`
+}
+
+// Add appends a row.
+func (t *Table) Add(turn string, cells ...string) { t.Rows = append(t.Rows, Row{cells, turn}) }
+
+// Say adds the engine's words.
+func (s *Section) Say(text string) { s.Blocks = append(s.Blocks, Block{Text: text}) }
+
+// Quote adds somebody's words, if there are any.
+func (s *Section) Quote(by, turn, text string) {
+	if text != "" {
+		s.Blocks = append(s.Blocks, Block{Quote: &Quote{by, turn, text}})
+	}
+}
+
+// Table adds a table, if it has rows.
+func (s *Section) Table(t Table) {
+	if len(t.Rows) > 0 {
+		s.Blocks = append(s.Blocks, Block{Table: &t})
+	}
+}
+
+// Code adds preformatted text, if there is any.
+func (s *Section) Code(text string) {
+	if text != "" {
+		s.Blocks = append(s.Blocks, Block{Code: text})
+	}
+}

@@ -1,0 +1,71 @@
+package record
+
+import "time"
+
+// Settings are a run's parameters. They are public, and never change.
+type Settings struct {
+	Pattern      string        `json:"pattern"`
+	Mode         string        `json:"mode"`
+	Rounds       int           `json:"rounds"`
+	Context      string        `json:"context"`
+	Criteria     string        `json:"criteria,omitempty"`
+	Web          string        `json:"web"`
+	Style        string        `json:"style"`
+	MergeStyle   string        `json:"merge_style"`
+	Sections     []string      `json:"sections,omitempty"`
+	Words        int           `json:"words"`
+	Align        string        `json:"align"`
+	NoResolution bool          `json:"no_resolution,omitempty"`
+	Timeout      time.Duration `json:"timeout"`
+	MaxTokens    int           `json:"max_tokens,omitempty"`
+	Headless     bool          `json:"headless,omitempty"`
+
+	Check    string   `json:"check,omitempty"`
+	InPlace  bool     `json:"in_place,omitempty"`
+	Personas []string `json:"personas,omitempty"`
+	Turns    int      `json:"turns,omitempty"`
+	Tracks   []string `json:"tracks,omitempty"`
+	Roles    []string `json:"roles,omitempty"`
+	Route    string   `json:"route,omitempty"`
+	Memory   bool     `json:"memory,omitempty"`
+	Budget   int      `json:"memory_budget,omitempty"`
+}
+
+// Values of Settings that code branches on.
+const (
+	ReadOnly = "read-only"
+	Edit     = "edit"
+	Neutral  = "neutral"
+	Repo     = "repo"
+)
+
+// MaxRounds is the most rounds that one request may ask for.
+const MaxRounds = 20
+
+// Files that a run starts with or always has.
+const (
+	TaskFile     = "task.md"
+	ReportFile   = "council_report.md"
+	LaunchFile   = "private/launch.json"
+	ContractFile = "style.md"
+	PlanFile     = "plan-v0.md" // the caller's plan, for the lead pattern
+)
+
+// Start is the first event.
+type Start struct {
+	Run         string       `json:"run"`
+	Topic       string       `json:"topic"`
+	Title       string       `json:"title"`   // the task's first words
+	Project     string       `json:"project"` // a digest of the project's path
+	Follows     string       `json:"follows,omitempty"`
+	Scripted    bool         `json:"scripted,omitempty"`
+	Settings    Settings     `json:"settings"`
+	Attachments []Attachment `json:"attachments,omitempty"`
+	Notices     []string     `json:"notices,omitempty"`
+}
+
+// An Attachment is a file that every seat sees alike.
+type Attachment struct {
+	Name string `json:"name"`
+	Path string `json:"path"` // of its copy
+}

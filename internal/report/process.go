@@ -1,0 +1,99 @@
+// Package report shows a run: as Markdown, as one HTML page, and as JSON. It
+// knows records, and no pattern.
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"council/ballot"
+	"council/internal/record"
+	"council/transcript"
+)
+
+// Scripted is how every output of a demo says what it is.
+const Scripted = "The researchers in this run are scripted: no model was asked."
+
+// Votes sums up a tally in words.
+func Votes(t ballot.Tally) string {
+	return fmt.Sprintf("%d approved, %d questioning, %d rejected", t.Number(ballot.Approved), t.Number(ballot.Questioning), t.Number(ballot.Rejected))
+}
+
+// Drops lists the seats that left, and why.
+func Drops(run *record.Run) []string {
+	var lines []string
+	for _, d := range run.Drops {
+		lines = append(lines, fmt.Sprintf("%s was dropped (%s).", d.Seat, d.Fault))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func spent(u transcript.Usage) []string {
+	known := func(n int) string {
+		if u.Input+u.Output == 0 {
+			return "unknown"
+		}
+		return strconv.Itoa(n)
+	}
+	cost := "unknown"
+	if u.Cost > 0 {
+		cost = fmt.Sprintf("$%.4f", u.Cost)
+	}
+	return []string{known(u.Input), known(u.Cached), known(u.Output), cost}
+}
+
+// process is the part of every report that says how the run went.
+func process(run *record.Run) []record.Section {
+	votes := record.Table{Head: []string{"Round", "Approved", "Questioning", "Rejected", "Votes"}}
+	for _, c := range run.Counts {
+		var each []string
+		for _, v := range c.Votes {
+			each = append(each, v.Seat+": "+string(v.Vote))
+		}
+		votes.Add("", strconv.Itoa(c.Round), strconv.Itoa(c.Number(ballot.Approved)), strconv.Itoa(c.Number(ballot.Questioning)),
+			strconv.Itoa(c.Number(ballot.Rejected)), strings.Join(each, "; "))
+	}
+	turns := record.Table{Head: []string{"Round", "Researcher", "Time", "Bytes sent", "Tokens in", "Of those cached", "Tokens out", "Cost"}}
+	rounds := record.Table{Head: []string{"Round", "Turns", "Bytes sent"}}
+	var n, bytes int
+	ordered := run.Ordered()
+	for i, t := range ordered {
+		if t.Result != nil {
+			took := (time.Duration(t.Millis) * time.Millisecond).Round(100 * time.Millisecond)
+			turns.Add(t.ID, append([]string{t.Phase, t.Seat, fmt.Sprintf("%.1fs", took.Seconds()), strconv.Itoa(t.Bytes)}, spent(t.Usage)...)...)
+		}
+		if n, bytes = n+1, bytes+t.Bytes; i+1 == len(ordered) || ordered[i+1].Phase != t.Phase {
+			rounds.Add("", t.Phase, strconv.Itoa(n), strconv.Itoa(bytes))
+			n, bytes = 0, 0
+		}
+	}
+	sections := []record.Section{{Title: "Votes by round"}, {Title: "Time and tokens"}, {Title: "Normalisations"}, {Title: "Drops"}, {Title: "Deviations"}}
+	sections[0].Table(votes)
+	sections[1].Table(turns)
+	sections[1].Table(rounds)
+	for i, lines := range [][]string{run.Normalisations(), Drops(run), run.Deviations()} {
+		for _, line := range lines {
+			sections[2+i].Say(line)
+		}
+	}
+	return sections
+}
+
+// Sections returns a report's parts in order, less the empty ones. A run that
+// has not finished has only its process.
+func Sections(run *record.Run, o record.Outcome) []record.Section {
+	return slices.DeleteFunc(slices.Concat(o.Sections, process(run), o.Appendix), func(s record.Section) bool { return len(s.Blocks) == 0 })
+}
+
+// Headline returns the lines that open a report.
+func Headline(run *record.Run, o record.Outcome) []string {
+	lines := slices.Clone(o.Headline)
+	if run.Scripted {
+		lines = append(lines, Scripted)
+	}
+	return lines
+}

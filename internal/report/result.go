@@ -1,0 +1,78 @@
+package report
+
+import (
+	"path/filepath"
+	"strings"
+
+	"council/ballot"
+	"council/internal/record"
+)
+
+// A Result is what --json prints. Fields may be added, and never changed.
+type Result struct {
+	Run      string        `json:"run"`
+	Dir      string        `json:"dir"`
+	Pattern  string        `json:"pattern"`
+	Status   record.Status `json:"status"`
+	Outcome  []string      `json:"outcome,omitempty"`
+	Verdict  string        `json:"verdict,omitempty"`
+	Report   string        `json:"report,omitempty"`
+	Fusion   *fused        `json:"fusion,omitempty"`
+	Votes    []votes       `json:"votes"`
+	Dropped  []string      `json:"dropped"`
+	Question *question     `json:"question,omitempty"`
+	Error    string        `json:"error,omitempty"`
+	Follows  string        `json:"follows,omitempty"`
+	Scripted bool          `json:"scripted,omitempty"`
+	Head     string        `json:"head"`
+}
+
+type fused struct {
+	Path string `json:"path"`
+	SHA  string `json:"sha"`
+}
+
+type votes struct {
+	Round       int `json:"round"`
+	Approved    int `json:"approved"`
+	Questioning int `json:"questioning"`
+	Rejected    int `json:"rejected"`
+}
+
+type question struct {
+	ID      string          `json:"id"`
+	Step    string          `json:"step"`
+	Text    string          `json:"text"`
+	Choices []string        `json:"choices"`
+	Options []record.Choice `json:"options"` // the choices, with what each means and needs
+}
+
+// NewResult sums up the run in dir.
+func NewResult(dir string, run *record.Run, status record.Status, load Loader) Result {
+	r := Result{
+		Run: run.Run, Dir: dir, Pattern: run.Settings.Pattern, Status: status, Votes: []votes{}, Dropped: []string{},
+		Follows: run.Follows, Scripted: run.Scripted, Head: run.Head,
+	}
+	if status.Over() {
+		r.Report, r.Outcome = filepath.Join(dir, record.ReportFile), Headline(run, *run.Outcome)
+	}
+	if run.Verdict != nil {
+		r.Verdict = run.Verdict.Verdict
+	}
+	if f := run.Fusion; f != nil && len(run.Files[f.Document]) >= 12 {
+		r.Fusion = &fused{filepath.Join(dir, f.Document), run.Files[f.Document][:12]}
+	}
+	for _, c := range run.Counts {
+		r.Votes = append(r.Votes, votes{c.Round, c.Number(ballot.Approved), c.Number(ballot.Questioning), c.Number(ballot.Rejected)})
+	}
+	for _, d := range run.Drops {
+		r.Dropped = append(r.Dropped, d.Seat)
+	}
+	if q, ok := run.Pending(); ok && status == record.Paused {
+		r.Question = &question{q.ID, q.Step, strings.TrimSpace(q.Text + "\n" + load(q.Detail)), q.Names(), q.Choices}
+	}
+	if status == record.Failed {
+		r.Error = load(run.Stop.Detail)
+	}
+	return r
+}

@@ -1,0 +1,49 @@
+// Package textfile turns files that people saved into text.
+package textfile
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Bytes reads the file at path, or stdin for "-", and refuses one over limit.
+func Bytes(path string, stdin io.Reader, limit int) ([]byte, error) {
+	name := "standard input"
+	if path != "-" {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close()
+		name, stdin = path, f
+	}
+	data, err := io.ReadAll(io.LimitReader(stdin, int64(limit)+1))
+	if err == nil && len(data) > limit {
+		err = fmt.Errorf("%s is over the limit of %d KiB", name, limit>>10)
+	}
+	return data, err
+}
+
+// Decode reads UTF-8, or UTF-16 with a byte order mark. name is for the error.
+func Decode(name string, data []byte) (string, error) {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	if err != nil || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", name)
+	}
+	return text, nil
+}
+
+// Read is Bytes, then Decode.
+func Read(path string, stdin io.Reader, limit int) (string, error) {
+	data, err := Bytes(path, stdin, limit)
+	if err != nil {
+		return "", err
+	}
+	return Decode(path, data)
+}
