@@ -72,15 +72,16 @@ type Chamber struct {
 	Task string
 	Cwd  string
 
-	ctx     context.Context //nolint:containedctx // it lives as long as the run, and patterns should not carry it
-	opts    Options
-	journal *journal.Journal
-	launch  Launch
-	hall    *agent.Hall
-	seats   []*Seat // in launch order
-	style   string
-	shared  []Block // attachments
-	asking  sync.Mutex
+	ctx      context.Context //nolint:containedctx // it lives as long as the run, and patterns should not carry it
+	opts     Options
+	journal  *journal.Journal
+	launch   Launch
+	hall     *agent.Hall
+	seats    []*Seat // in launch order
+	style    string
+	shared   []Block // attachments
+	asking   sync.Mutex
+	refining sync.Mutex
 
 	mu       sync.Mutex
 	run      *record.Run

@@ -109,8 +109,10 @@ func (c *Chamber) inbox() (waiting []refinement) {
 }
 
 // Refine takes in what the user has added since the last round, and reports
-// whether the criteria changed. It must not run in parallel with itself.
+// whether the criteria changed.
 func (c *Chamber) Refine(round string) (changed bool) {
+	c.refining.Lock()
+	defer c.refining.Unlock()
 	for i, r := range Step(c, round+"/inbox", c.inbox) {
 		c.drained[r.Name] = true
 		_ = os.Remove(filepath.Join(c.journal.Dir, journal.Inbox, filepath.Base(r.Name))) // drained, whether or not this works

@@ -20,15 +20,16 @@ type Settings struct {
 	MaxTokens    int           `json:"max_tokens,omitempty"`
 	Headless     bool          `json:"headless,omitempty"`
 
-	Check    string   `json:"check,omitempty"`
-	InPlace  bool     `json:"in_place,omitempty"`
-	Personas []string `json:"personas,omitempty"`
-	Turns    int      `json:"turns,omitempty"`
-	Tracks   []string `json:"tracks,omitempty"`
-	Roles    []string `json:"roles,omitempty"`
-	Route    string   `json:"route,omitempty"`
-	Memory   bool     `json:"memory,omitempty"`
-	Budget   int      `json:"memory_budget,omitempty"`
+	Check     string   `json:"check,omitempty"`
+	InPlace   bool     `json:"in_place,omitempty"`
+	Personas  []string `json:"personas,omitempty"`
+	Turns     int      `json:"turns,omitempty"`
+	Tracks    []string `json:"tracks,omitempty"`
+	Roles     []string `json:"roles,omitempty"`
+	Route     string   `json:"route,omitempty"`
+	AutoRoute bool     `json:"auto_route,omitempty"`
+	Memory    bool     `json:"memory,omitempty"`
+	Budget    int      `json:"memory_budget,omitempty"`
 }
 
 // Values of Settings that code branches on.
@@ -48,7 +49,7 @@ const (
 	ReportFile   = "council_report.md"
 	LaunchFile   = "private/launch.json"
 	ContractFile = "style.md"
-	PlanFile     = "plan-v0.md" // the caller's plan, for the lead pattern
+	PlanFile     = "caller-plan.md" // the caller's plan, for the lead pattern
 )
 
 // Start is the first event.

@@ -1,0 +1,49 @@
+package chamber
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"strings"
+
+	"council/internal/agent"
+)
+
+// A CheckRun is one run of a check command.
+type CheckRun struct {
+	Passed bool   `json:"passed"`
+	Output string `json:"output"` // its end, and how it exited
+}
+
+// RunCheck runs a shell command in dir. Callers pass only a command that the user gave or confirmed.
+func (c *Chamber) RunCheck(id, dir, command string) CheckRun {
+	return Step(c, id, func() CheckRun {
+		c.show(Event{Phase: strings.ReplaceAll(id, "-", " ")})
+		ctx, cancel := context.WithTimeout(c.ctx, c.Settings.Timeout)
+		defer cancel()
+		var output tail
+		cmd := agent.Command(ctx, []string{"/bin/sh", "-c", command})
+		cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = dir, &output, &output, append(os.Environ(), "PWD="+dir)
+		c.Must(cmd.Start())
+		err := cmd.Wait()
+		agent.StopGroup(cmd.Process.Pid)
+		c.Must(c.ctx.Err())
+		switch {
+		case ctx.Err() != nil:
+			return CheckRun{Output: string(output) + "[stopped after " + c.Settings.Timeout.String() + "]"}
+		case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+			return CheckRun{Output: string(output) + "[" + err.Error() + "]"}
+		}
+		return CheckRun{Passed: true, Output: string(output) + "[exit status 0]"}
+	})
+}
+
+// A tail keeps the last 16 KiB written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	*t = append(*t, p...)
+	*t = (*t)[max(len(*t)-16<<10, 0):]
+	return len(p), nil
+}

@@ -1,0 +1,158 @@
+package pattern
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"council/internal/chamber"
+	"council/internal/config"
+	"council/internal/form"
+	"council/internal/record"
+	"council/internal/textdiff"
+)
+
+var leadPattern = Pattern{
+	Name:     "lead",
+	When:     "one author's plan, critiqued and revised",
+	Flags:    []string{"lead", "plan", "turns"},
+	Everyone: true,
+	Arrange: func(o *config.Options, _ string) (Seating, error) {
+		config.Default(o, "context", &o.Context, record.Repo)
+		config.Default(o, "timeout", &o.Timeout, 300*time.Second)
+		switch {
+		case o.Plan != "" && o.Given("lead"):
+			return Seating{}, errors.New("--plan makes you the lead, so it does not go with --lead")
+		case o.Plan == "" && o.Lead != "" && o.IsSet("agents"):
+			o.Agents = append([]string{o.Lead}, o.Agents...)
+		case o.Plan == "" && o.Lead != "":
+			o.Agents = leading(o.Agents, o.Lead)
+		case o.Plan == "" && len(o.Agents) == 0:
+			return Seating{}, errors.New("there is no lead: name one with --lead, or give your own --plan")
+		}
+		if len(o.Agents) > 8 {
+			return Seating{}, fmt.Errorf("the lead pattern seats at most eight, not %d", len(o.Agents))
+		}
+		return Seating{Agents: o.Agents}, nil
+	},
+	Turns: func(s record.Settings, n int) int { return 1 + s.Turns*n },
+	Run:   lead,
+}
+
+var (
+	critiqueSpec = form.Spec{Labels: []string{"VERDICT", "STRONGEST OBJECTION", "PROBLEMS", "ALTERNATIVE"}, Ends: []string{"END-OF-CRITIQUE"}}
+	critiqueForm = chamber.Form[fields]{End: "END-OF-CRITIQUE", Words: 500, Read: func(_ *chamber.Seat, reply string, _ func(string)) (fields, error) {
+		f := critiqueSpec.Read(reply)
+		verdict, err := form.Choices{"SHIP IT": "SHIP IT", "SHIP WITH CHANGES": "SHIP WITH CHANGES", "RETHINK": "RETHINK"}.Read(cmp.Or(f.Get("VERDICT"), f.Without()))
+		if err != nil {
+			return nil, fmt.Errorf("the verdict %w", err)
+		}
+		return fields{"VERDICT": verdict, "OBJECTION": cmp.Or(f.Get("STRONGEST OBJECTION"), f.Get("PROBLEMS"), f.Without())}, nil
+	}}
+	revisionLabels = []string{"REVISED PLAN", "WHAT CHANGED", "WHERE I HELD"}
+)
+
+// A version is the plan after a revision, and who wrote it.
+type version struct {
+	by, turn            string
+	plan, changed, held string
+}
+
+func lead(c *chamber.Chamber) record.Outcome {
+	members, v := c.Bench(), version{by: "The caller", plan: c.Text(record.PlanFile)}
+	var leader *chamber.Seat
+	if v.plan == "" {
+		leader, members = members[0], members[1:]
+		a := chamber.Ask(c, chamber.Round[string]{Step: "plan", Seats: []*chamber.Seat{leader}, Form: free("END-OF-DRAFT"), Prompt: toAll(prompt(c, "lead plan", nil))})[0]
+		v = version{by: leader.Name + " (lead)", turn: a.Turn, plan: a.Value}
+	}
+	members = chamber.Live(members)
+	keep := func(name string, n int, text string) {
+		c.Write(fmt.Sprintf("%s-v%d.md", name, n), "", func() string { return text + "\n" })
+	}
+	keep("plan", 1, v.plan)
+
+	var conversation []record.Section
+	var heard []statement // the latest first
+	changed, held := record.Section{Title: "Where the lead changed its mind"}, record.Section{Title: "Where the lead held", Role: record.Dissent}
+	for turn := 1; turn <= c.Settings.Turns && len(members) > 0; turn++ {
+		step := fmt.Sprint("critique-", turn)
+		c.Refine(step)
+		critiques := chamber.Ask(c, chamber.Round[fields]{
+			Step: step, Seats: members, Form: critiqueForm, Optional: true, Once: true,
+			Prompt: func(s *chamber.Seat) chamber.Prompt {
+				p := prompt(c, "critique", vars{"Plan": v.plan, "Changed": v.changed})
+				if own, ok := of(heard, s); ok {
+					p.Known = []chamber.Block{own.Own("your own last reply")}
+				}
+				return p
+			},
+		})
+		heard = slices.Concat(critiques, heard)
+		said := record.Section{Title: fmt.Sprintf("Turn %d, on plan-v%[1]d.md", turn)}
+		for _, s := range members {
+			if a, ok := of(critiques, s); ok {
+				said.Quote(s.Name+": "+a.Value["VERDICT"], a.Turn, a.Value["OBJECTION"])
+			} else {
+				said.Say(s.Name + " gave no usable reply.")
+			}
+		}
+		v = revise(c, turn, leader, v, critiques)
+		keep("plan", turn+1, v.plan)
+		keep("changes", turn+1, v.changed)
+		said.Quote(v.by, v.turn, v.changed)
+		changed.Quote(v.by, v.turn, v.changed)
+		held.Quote(v.by, v.turn, v.held)
+		conversation = append(conversation, said)
+	}
+
+	final := record.Section{Title: "The final plan", Role: record.TheAnswer}
+	final.Quote(v.by, v.turn, v.plan)
+	o := record.Outcome{Status: record.Done, Sections: append(conversation, final, changed, held), Headline: []string{
+		fmt.Sprintf("The plan went through %s of critique and revision.", plural(c.Settings.Turns, "turn")),
+		fmt.Sprintf("%d of the %d critiques asked for came back.", len(heard), len(members)*c.Settings.Turns),
+		"Nothing was implemented.",
+	}}
+	if len(heard) == 0 {
+		o.Short, o.Headline[0] = true, "This plan is un-counciled: no member was available to critique it."
+	}
+	return o
+}
+
+// revise has the lead answer a round. It gets the critiques without names, so
+// what it says about its changes cannot tell one member what another said by name.
+func revise(c *chamber.Chamber, turn int, leader *chamber.Seat, v version, critiques []statement) version {
+	step := fmt.Sprint("revision-", turn)
+	unchanged := version{by: v.by, turn: v.turn, plan: v.plan, changed: "The plan was not revised."}
+	if len(critiques) == 0 {
+		return unchanged
+	}
+	var texts []string
+	for _, a := range chamber.Shuffled(c, step, critiques) {
+		texts = append(texts, chamber.Material("critique", body(a.Text, critiqueForm.End)))
+	}
+	if leader != nil {
+		f := labelled("END-OF-REVISION", revisionLabels...)
+		f.Styled = false
+		for _, a := range chamber.Ask(c, chamber.Round[fields]{
+			Step: step, Seats: []*chamber.Seat{leader}, Form: f, Optional: true,
+			Prompt: toAll(prompt(c, "revision", vars{"Plan": v.plan, "Critiques": texts})),
+		}) {
+			return version{v.by, a.Turn, a.Value["REVISED PLAN"], a.Value["WHAT CHANGED"], a.Value["WHERE I HELD"]}
+		}
+		return unchanged
+	}
+	a := c.Checkpoint(record.Question{
+		ID: "revision", Step: step, NeedsUser: true, Text: strings.TrimSpace(prompt(c, "caller revision", vars{"Critiques": texts}).Text),
+		Choices: []record.Choice{{Name: "revise", Means: "give the revised plan", Input: "the revised plan"}, {Name: "keep", Means: "leave the plan as it is"}},
+	})
+	if a.Choice == "keep" {
+		return unchanged
+	}
+	f := (&form.Spec{Labels: revisionLabels}).Read(a.Text)
+	plan := cmp.Or(f.Get("REVISED PLAN"), f.Without("WHAT CHANGED", "WHERE I HELD"), v.plan)
+	return version{by: v.by, plan: plan, held: f.Get("WHERE I HELD"), changed: cmp.Or(f.Get("WHAT CHANGED"), textdiff.Lines(strings.TrimSpace(v.plan)+"\n", plan+"\n"))}
+}

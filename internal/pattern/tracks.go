@@ -1,0 +1,276 @@
+package pattern
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"council/internal/chamber"
+	"council/internal/config"
+	"council/internal/form"
+	"council/internal/inert"
+	"council/internal/record"
+)
+
+const maxTracks = 4
+
+var tracksPattern = Pattern{
+	Name:  "tracks",
+	When:  "a broad topic, split into parts that pairs debate in parallel",
+	Flags: []string{"tracks", "rounds"},
+	Arrange: func(o *config.Options, _ string) (Seating, error) {
+		config.Default(o, "rounds", &o.Rounds, 5)
+		if o.Given("rounds") && (o.Rounds < 2 || o.Rounds > 5) {
+			return Seating{}, fmt.Errorf("a track has two to five rounds, not %d", o.Rounds)
+		}
+		o.Rounds = min(max(o.Rounds, 2), 5)
+		if n := len(o.Tracks); n == 1 || n > maxTracks {
+			return Seating{}, fmt.Errorf("--tracks takes two to four tracks, not %d", n)
+		}
+		// Neighbours share a track, so give each kind's first agent a turn before its second.
+		var firsts []string
+		for _, a := range o.Agents {
+			kind, _, _ := strings.Cut(a, ":")
+			if !slices.ContainsFunc(firsts, func(f string) bool { return strings.HasPrefix(f+":", kind+":") }) {
+				firsts = append(firsts, a)
+			}
+		}
+		if len(firsts) < 2 {
+			firsts = o.Agents
+		}
+		return inTurn(firsts, 2*cmp.Or(len(o.Tracks), maxTracks))
+	},
+	Turns: func(s record.Settings, n int) int { return 3 + n*s.Rounds },
+	Run:   tracks,
+}
+
+// A track is one part of the topic, between two seats of its own.
+type track struct {
+	id, topic string
+	seats     []*chamber.Seat
+	rounds    [][]statement
+	restarted bool
+	status    string // converged, open, failed, or what the user decided
+	ruling    string
+}
+
+var (
+	trackForm       = labelled("END-OF-TURN", "POSITION", "THESIS", "AGREES WITH", "CHALLENGES", "DELTA")
+	synthesisLabels = []string{"RECOMMENDATION", "THEMES", "TRACK OUTCOMES", "ASSUMPTIONS", "RISKS", "ROADMAP", "SUCCESS CRITERIA", "DISSENT"}
+)
+
+func tracks(c *chamber.Chamber) record.Outcome {
+	topics, clarified := c.Settings.Tracks, ""
+	if len(topics) == 0 {
+		topics, clarified = split(c)
+		topics = confirm(c, topics)
+	}
+	var all []*track
+	for i, topic := range topics {
+		all = append(all, &track{id: fmt.Sprint("T", i+1), topic: topic, seats: chamber.Live(c.Bench()[2*i : 2*i+2])})
+	}
+	more := map[*track]int{}
+	for _, t := range all {
+		more[t] = c.Settings.Rounds
+	}
+	for len(more) > 0 {
+		chamber.Parallel(c, all, func(_ int, t *track) bool { t.debate(c, more[t], clarified); return true })
+		more = settleTracks(c, all)
+	}
+
+	o := record.Outcome{Status: record.Done}
+	table := record.Table{Head: []string{"Track", "Topic", "Rounds", "Status"}}
+	open := record.Section{Title: "Where pairs still disagree", Role: record.Dissent}
+	var ids, logs []string
+	converged := 0
+	for _, t := range all {
+		c.Write("tracks/"+t.step()+".md", "", func() string { return t.log(0) })
+		table.Add("", t.id, t.topic, strconv.Itoa(len(t.rounds)), t.status)
+		ids, logs = append(ids, t.id), append(logs, chamber.Material("track "+t.id, t.log(len(t.rounds)-1)))
+		switch t.status {
+		case "converged":
+			converged++
+		case "failed":
+			o.Short = true
+		default:
+			for _, a := range t.last() {
+				open.Quote(t.id+", "+a.Seat.Name, a.Turn, body(a.Text, trackForm.End))
+			}
+			open.Quote(t.id+", the user", "", t.ruling)
+		}
+	}
+	o.Headline = []string{fmt.Sprintf("%d of %s converged.", converged, plural(len(all), "track")), "No seat wrote a synthesis; see the tracks' logs.", "Each track's log is in tracks/."}
+	synthesis, ok := drafting[fields]{
+		step: "synthesis", drafters: chamber.Shuffled(c, "synthesis", c.Bench()[:2*len(all)]), ids: ids,
+		form: labelled("END-OF-SYNTHESIS", synthesisLabels...), prompt: toAll(prompt(c, "tracks synthesis", vars{"Logs": logs})),
+	}.draft(c)
+	if o.Short = o.Short || !ok; ok {
+		o.Headline[1] = "Recommendation: " + inert.Clip(synthesis.Value["RECOMMENDATION"], 300)
+		o.Sections = sectionsOf(synthesis, synthesisLabels...)
+		o.Sections[0].Role = record.TheAnswer
+	}
+	overview, feedback := record.Section{Title: "The tracks"}, record.Section{Title: "Feedback"}
+	overview.Table(table)
+	if a := c.Checkpoint(record.Question{
+		ID: "feedback", Step: "feedback", Text: o.Headline[1] + "\nWas this useful?", Unattended: "skip",
+		Choices: []record.Choice{{Name: "skip", Means: "do not say"}, {Name: "yes", Means: "it was"}, {Name: "no", Means: "it was not"}},
+	}); a.Choice != "skip" {
+		feedback.Say("Asked whether this was useful, the user said " + a.Choice + ".")
+	}
+	o.Sections = append(o.Sections, overview, open, feedback)
+	return o
+}
+
+type splitting struct {
+	Question string   `json:"question,omitempty"`
+	Tracks   []string `json:"tracks,omitempty"`
+}
+
+// split has a seat cut the topic up, after at most one question to the user.
+func split(c *chamber.Chamber) (topics []string, clarified string) {
+	ask := func(step string, mayAsk bool) splitting {
+		return chamber.Ask(c, chamber.Round[splitting]{
+			Step: step, Seats: c.Bench()[:1], Prompt: toAll(prompt(c, "split", vars{"MayAsk": mayAsk, "Clarified": clarified})),
+			Form: chamber.Form[splitting]{End: "END-OF-TRACKS", Read: func(_ *chamber.Seat, reply string, _ func(string)) (splitting, error) {
+				f := (&form.Spec{Labels: []string{"QUESTION", "TRACKS"}, Ends: []string{"END-OF-TRACKS"}}).Read(reply)
+				if list := form.List(f.Get("TRACKS")); len(list) >= 2 && len(list) <= maxTracks {
+					return splitting{Tracks: list}, nil
+				}
+				if question := f.Get("QUESTION"); mayAsk && !form.None(question) {
+					return splitting{Question: question}, nil
+				}
+				return splitting{}, errors.New("TRACKS must list two to four tracks")
+			}},
+		})[0].Value
+	}
+	s := ask("split", true)
+	if s.Question != "" {
+		a := c.Checkpoint(record.Question{ID: "clarify", Step: "clarify", Text: s.Question, Choices: []record.Choice{
+			{Name: "skip", Means: "let it assume"}, {Name: "answer", Means: "answer the question", Input: "your answer"},
+		}})
+		clarified = s.Question + "\nThe user's answer: " + cmp.Or(a.Text, "none; make a reasonable assumption")
+		s = ask("split-again", false)
+	}
+	return s.Tracks, clarified
+}
+
+// confirm shows the tracks until the user leaves one to four of them.
+func confirm(c *chamber.Chamber, topics []string) []string {
+	for n := 1; ; n++ {
+		text := "Debate these tracks (one to four)?"
+		for i, topic := range topics {
+			text += fmt.Sprintf("\n%d. %s", i+1, inert.Line(topic))
+		}
+		a := c.Checkpoint(record.Question{ID: "tracks", Step: fmt.Sprint("tracks-", n), Text: text, Choices: []record.Choice{
+			{Name: "confirm", Means: "debate them all"},
+			{Name: "edit", Means: "write the list yourself", Input: "the tracks, with semicolons between them"},
+			{Name: "remove", Means: "leave some out", Input: "their numbers"},
+		}})
+		var chosen []string
+		for i, topic := range topics {
+			if a.Choice != "remove" || !form.Cites(a.Text, strconv.Itoa(i+1)) {
+				chosen = append(chosen, topic)
+			}
+		}
+		if a.Choice == "edit" {
+			chosen = config.Split(a.Text + ";")
+		}
+		if len(chosen) >= 1 && len(chosen) <= maxTracks && (a.Choice != "remove" || len(chosen) < len(topics)) {
+			return chosen
+		}
+	}
+}
+
+func (t *track) step() string { return "track-" + t.id[1:] }
+
+func (t *track) last() []statement {
+	if len(t.rounds) == 0 {
+		return nil
+	}
+	return t.rounds[len(t.rounds)-1]
+}
+
+// debate runs up to n more rounds. The first never converges: the seats have not seen each other.
+func (t *track) debate(c *chamber.Chamber, n int, clarified string) {
+	ask := func(step string, seats []*chamber.Seat) []statement {
+		return chamber.Ask(c, chamber.Round[fields]{
+			Step: step, Seats: seats, Optional: true,
+			Form: checked(trackForm, func(_ string, f fields) error {
+				if f["CHALLENGES"] == "" {
+					return errors.New("CHALLENGES is missing; write none if there are none")
+				}
+				return nil
+			}),
+			Prompt: func(s *chamber.Seat) chamber.Prompt {
+				shown := circulate(c, len(t.rounds), "turn", trackForm.End, t.last())
+				return prompt(c, "track", vars{"Topic": t.topic, "Clarified": clarified, "Turns": shown(s)})
+			},
+		})
+	}
+	for range n {
+		step := fmt.Sprintf("%s/round-%d", t.step(), len(t.rounds)+1)
+		c.Refine(step)
+		turns := ask(step, t.seats)
+		stalled := slices.DeleteFunc(slices.Clone(t.seats), func(s *chamber.Seat) bool { _, ok := of(turns, s); return ok })
+		if len(stalled) > 0 && !t.restarted {
+			t.restarted = true
+			c.Note(step, fmt.Sprintf("Track %s stalled, and was restarted.", t.id))
+			for _, s := range stalled {
+				c.Restart(step, s)
+			}
+			turns = append(turns, ask(step+"-again", stalled)...)
+		}
+		if len(turns) < 2 {
+			t.status = "failed"
+			return
+		}
+		t.rounds, t.status = append(t.rounds, turns), "open"
+		if len(t.rounds) > 1 && form.None(turns[0].Value["CHALLENGES"]) && form.None(turns[1].Value["CHALLENGES"]) {
+			t.status = "converged"
+			return
+		}
+	}
+}
+
+// settleTracks takes every disagreement to the user in one sitting, and returns the tracks to debate further.
+func settleTracks(c *chamber.Chamber, all []*track) map[*track]int {
+	more := map[*track]int{}
+	for _, t := range all {
+		if t.status != "open" {
+			continue
+		}
+		a, b := t.last()[0].Value["POSITION"], t.last()[1].Value["POSITION"]
+		answer := c.Checkpoint(record.Question{
+			ID: "disagreement", Step: fmt.Sprintf("%s/disagreement-%d", t.step(), len(t.rounds)),
+			Text: fmt.Sprintf("Track %s did not converge: %s\na: %s\nb: %s", t.id, t.topic, a, b),
+			Choices: []record.Choice{
+				{Name: "open", Means: "leave it open"}, {Name: "a", Means: inert.Line(a)}, {Name: "b", Means: inert.Line(b)},
+				{Name: "own", Means: "give your own answer", Input: "your answer"}, {Name: "dont-care", Means: "either will do"}, chamber.More,
+			},
+		})
+		if answer.Choice == chamber.More.Name {
+			more[t] = chamber.Rounds(answer)
+		} else if answer.Choice != "open" {
+			t.status, t.ruling = "decided by the user", map[string]string{"a": a, "b": b, "own": answer.Text, "dont-care": "Either will do."}[answer.Choice]
+		}
+	}
+	return more
+}
+
+// log is the track's status, and its rounds from an index on.
+func (t *track) log(from int) string {
+	text := fmt.Sprintf("# %s: %s\n\nStatus: %s\n", t.id, inert.Cell(t.topic), t.status)
+	if t.ruling != "" {
+		text += "The user's ruling: " + inert.Cell(t.ruling) + "\n"
+	}
+	for i := max(from, 0); i < len(t.rounds); i++ {
+		for _, a := range t.rounds[i] {
+			fence := inert.Fence(a.Text)
+			text += fmt.Sprintf("\n## Round %d, %s\n\n%s\n%s\n%[3]s\n", i+1, a.Seat.Name, fence, body(a.Text, trackForm.End))
+		}
+	}
+	return text
+}
