@@ -20,9 +20,12 @@ func Pseudonyms(task string, n int, seed uint64) []string {
 	themes := slices.DeleteFunc(form.Keywords(task[:min(len(task), 2000)]), func(w string) bool {
 		return len(w) < 4 || len(w) > 12 || vendorWord.MatchString(w) || strings.ContainsFunc(w, func(r rune) bool { return !unicode.IsLetter(r) })
 	})
-	if themes = themes[:min(len(themes), 4)]; len(themes) == 0 {
+	if len(themes) == 0 {
 		themes = []string{"riddle"}
 	}
+	// After the first, only the longer words tend to name the domain.
+	themes = slices.Concat(themes[:1], slices.DeleteFunc(themes[1:], func(w string) bool { return len(w) < 6 }))
+	themes = themes[:min(len(themes), 4)]
 	rng := Rand(seed, "pseudonyms")
 	var names []string
 	for _, i := range rng.Perm(len(creatures))[:n] {

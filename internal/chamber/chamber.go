@@ -184,8 +184,8 @@ func Run(ctx context.Context, j *journal.Journal, run *record.Run, pattern func(
 }
 
 // Preview returns the first prompt that a pattern would send, and sends nothing.
-func Preview(ctx context.Context, j *journal.Journal, run *record.Run, pattern func(*Chamber) record.Outcome, o Options) (string, error) {
-	c := &Chamber{ctx: ctx, opts: o, journal: j, run: run, preview: new(string)}
+func Preview(ctx context.Context, j *journal.Journal, run *record.Run, pattern func(*Chamber) record.Outcome) (string, error) {
+	c := &Chamber{ctx: ctx, journal: j, run: run, preview: new(string)}
 	if catch(func() { c.convene(); pattern(c) }) {
 		return *c.preview, c.halted.err
 	}
@@ -212,9 +212,6 @@ func (c *Chamber) convene() {
 	c.restore(agent.RoomKey, &c.hall.Room)
 	for _, spec := range c.launch.Seats {
 		c.seats = append(c.seats, c.seat(spec))
-	}
-	for _, notice := range c.Notices {
-		c.show(Event{Notice: notice})
 	}
 	c.consent()
 }
@@ -287,7 +284,11 @@ func Rand(seed uint64, step string) *rand.Rand {
 	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%d/%s", seed, step))))
 }
 
-func (c *Chamber) show(e Event) { c.opts.User.Show(e) }
+func (c *Chamber) show(e Event) {
+	if c.preview == nil {
+		c.opts.User.Show(e)
+	}
+}
 
 // Announce tells the user something that is no deviation.
 func (c *Chamber) Announce(text string) { c.show(Event{Notice: text}) }

@@ -14,6 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"council/internal/agent"
+	"council/internal/hint"
 	"council/internal/textfile"
 )
 
@@ -39,7 +40,7 @@ func (o *Options) Load(path string) error {
 			line, _ := at.Position()
 			err = fmt.Errorf("line %d: %s", line, strings.TrimPrefix(at.Error(), "toml: "))
 		}
-		return fmt.Errorf("%s: %w", cmp.Or(path, Path()), err)
+		return hint.With(fmt.Errorf("%s: %w", cmp.Or(path, Path()), err), "the file is TOML, with [kinds.NAME] tables and these keys: "+strings.Join(Keys, ", "))
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ package config
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -36,6 +37,12 @@ type Options struct {
 
 // DefaultAgents sit unless the user names others.
 var DefaultAgents = []string{"claude", "codex", "agy"}
+
+// Values are the words that some options take.
+var Values = map[string][]string{
+	"mode": {record.ReadOnly, record.Edit}, "context": {record.Neutral, record.Repo}, "web": {"on", "off"},
+	"merge-style": {"caveman", "plain"}, "align": {"clerk", "lexical"}, "route": {"default", "debate", "plan", "reflect"},
+}
 
 // Bind defines the options as flags of f, with their defaults.
 func Bind(f *pflag.FlagSet) *Options {
@@ -80,6 +87,12 @@ func Bind(f *pflag.FlagSet) *Options {
 // Given reports whether the command line or a prompt set an option.
 func (o *Options) Given(name string) bool { return o.flags.Changed(name) }
 
+// GivenFlags lists the options that are Given.
+func (o *Options) GivenFlags() (names []string) {
+	o.flags.Visit(func(f *pflag.Flag) { names = append(names, f.Name) })
+	return names
+}
+
 // IsSet reports whether anything but its default set an option.
 func (o *Options) IsSet(name string) bool { return o.Given(name) || o.fromFile[name] }
 
@@ -93,23 +106,33 @@ func Default[T any](o *Options, name string, option *T, value T) {
 	}
 }
 
+// Inherit takes, where the command line is silent, the settings and seats of an earlier run.
+func (o *Options) Inherit(s record.Settings, agents []string, seats int) {
+	earlier := Bind(pflag.NewFlagSet("", pflag.ContinueOnError))
+	earlier.Settings, earlier.Agents, earlier.N = s, agents, seats
+	for _, name := range Keys {
+		flag, value := o.flags.Lookup(name), earlier.flags.Lookup(name).Value
+		if flag.Changed || name == "n" && s.Personas == nil {
+			continue
+		}
+		if l, ok := flag.Value.(list); ok {
+			*l.items = *value.(list).items
+		} else {
+			_ = flag.Value.Set(value.String()) // it came from a flag of the same type
+		}
+		o.fromFile[name] = true
+	}
+}
+
 // Validate tidies the options, and fails on one that is out of range.
 func (o *Options) Validate() error {
-	for _, c := range []struct {
-		name    string
-		value   *string
-		allowed []string
-	}{
-		{"mode", &o.Mode, []string{record.ReadOnly, record.Edit}},
-		{"context", &o.Context, []string{record.Neutral, record.Repo}},
-		{"web", &o.Web, []string{"on", "off"}},
-		{"merge-style", &o.MergeStyle, []string{"caveman", "plain"}},
-		{"align", &o.Align, []string{"clerk", "lexical"}},
-		{"route", &o.Route, []string{"default", "debate", "plan", "reflect", ""}},
-	} {
-		if *c.value = strings.ToLower(strings.TrimSpace(*c.value)); !slices.Contains(c.allowed, *c.value) {
-			return fmt.Errorf("%s is %q, not one of %s", c.name, *c.value, strings.TrimSuffix(strings.Join(c.allowed, ", "), ", "))
+	for _, name := range slices.Sorted(maps.Keys(Values)) {
+		flag := o.flags.Lookup(name)
+		value := strings.ToLower(strings.TrimSpace(flag.Value.String()))
+		if !slices.Contains(Values[name], value) && value != flag.DefValue {
+			return fmt.Errorf("%s is %q, not one of %s", name, value, strings.Join(Values[name], ", "))
 		}
+		_ = flag.Value.Set(value) // any string will do
 	}
 	for _, c := range []struct {
 		name            string

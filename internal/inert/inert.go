@@ -3,6 +3,7 @@
 package inert
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
@@ -21,11 +22,28 @@ func Text(s string) string {
 			return '␀' + r
 		case r == '\ufeff':
 			return -1
-		case unicode.IsControl(r), r >= '\u202a' && r <= '\u202e', r >= '\u2066' && r <= '\u2069':
+		case acts(r):
 			return unicode.ReplacementChar
 		}
 		return r
 	}, newlines.Replace(s))
+}
+
+func acts(r rune) bool {
+	return unicode.IsControl(r) || r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
+}
+
+// JSON escapes, in encoded JSON, what a terminal would act on and an encoder leaves alone.
+func JSON(encoded string) string {
+	var b strings.Builder
+	for _, r := range encoded {
+		if r > ' ' && acts(r) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
 }
 
 // Line is Text on one line, with single spaces.
@@ -42,12 +60,16 @@ func Clip(s string, n int) string {
 	return string(r[:n-1]) + "…"
 }
 
-// Slug is a short lower-case name that is safe as a path element.
-func Slug(s string) string {
-	words := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {
+// FileName is s in lower case, safe as a path element.
+func FileName(s string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit)
-	})
-	r := []rune(strings.Join(words, "-"))
+	}), "-")
+}
+
+// Slug is a short FileName.
+func Slug(s string) string {
+	r := []rune(FileName(s))
 	return strings.TrimRight(string(r[:min(len(r), 32)]), "-")
 }
 

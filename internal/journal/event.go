@@ -125,3 +125,22 @@ func Read(dir string) (events []Event, torn int, err error) {
 	}
 	return Parse(data)
 }
+
+// ReadFile reads a file of the run in dir. It follows no link out of dir, since a run may come from a stranger.
+func ReadFile(dir, path string) ([]byte, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.ReadFile(path)
+}
+
+// Load is ReadFile, and fails if the file does not have its hash.
+func Load(dir, path, hash string, salt []byte) (string, error) {
+	content, err := ReadFile(dir, path)
+	if err == nil && FileHash(path, content, salt) != hash {
+		err = fmt.Errorf("%s has changed since it was recorded", path)
+	}
+	return string(content), err
+}

@@ -148,13 +148,7 @@ func (j *Journal) Write(path, content string) error {
 }
 
 // Load returns a recorded file, and fails if it no longer has its hash.
-func (j *Journal) Load(path, hash string) (string, error) {
-	content, err := os.ReadFile(filepath.Join(j.Dir, path))
-	if err == nil && FileHash(path, content, j.salt) != hash {
-		err = fmt.Errorf("%s has changed since it was recorded", path)
-	}
-	return string(content), err
-}
+func (j *Journal) Load(path, hash string) (string, error) { return Load(j.Dir, path, hash, j.salt) }
 
 // Close releases the run.
 func (j *Journal) Close() error {

@@ -16,12 +16,11 @@ import (
 )
 
 var collaboratePattern = Pattern{
-	Name:  "collaborate",
-	When:  "a change to files: plan together, agree on tasks, then build",
-	Flags: []string{"rounds", "mode", "sections", "architect", "check", "in-place"},
+	Name:   "collaborate",
+	When:   "plan together, agree on tasks, then change files",
+	Flags:  []string{"rounds", "mode", "sections", "architect", "check", "in-place"},
+	Writes: true,
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
-		o.Mode = record.Edit
-		config.Default(o, "context", &o.Context, record.Repo)
 		if o.Architect != "" {
 			o.Agents = leading(o.Agents, o.Architect)
 		}

@@ -22,7 +22,7 @@ import (
 
 var consultPattern = Pattern{
 	Name:    "consult",
-	When:    "advice from several roles that builds on the project's past decisions",
+	When:    "advice from roles that recall past decisions",
 	Flags:   []string{"roles", "route"},
 	Arrange: arrangeConsult,
 	Turns: func(s record.Settings, n int) int {

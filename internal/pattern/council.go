@@ -18,12 +18,10 @@ import (
 
 var councilPattern = Pattern{
 	Name:  "council",
-	When:  "one agreed answer to an open question, with every dissent",
+	When:  "one agreed answer, with every dissent",
 	Flags: []string{"rounds", "mode", "sections", "align", "merge-style", "no-resolution", "check", "in-place"},
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
-		if o.Mode == record.Edit {
-			config.Default(o, "context", &o.Context, record.Repo)
-		} else if o.Check != "" || o.InPlace {
+		if o.Mode != record.Edit && (o.Check != "" || o.InPlace) {
 			return Seating{}, errors.New("--check and --in-place need --mode edit")
 		}
 		return asGiven(o)

@@ -9,7 +9,7 @@ import (
 
 var debatePattern = Pattern{
 	Name:  "debate",
-	When:  "the strongest cases for and against a claim; nobody judges",
+	When:  "the cases for and against a claim; nobody judges",
 	Flags: []string{"rounds"},
 	Turns: func(s record.Settings, n int) int { return n * (s.Rounds + 2) },
 	Run:   debate,

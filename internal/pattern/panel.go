@@ -14,7 +14,7 @@ import (
 
 var panelPattern = Pattern{
 	Name:  "panel",
-	When:  "an adversarial review of an artifact; one block blocks",
+	When:  "an adversarial review; one block blocks",
 	Flags: []string{"n", "personas"},
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
 		if len(o.Personas) == 0 {

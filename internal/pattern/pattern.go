@@ -14,6 +14,7 @@ import (
 
 	"council/internal/chamber"
 	"council/internal/config"
+	"council/internal/hint"
 	"council/internal/record"
 )
 
@@ -25,6 +26,10 @@ type Pattern struct {
 	Flags []string
 	// Everyone means that, unless the user names agents, every installed CLI sits.
 	Everyone bool
+	// Writes means that it is always in edit mode.
+	Writes bool
+	// Rounds are the values of --rounds to offer, its default first, if not the usual ones.
+	Rounds []int
 	// Arrange, if set, fills in the pattern's defaults and returns the seats,
 	// the leading one first. Otherwise o.Agents sit, two to five of them.
 	Arrange func(o *config.Options, task string) (Seating, error)
@@ -56,7 +61,7 @@ func Names() (names []string) {
 func Find(name string) (Pattern, error) {
 	i := slices.Index(Names(), strings.ToLower(strings.TrimSpace(name)))
 	if i < 0 {
-		return Pattern{}, fmt.Errorf("unknown pattern %q: use one of %s", name, strings.Join(Names(), ", "))
+		return Pattern{}, hint.With(fmt.Errorf("unknown pattern %q", name), "use one of "+strings.Join(Names(), ", "))
 	}
 	return All()[i], nil
 }
@@ -66,17 +71,32 @@ func (p Pattern) Takes(flag string) bool {
 	return slices.Contains(p.Flags, flag) || !slices.ContainsFunc(All(), func(q Pattern) bool { return slices.Contains(q.Flags, flag) })
 }
 
-// Seat checks the options against the pattern and returns its seats.
-func (p Pattern) Seat(o *config.Options, task string) (Seating, error) {
-	for _, other := range All() {
-		for _, flag := range other.Flags {
-			if o.Given(flag) && !p.Takes(flag) && (flag != "mode" || o.Mode == record.Edit) {
-				return Seating{}, fmt.Errorf("--%s does not apply to the %s pattern, only to such as %s", flag, p.Name, other.Name)
-			}
+// Misfit returns a flag that the user gave and the pattern does not take, or "".
+func (p Pattern) Misfit(o *config.Options) string {
+	for _, flag := range o.GivenFlags() {
+		if !p.Takes(flag) && (flag != "mode" || o.Mode == record.Edit) {
+			return flag
 		}
 	}
-	if o.Pattern = p.Name; !p.Takes("mode") {
+	return ""
+}
+
+// Seat checks the options against the pattern and returns its seats.
+func (p Pattern) Seat(o *config.Options, task string) (Seating, error) {
+	if flag := p.Misfit(o); flag != "" {
+		other := All()[slices.IndexFunc(All(), func(q Pattern) bool { return q.Takes(flag) })]
+		return Seating{}, hint.With(fmt.Errorf("--%s does not apply to the %s pattern", flag, p.Name), "leave it out, or use --pattern "+other.Name)
+	}
+	if o.Pattern = p.Name; p.Writes {
+		o.Mode = record.Edit
+	} else if !p.Takes("mode") {
 		o.Mode = record.ReadOnly
+	}
+	if o.Mode == record.Edit {
+		config.Default(o, "context", &o.Context, record.Repo)
+	}
+	if p.Rounds != nil {
+		config.Default(o, "rounds", &o.Rounds, p.Rounds[0])
 	}
 	if p.Arrange != nil {
 		return p.Arrange(o, task)
@@ -86,7 +106,7 @@ func (p Pattern) Seat(o *config.Options, task string) (Seating, error) {
 
 func asGiven(o *config.Options) (Seating, error) {
 	if n := len(o.Agents); n < 2 || n > 5 {
-		return Seating{}, fmt.Errorf("the %s pattern seats two to five researchers, not %d", o.Pattern, n)
+		return Seating{}, hint.With(fmt.Errorf("the %s pattern seats two to five researchers, not %d", o.Pattern, n), "name them as in --agents claude,codex; a kind may sit twice")
 	}
 	return Seating{Agents: o.Agents}, nil
 }

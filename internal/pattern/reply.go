@@ -110,7 +110,7 @@ func circulate[T any](c *chamber.Chamber, round int, noun, end string, last []ch
 	}
 	return func(reader *chamber.Seat) string {
 		var others, own []string
-		for _, l := range chamber.Shuffled(c, fmt.Sprint("order/", round, "/", reader.Name), all) {
+		for _, l := range chamber.Shuffled(c, fmt.Sprint("order/", round, "/", slices.Index(c.Bench(), reader)), all) {
 			if l.seat == reader {
 				own = append(own, chamber.Material(l.label+", your own", l.text))
 			} else {

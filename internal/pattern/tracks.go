@@ -18,11 +18,11 @@ import (
 const maxTracks = 4
 
 var tracksPattern = Pattern{
-	Name:  "tracks",
-	When:  "a broad topic, split into parts that pairs debate in parallel",
-	Flags: []string{"tracks", "rounds"},
+	Name:   "tracks",
+	When:   "a broad topic, in parts that pairs debate",
+	Flags:  []string{"tracks", "rounds"},
+	Rounds: []int{5, 3, 2},
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
-		config.Default(o, "rounds", &o.Rounds, 5)
 		if o.Given("rounds") && (o.Rounds < 2 || o.Rounds > 5) {
 			return Seating{}, fmt.Errorf("a track has two to five rounds, not %d", o.Rounds)
 		}

@@ -1,6 +1,11 @@
 package record
 
-import "council/ballot"
+import (
+	"slices"
+	"strings"
+
+	"council/ballot"
+)
 
 // A Status is where a run stands.
 type Status string
@@ -29,6 +34,26 @@ type Outcome struct {
 	Extend   string        `json:"extend,omitempty"` // the question that more rounds would answer
 	Sections []Section     `json:"sections"`
 	Appendix []Section     `json:"appendix,omitempty"` // stands after the process
+}
+
+// Words returns what is said in the sections with a role, without saying by whom.
+func (o Outcome) Words(role string) string {
+	var parts []string
+	for _, s := range o.Sections {
+		if s.Role != role {
+			continue
+		}
+		for _, b := range s.Blocks {
+			if b.Quote != nil {
+				parts = append(parts, b.Quote.Text)
+			} else if b.Table != nil {
+				for _, row := range b.Table.Rows {
+					parts = append(parts, strings.Join(row.Cells, " | "))
+				}
+			}
+		}
+	}
+	return strings.Join(slices.Compact(parts), "\n\n")
 }
 
 // Roles that a section can have.

@@ -28,6 +28,17 @@ type Turn struct {
 // Usable reports whether the turn gave a reply that counts.
 func (t *Turn) Usable() bool { return t != nil && t.Result != nil && t.Fault == "" }
 
+// State says in a word or two how the turn went.
+func (t *Turn) State() string {
+	switch {
+	case t.Result == nil:
+		return "no reply yet"
+	case t.Fault != "":
+		return "failed: " + t.Fault
+	}
+	return "replied"
+}
+
 // A Run is everything that the journal says.
 type Run struct {
 	Start

@@ -1,5 +1,4 @@
-// Package report shows a run: as Markdown, as one HTML page, and as JSON. It
-// knows records, and no pattern.
+// Package report shows a run as Markdown and as JSON. It knows records, and no pattern.
 package report
 
 import (

@@ -47,20 +47,22 @@ type Snapshot map[string]string
 var watchedInGit = []string{"HEAD", "config", "hooks", "packed-refs", "refs", "worktrees"}
 
 // Take looks at dir. It leaves out directories that git ignores, the project's
-// memory, and the directory except, if that is inside.
+// memory, this program's own output, and the directory except, if that is inside.
 func Take(dir, except string) (Snapshot, error) {
 	skip := append(ignored(dir), ".council/", ".git/refs/remotes/")
 	if rel, err := filepath.Rel(dir, except); err == nil {
 		skip = append(skip, rel+"/")
 	}
 	s := Snapshot{}
+	stdout, _ := os.Stdout.Stat() // nil is the same as no file
+	stderr, _ := os.Stderr.Stat()
 	err := walk(dir, skip, func(path string, info fs.FileInfo) error {
 		name, inGit := strings.CutPrefix(path, ".git/")
 		top, _, _ := strings.Cut(name, "/")
 		switch {
 		case inGit && !slices.Contains(watchedInGit, top) && info.IsDir():
 			return fs.SkipDir
-		case inGit && !slices.Contains(watchedInGit, top):
+		case inGit && !slices.Contains(watchedInGit, top), os.SameFile(info, stdout), os.SameFile(info, stderr):
 		case info.IsDir():
 			s[path+"/"] = "directory"
 			if inGit && top == "worktrees" && name != top {

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"council/herdr"
+	"council/internal/hint"
+	"council/internal/journal"
+	"council/internal/runs"
+	"council/internal/ui"
+)
+
+func closeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "close RUN", Short: "Close a run's workspace and remove its temporary directory",
+		Long:    "Close the Herdr workspace that the run made, and no other. The run directory stays.",
+		Example: "  council close last",
+	}
+	return onRead(cmd, func(r *runs.Run, _ []string) error {
+		if journal.Driven(r.Dir) {
+			return hint.With(errors.New("the run is still under way"), "interrupt its driver, or: council wait "+r.Run.Run)
+		}
+		return closeRun(cmd.Context(), r, stdout())
+	})
+}
+
+func closeRun(ctx context.Context, r *runs.Run, out *ui.Terminal) error {
+	client, outside := herdr.FromEnv()
+	hall, l, err := r.Hall(client)
+	if err != nil {
+		return failed(err)
+	}
+	closed := false
+	if hall.Room.ID != "" {
+		if outside != nil {
+			return hint.With(outside, "close the run from a pane of the Herdr that it ran in")
+		}
+		if closed, err = hall.Close(ctx); err != nil {
+			return failed(err)
+		}
+	}
+	if closed {
+		out.Printf("Closed the workspace council-%s.", r.Topic)
+	} else {
+		out.Printf("This run has no open workspace.")
+	}
+	if !strings.HasPrefix(filepath.Base(l.Scratch), "council-") {
+		return nil // not a directory that council made
+	}
+	return failed(os.RemoveAll(l.Scratch))
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"council/fusion"
+	"council/internal/agent"
+	"council/internal/config"
+	"council/internal/textfile"
+	"council/internal/ui"
+)
+
+func fuseCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "fuse PLAN...", Short: "Fuse saved plans into one document",
+		Long:    "Fuse saved plans without losing a word. Each file's base name is its pseudonym, and topics are matched by their words.",
+		Example: "  council fuse alice.md bob.md > fused.md", Args: cobra.MinimumNArgs(1),
+	}
+	sections := cmd.Flags().String("sections", "", "the plans' middle headings, if not DETAILS, RISKS and SOURCES")
+	style := cmd.Flags().String("merge-style", "caveman", "framing of the document: caveman or plain")
+	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		if !slices.Contains(config.Values["merge-style"], *style) {
+			return fmt.Errorf("--merge-style is %q, not caveman or plain", *style)
+		}
+		o := fusion.Options{Sections: config.Split(*sections), Plain: *style == "plain"}
+		var plans []fusion.Plan
+		for _, path := range paths {
+			text, err := textfile.Read(path, os.Stdin, agent.MaxReply)
+			name := filepath.Base(path)
+			p := fusion.Plan{Author: strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".reply"), Text: text}
+			switch {
+			case err != nil:
+				return err
+			case strings.TrimSpace(text) == "":
+				return fmt.Errorf("%s is empty", path)
+			case slices.ContainsFunc(plans, func(other fusion.Plan) bool { return other.Author == p.Author }):
+				return fmt.Errorf("two plans would have the pseudonym %q; rename one", p.Author)
+			}
+			if missing, err := p.Check(o.Sections); err != nil {
+				stderr().Warn(path + ": " + err.Error())
+			} else if len(missing) > 0 {
+				stderr().Warn(path + " has no " + strings.Join(missing, ", "))
+			}
+			plans = append(plans, p)
+		}
+		f := fusion.Fuse(plans, o)
+		for _, p := range plans {
+			if err := f.Check(p); err != nil {
+				return failed(err)
+			}
+		}
+		return printVerbatim(f.Text)
+	}
+	return cmd
+}
+
+// printVerbatim writes somebody's text byte for byte to a file or pipe, and inert to a terminal.
+func printVerbatim(text string) error {
+	if ui.IsTerminal(os.Stdout) {
+		stdout().Printf("%s", strings.TrimSuffix(text, "\n"))
+		return nil
+	}
+	_, err := os.Stdout.WriteString(text)
+	return failed(err)
+}

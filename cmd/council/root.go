@@ -1,0 +1,111 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"council/internal/inert"
+	"council/internal/runs"
+	"council/internal/ui"
+)
+
+// version is set by make; otherwise Go's own record of the build stands in.
+var version string
+
+func rootCommand() *cobra.Command {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		version = info.Main.Version
+	}
+	root := &cobra.Command{
+		Use:   "council",
+		Short: "A second and third opinion from your coding agents",
+		Long: `council seats several agent CLIs as anonymous, read-only researchers, fuses their answers without
+losing a word, has them vote and debate, and leaves one answer, every dissent, and a run that you can check.
+
+On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one, "last", or a path.`,
+		Example: `  council demo
+  council run "Which cache should we put in front of Postgres?"
+  council run --headless --pattern panel --diff main...HEAD "Review this change"
+  council show last`,
+		Version: version, SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: enterFromPlugin,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !ui.Interactive() {
+				return cmd.Help()
+			}
+			run := runCommand()
+			run.SetContext(cmd.Context())
+			return run.RunE(run, nil)
+		},
+	}
+	root.PersistentFlags().Bool(fromPlugin, false, "")
+	root.Flag(fromPlugin).Hidden = true
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, c := range commands {
+			c.GroupID = title
+			root.AddCommand(c)
+		}
+	}
+	group("Hold a council:", runCommand(), demoCommand(), followupCommand(), resumeCommand(), waitCommand(), refineCommand(), closeCommand())
+	group("Review one:", listCommand(), showCommand(), exportCommand(), verifyCommand(), revealCommand())
+	group("Work on saved files:", fuseCommand(), ballotCommand())
+	group("Set up:", memoryCommand())
+	root.AddCommand(scriptedCommand())
+	return root
+}
+
+// onRun gives cmd a first argument RUN, with completion, and hands act its directory and the other arguments.
+func onRun(cmd *cobra.Command, act func(dir string, rest []string) error) *cobra.Command {
+	if cmd.Args == nil {
+		cmd.Args = cobra.ExactArgs(1)
+	}
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		dir, err := runs.Find(args[0])
+		if err != nil {
+			return err
+		}
+		return act(dir, args[1:])
+	}
+	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
+		if len(args) == 0 {
+			ids = []string{"last"}
+			for _, s := range runs.List() {
+				ids = append(ids, cobra.CompletionWithDesc(inert.Line(s.Run), inert.Line(s.Title)))
+			}
+		}
+		return ids, cobra.ShellCompDirectiveNoFileComp
+	}
+	return cmd
+}
+
+// onRead is onRun for a verb that only reads the run.
+func onRead(cmd *cobra.Command, act func(r *runs.Run, rest []string) error) *cobra.Command {
+	return onRun(cmd, func(dir string, rest []string) error {
+		r, err := runs.Read(dir)
+		if err != nil {
+			return failed(err)
+		}
+		return act(r, rest)
+	})
+}
+
+func stdout() *ui.Terminal { return ui.NewTerminal(os.Stdout) }
+func stderr() *ui.Terminal { return ui.NewTerminal(os.Stderr) }
+
+func printJSON(v any) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(v)
+	if err == nil {
+		_, err = os.Stdout.WriteString(inert.JSON(text.String()))
+	}
+	return failed(err)
+}

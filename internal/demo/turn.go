@@ -1,0 +1,125 @@
+package demo
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Turn is what the script can see: its voice, and the prompt.
+type Turn struct {
+	Voice
+	prompt string
+}
+
+// Has reports whether the prompt contains text.
+func (t Turn) Has(text string) bool { return strings.Contains(t.prompt, text) }
+
+// All returns the distinct matches of a pattern's first group, in order.
+func (t Turn) All(pattern string) []string { return all(pattern, t.prompt) }
+
+func all(pattern, text string) (found []string) {
+	for _, m := range regexp.MustCompile("(?m)"+pattern).FindAllStringSubmatch(text, -1) {
+		if !slices.Contains(found, m[1]) {
+			found = append(found, m[1])
+		}
+	}
+	return found
+}
+
+// block returns the text inside the last block whose opening tag starts so.
+func (t Turn) block(opening string) string {
+	at := strings.LastIndex(t.prompt, "\n<"+opening)
+	if at < 0 {
+		return ""
+	}
+	name, _, _ := strings.Cut(opening, " ")
+	text, _, _ := strings.Cut(t.prompt[at:], "\n</"+name+">")
+	return text
+}
+
+// In is All inside the material of that name.
+func (t Turn) In(material, pattern string) []string {
+	return all(pattern, t.block(`MATERIAL name="`+material+`"`))
+}
+
+var opening = regexp.MustCompile(`(?m)^<(FUSED_RESULT|MOTION|RESOLUTION|TASKS) run="(.*?)" sha="(\w+)">`)
+
+// Ack acknowledges the last document in a prompt.
+func Ack(prompt string) string {
+	tags := opening.FindAllStringSubmatch(prompt, -1)
+	if len(tags) == 0 {
+		return "ACK"
+	}
+	m := tags[len(tags)-1]
+	return fmt.Sprintf("ACK %s %s %s", strings.Replace(m[1], "FUSED_RESULT", "FUSION", 1), m[2], m[3])
+}
+
+// Ack acknowledges the document that the turn is about.
+func (t Turn) Ack() string { return Ack(t.prompt) }
+
+// Alignment groups the numbered decisions by the words before their colon, then by their text.
+func (t Turn) Alignment() (lines []string) {
+	for _, topic := range t.In("numbered decisions", `^\d+\. ([\w ]+):`) {
+		var positions []string
+		for _, text := range t.In("numbered decisions", `^\d+\. (`+topic+`:.*)`) {
+			positions = append(positions, strings.Join(t.In("numbered decisions", `^(\d+)\. `+regexp.QuoteMeta(text)+`$`), ", "))
+		}
+		lines = append(lines, topic+": "+strings.Join(positions, " | "))
+	}
+	return lines
+}
+
+// Picks holds to the voice's own plan on every row of the fusion.
+func (t Turn) Picks() (lines []string) {
+	fused, name := t.block("FUSED_RESULT"), strings.Join(t.All(`under the name (.*?)\. `), "")
+	for _, row := range all(`^\| (D\d+) \|`, fused) {
+		own := all(`^\| `+row+` \| .*? \| (\w+) \|.*\|[^|]*`+regexp.QuoteMeta(name)+`[^|]*\|$`, fused)
+		lines = append(lines, row+": "+append(own, "none")[0]+" - as in my plan")
+	}
+	return lines
+}
+
+// A Stance is the voice's line on an open row.
+type Stance struct {
+	Row, Letter string
+	InMotion    bool
+}
+
+// Stances come round to Redis with the shortest expiry, and otherwise to the motion.
+func (t Turn) Stances() (stances []Stance) {
+	for _, row := range t.In("open rows", `^([ACD]\d+) \(`) {
+		moved := append(all(`^`+row+` \(.*?\) = (\w+):`, t.block("MOTION")), "a")[0]
+		wanted := t.In("open rows", `^`+row+` \(.*\n(?:  .*\n)*?  (\w+): (?:Redis|expiry: 60)`)
+		// Two voices tie, and a tie is broken by lot: then they take what the motion has.
+		if len(t.All(`^<MATERIAL name="ballot (\w+)`)) < 3 || len(wanted) == 0 {
+			wanted = []string{moved}
+		}
+		stances = append(stances, Stance{row, wanted[0], wanted[0] == moved})
+	}
+	return stances
+}
+
+// Content reports whether the motion has what the voice wants on every open row.
+func (t Turn) Content() bool {
+	return !slices.ContainsFunc(t.Stances(), func(s Stance) bool { return !s.InMotion })
+}
+
+// Clauses writes each row of a decision as a sentence that cites it.
+func (t Turn) Clauses() (sentences []string) {
+	for _, row := range t.In("decision", `^([ACD]\d+) \(`) {
+		text := append(t.In("decision", `^`+row+` \(.*?\) = \w+: (.*?)\.?$`), "this point is open")[0]
+		if topic, choice, ok := strings.Cut(text, ": "); ok {
+			text = "For " + topic + ", use " + choice
+		}
+		sentences = append(sentences, text+" ["+row+"].")
+	}
+	return sentences
+}
+
+// Owner is one of the owners that a task list may name.
+func (t Turn) Owner(i int) string {
+	owners := strings.Split(strings.Join(t.All(`^The owners are: (.*)\.$`), ""), ", ")
+	return owners[i%len(owners)]
+}

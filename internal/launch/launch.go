@@ -1,0 +1,178 @@
+// Package launch turns a task and its options into a run that is ready to
+// start. Whatever can be refused is refused here, before anything is spent.
+package launch
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"council/internal/chamber"
+	"council/internal/config"
+	"council/internal/form"
+	"council/internal/hint"
+	"council/internal/inert"
+	"council/internal/journal"
+	"council/internal/pattern"
+	"council/internal/record"
+	"council/internal/runs"
+	"council/internal/textfile"
+)
+
+// MaxTask is the longest task that is taken.
+const MaxTask = 256 << 10
+
+// A Request is what the user asks for.
+type Request struct {
+	Options  *config.Options
+	Task     []byte    // as saved
+	Follows  *runs.Run // the run that this one follows up, if any
+	Scripted bool
+	From     string // the directory that the run is listed under, if not the working one
+}
+
+// A Plan is a run that has not been started.
+type Plan struct {
+	Pattern pattern.Pattern
+	Start   record.Start
+	Launch  chamber.Launch
+	// Warnings are for the user alone. Unlike Start.Notices, they may name kinds.
+	Warnings []string
+
+	files  journal.Files
+	runDir string
+}
+
+// Text decodes a task, and refuses one that is empty or too long.
+func Text(task []byte) (string, error) {
+	if len(task) > MaxTask {
+		return "", hint.With(fmt.Errorf("the task is over the limit of %d KiB", MaxTask>>10), "shorten it, and attach long material with --artifact")
+	}
+	text, err := textfile.Decode("the task", task)
+	if err == nil && inert.Line(text) == "" {
+		err = errors.New("the task is empty")
+	}
+	return text, hint.With(err, `give it as text, as in: council run "Which cache should we use?"`)
+}
+
+// Prepare checks a request against the pattern and the installed CLIs.
+func Prepare(ctx context.Context, r Request) (*Plan, error) {
+	o := r.Options
+	task, err := Text(r.Task)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{runDir: o.RunDir, files: journal.Files{record.TaskFile: string(r.Task)}}
+	p.Start = record.Start{Topic: topic(task), Title: inert.Clip(task[:min(len(task), 2000)], 100), Scripted: r.Scripted}
+	if p.Launch.Seed = o.Seed; !o.Given("seed") {
+		p.Launch.Seed = rand.Uint64()
+	}
+	if p.Launch.Cwd, err = os.Getwd(); err != nil {
+		return nil, err
+	}
+	p.Start.Project = runs.Project(cmp.Or(r.From, p.Launch.Cwd))
+	if p.Pattern, err = pattern.Find(o.Pattern); err != nil {
+		return nil, err
+	}
+	if err := o.Validate(); err != nil {
+		return nil, err
+	}
+	if err := p.seat(ctx, o, task); err != nil {
+		return nil, err
+	}
+	if r.Follows != nil {
+		if err := p.follow(r.Follows, task); err != nil {
+			return nil, err
+		}
+	}
+	p.Start.Settings = o.Settings
+	return p, errors.Join(p.gather(o, task), p.setOutput(o.Output))
+}
+
+// warn tells the user one thing, and has the report say another that names no kind.
+func (p *Plan) warn(told, public string) {
+	p.Warnings = append(p.Warnings, told)
+	if public != "" {
+		p.Start.Notices = append(p.Start.Notices, public)
+	}
+}
+
+func topic(task string) string {
+	for _, word := range form.Keywords(task[:min(len(task), 2000)]) {
+		if slug := inert.Slug(word); len(slug) > 2 {
+			return slug
+		}
+	}
+	return "task"
+}
+
+func (p *Plan) setOutput(path string) (err error) {
+	if path == "" {
+		return nil
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, record.ReportFile)
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("--output: there is no directory %s", filepath.Dir(path))
+	}
+	p.Launch.Output, err = filepath.Abs(path)
+	return err
+}
+
+// Calls is the most model calls that the run can take, retries aside.
+func (p *Plan) Calls() int { return p.Pattern.Turns(p.Start.Settings, len(p.Launch.Seats)) }
+
+// Summary says in one line what is about to start.
+func (p *Plan) Summary() string {
+	s := p.Start.Settings
+	var seats []string
+	for _, spec := range p.Launch.Seats {
+		seats = append(seats, strings.TrimSuffix(spec.Kind.Name+":"+spec.Model, ":"))
+	}
+	if n := len(seats); n > 5 {
+		slices.Sort(seats)
+		seats = slices.Compact(seats)
+		seats[0] = fmt.Sprintf("up to %d seats of %s", n, seats[0])
+	}
+	calls := map[bool]string{false: "model calls", true: "scripted turns"}[p.Start.Scripted]
+	return fmt.Sprintf("%s · %s · %s · %s · web %s · at most %d %s, retries aside",
+		s.Pattern, cmp.Or(strings.Join(seats, ", "), "no seats"), s.Mode, s.Context, s.Web, p.Calls(), calls)
+}
+
+func (p *Plan) id() string {
+	return "council-" + p.Start.Topic + time.Now().Format("-20060102-1504")
+}
+
+// Create makes the run's directory, and returns the run with its lock held.
+func (p *Plan) Create() (*runs.Run, error) {
+	scratch, err := os.MkdirTemp("", "council-")
+	if err == nil {
+		p.Launch.Scratch, err = filepath.EvalSymlinks(scratch) // the CLIs and Herdr report real paths
+	}
+	if err != nil {
+		return nil, err
+	}
+	var dir string
+	if p.Start.Run, dir, err = journal.Claim(p.id(), p.runDir); err != nil {
+		return nil, errors.Join(err, os.Remove(scratch))
+	}
+	return p.createIn(dir)
+}
+
+func (p *Plan) createIn(dir string) (*runs.Run, error) {
+	private, err := json.MarshalIndent(p.Launch, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	p.files[record.LaunchFile] = string(private)
+	return runs.Create(dir, p.Start, p.files)
+}

@@ -1,0 +1,118 @@
+package launch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"council/internal/config"
+	"council/internal/hint"
+	"council/internal/inert"
+	"council/internal/memory"
+	"council/internal/record"
+	"council/internal/runs"
+	"council/internal/textfile"
+	"council/internal/workdir"
+	"council/styles"
+)
+
+const artifacts = "artifacts/"
+
+func (p *Plan) attach(name, file, content string) {
+	p.files[file] = content
+	p.Start.Attachments = append(p.Start.Attachments, record.Attachment{Name: name, Path: file})
+}
+
+func (p *Plan) attachArtifact(name, content string) {
+	p.attach(name, fmt.Sprintf("%s%02d-%s.txt", artifacts, len(p.Start.Attachments)+1, cmp.Or(inert.Slug(path.Base(name)), "file")), content)
+}
+
+// gather copies into the run everything that seats are given beside the task.
+func (p *Plan) gather(o *config.Options, task string) error {
+	project, _ := workdir.Project(p.Launch.Cwd)
+	skill, err := textfile.Read(filepath.Join(project, ".agents", "skills", "caveman", "SKILL.md"), nil, 64<<10)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	p.files[record.ContractFile] = styles.Style(o.Style).Contract(skill)
+
+	files, skipped, err := workdir.Attach(o.Artifacts, o.Diff)
+	if err != nil {
+		return hint.With(err, "--artifact takes text files or directories, and --diff a git range such as main...HEAD")
+	}
+	for _, f := range files {
+		p.attachArtifact(f.Name, string(f.Data))
+	}
+	if len(skipped) > 0 {
+		notice := "Not attached, being hidden or not text: " + inert.Clip(strings.Join(skipped, ", "), 400)
+		p.warn(notice, notice)
+	}
+	if named := workdir.Unattached(task, files); len(named) > 0 && o.Context == record.Neutral {
+		notice := "The task names " + inert.Clip(strings.Join(named, ", "), 400) + ", which the researchers cannot see."
+		p.warn(notice+" Attach it with --artifact, or use --context repo.", notice)
+	}
+	if o.Plan != "" && p.Pattern.Takes("plan") {
+		if p.files[record.PlanFile], err = textfile.Read(o.Plan, os.Stdin, MaxTask); err != nil {
+			return err
+		}
+		if strings.TrimSpace(p.files[record.PlanFile]) == "" {
+			return fmt.Errorf("the plan in %s is empty", o.Plan)
+		}
+	}
+	if o.Memory {
+		return p.recall(project, task, o.Budget)
+	}
+	return nil
+}
+
+func (p *Plan) recall(project, task string, budget int) error {
+	store, err := memory.Open(project)
+	if err != nil {
+		return err
+	}
+	entries, damaged := store.Entries()
+	for _, err := range damaged {
+		p.warn(err.Error(), err.Error())
+	}
+	loaded := memory.NewIndex(entries, task, time.Now()).Load(memory.Lens{Decisions: 3}, budget)
+	p.warn("Memory: "+loaded.String()+".", "")
+	if loaded.Text != "" {
+		p.attach("project memory", "memory.md", loaded.Text)
+	}
+	return nil
+}
+
+// follow starts from an earlier run's brief, artifacts, answer and dissents.
+func (p *Plan) follow(earlier *runs.Run, words string) error {
+	if earlier.Outcome == nil {
+		return hint.With(errors.New(earlier.Run.Run+" has not finished"), "finish it with council resume, or steer it with council refine")
+	}
+	p.Start.Follows, p.Start.Topic = earlier.Run.Run, earlier.Topic
+	brief, err := earlier.Text(record.TaskFile)
+	if err != nil {
+		return err
+	}
+	for _, a := range earlier.Attachments {
+		if strings.HasPrefix(a.Path, artifacts) {
+			text, err := earlier.Text(a.Path)
+			if err != nil {
+				return err
+			}
+			p.attachArtifact(a.Name+", as the earlier council saw it", text)
+		}
+	}
+	p.attach("the earlier council's answer", "earlier/answer.md", strings.Join(earlier.Outcome.Headline, "\n")+"\n\n"+earlier.Outcome.Words(record.TheAnswer))
+	if dissents := earlier.Outcome.Words(record.Dissent); dissents != "" {
+		p.attach("the earlier council's dissents", "earlier/dissents.md", dissents)
+	}
+	brief = strings.TrimRight(brief, "\r\n") + "\n\nFollow-up, after an earlier council's answer:\n" + words
+	p.files[record.TaskFile] = brief
+	_, err = Text([]byte(brief))
+	return err
+}

@@ -1,0 +1,55 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"council/internal/chamber"
+	"council/internal/record"
+)
+
+// A Preview is what --dry-run shows. Fields may be added, and never changed.
+type Preview struct {
+	Pattern     string          `json:"pattern"`
+	Summary     string          `json:"summary"`
+	Settings    record.Settings `json:"settings"`
+	Seats       []PreviewSeat   `json:"seats"`
+	Calls       int             `json:"calls"`
+	Notices     []string        `json:"notices"`
+	FirstPrompt string          `json:"first_prompt"`
+}
+
+// A PreviewSeat has no pseudonym: with a seed, it would tell who is who.
+type PreviewSeat struct {
+	Kind     string            `json:"kind"`
+	Model    string            `json:"model,omitempty"`
+	ReadOnly string            `json:"read_only"`
+	Command  []string          `json:"command"`
+	Env      map[string]string `json:"env,omitempty"`
+}
+
+// Preview plays the run up to its first prompt, in a directory that it then removes.
+func (p Plan) Preview(ctx context.Context) (v Preview, err error) {
+	s := p.Start.Settings
+	v = Preview{Pattern: s.Pattern, Summary: p.Summary(), Settings: s, Calls: p.Calls(), Seats: []PreviewSeat{}, Notices: append([]string{}, p.Warnings...)}
+	dir, err := os.MkdirTemp("", "council-dry-run-")
+	if err != nil {
+		return v, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	p.Start.Run, p.Launch.Scratch = p.id(), filepath.Join(dir, "scratch")
+	for _, spec := range p.Launch.Seats {
+		spec = chamber.Place(spec, s, p.Launch, !s.Headless)
+		level, _ := spec.Kind.Enforcement(spec.Pane)
+		l := spec.Launch("<session>", false, "<policy file>", "<prompt>")
+		v.Seats = append(v.Seats, PreviewSeat{spec.Kind.Name, spec.Model, level, l.Argv, l.Env})
+	}
+	run, err := p.createIn(dir)
+	if err != nil {
+		return v, err
+	}
+	v.FirstPrompt, err = chamber.Preview(ctx, run.Journal, run.Run, p.Pattern.Run)
+	return v, errors.Join(err, run.Close())
+}

@@ -1,0 +1,174 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"council/internal/agent"
+	"council/internal/chamber"
+	"council/internal/config"
+	"council/internal/hint"
+)
+
+// Installed lists the kinds on PATH whose replies can be read without a screen:
+// the default ones first, then the other CLIs, then the user's own commands.
+func Installed(kinds map[string]agent.Kind) (names []string) {
+	var clis, commands []string
+	for _, name := range slices.Sorted(maps.Keys(kinds)) {
+		if kinds[name].Custom() {
+			commands = append(commands, name)
+		} else if kinds[name].Format != "" {
+			clis = append(clis, name)
+		}
+	}
+	for _, name := range slices.Concat(config.DefaultAgents, clis, commands) {
+		if _, err := kinds[name].Locate(); err == nil && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// everyone is every installed CLI that answers --version.
+func (p *Plan) everyone(ctx context.Context, kinds map[string]agent.Kind) (names []string) {
+	clis := slices.DeleteFunc(Installed(kinds), func(name string) bool { return kinds[name].Custom() })
+	errs := make([]error, len(clis))
+	var wg sync.WaitGroup
+	for i, name := range clis {
+		wg.Go(func() { _, errs[i] = kinds[name].Version(ctx) })
+	}
+	wg.Wait()
+	for i, name := range clis {
+		if errs[i] != nil {
+			p.warn(fmt.Sprintf("%v, so it is left out.", errs[i]), "An installed CLI did not answer, and was left out.")
+		} else {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (p *Plan) defaults(kinds map[string]agent.Kind) (names []string, err error) {
+	installed := Installed(kinds)
+	for _, name := range config.DefaultAgents {
+		if slices.Contains(installed, name) {
+			names = append(names, name)
+		} else {
+			p.warn(name+" is not installed, so it is left out.", "A default researcher is not installed, and was left out.")
+		}
+	}
+	switch len(names) {
+	case 0:
+		try := "install one, or see a council without any: council demo"
+		if len(installed) > 0 {
+			try = "name those you have: --agents " + strings.Join(slices.Repeat(installed, 2)[:max(2, min(len(installed), 3))], ",")
+		}
+		return nil, hint.With(fmt.Errorf("none of the default researchers is installed (%s)", strings.Join(config.DefaultAgents, ", ")), try)
+	case 1:
+		p.warn(names[0]+" is the only default left, so it sits twice.", "One kind of agent holds every seat.")
+		return slices.Repeat(names, 2), nil
+	}
+	return names, nil
+}
+
+func (p *Plan) seat(ctx context.Context, o *config.Options, task string) (err error) {
+	switch {
+	case o.IsSet("agents"):
+	case p.Pattern.Everyone:
+		o.Agents = p.everyone(ctx, o.Kinds)
+	default:
+		if o.Agents, err = p.defaults(o.Kinds); err != nil {
+			return err
+		}
+	}
+	seating, err := p.Pattern.Seat(o, task)
+	if err != nil {
+		return err
+	}
+	for _, notice := range seating.Notices {
+		p.warn(notice, notice)
+	}
+	p.Launch.Agents = o.Agents
+	for i, name := range chamber.Pseudonyms(task, len(seating.Agents), p.Launch.Seed) {
+		spec, err := resolve(o.Kinds, seating.Agents[i])
+		if err != nil {
+			return err
+		}
+		spec.Name = name
+		p.Launch.Seats = append(p.Launch.Seats, spec)
+	}
+	p.warnOfLimits(o)
+	return Check(ctx, p.Launch.Seats, !o.Headless)
+}
+
+func resolve(kinds map[string]agent.Kind, given string) (spec agent.Spec, err error) {
+	name, model, _ := strings.Cut(given, ":")
+	name, spec.Model = strings.TrimSpace(name), strings.TrimSpace(model)
+	kind, ok := kinds[name]
+	if !ok {
+		kind, ok = kinds[strings.ToLower(name)]
+	}
+	switch {
+	case !ok:
+		return spec, hint.With(fmt.Errorf("unknown kind %q", name),
+			"use one of "+strings.Join(slices.Sorted(maps.Keys(kinds)), ", ")+", or add it to "+config.Path())
+	case strings.HasPrefix(spec.Model, "-"):
+		return spec, fmt.Errorf("%q is a flag, not a model", spec.Model)
+	case spec.Model != "" && !kind.TakesModel():
+		return spec, hint.With(fmt.Errorf("the kind %s cannot be given a model", name), "a custom command takes one where it has {model}")
+	}
+	spec.Kind, err = kind.Locate()
+	return spec, hint.With(err, "install it, or choose others with --agents; council doctor lists what you have")
+}
+
+func (p *Plan) warnOfLimits(o *config.Options) {
+	seen := map[string]bool{}
+	for _, s := range p.Launch.Seats {
+		k := s.Kind
+		if seen[k.Name] {
+			continue
+		}
+		seen[k.Name] = true
+		if level, why := k.Enforcement(!o.Headless); level == agent.Partial {
+			p.warn(fmt.Sprintf("%s is only partly held read-only (%s); its directory is watched.", k.Name, cmp.Or(why, "it has no full sandbox")),
+				"A researcher was only partly held read-only; its directory was watched.")
+		}
+		if o.Web == "off" && !k.Custom() && !k.Knows("web") && !k.Knows("no-web") {
+			p.warn(k.Name+" has no switch for its web tools; it is only told not to use them.", "A researcher's web tools could not be removed.")
+		}
+	}
+}
+
+// Check fails unless every seat can sit under its read-only flags, and fills in their MCP servers.
+func Check(ctx context.Context, seats []agent.Spec, inPanes bool) error {
+	var group errgroup.Group
+	byKind := map[string][]*agent.Spec{}
+	for i := range seats {
+		byKind[seats[i].Kind.Name] = append(byKind[seats[i].Kind.Name], &seats[i])
+	}
+	for name, specs := range byKind {
+		group.Go(func() error {
+			k := specs[0].Kind
+			if !inPanes && !k.Custom() && k.Format == "" {
+				return hint.With(errors.New(name+" can only sit in a pane"), "run inside Herdr without --headless, or give the kind a command in the config")
+			}
+			if err := k.CheckFlags(ctx, inPanes); err != nil {
+				return hint.With(err, "update it; council never launches a researcher with weaker flags")
+			}
+			servers, err := k.Servers(ctx)
+			for _, s := range specs {
+				s.Servers = servers
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,105 @@
+package runs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"council/fusion"
+	"council/internal/hint"
+	"council/internal/journal"
+	"council/internal/record"
+	"council/internal/workdir"
+)
+
+// Project is the digest under which runs started in dir are filed. The path itself is private.
+func Project(dir string) string {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	top, _ := workdir.Project(dir)
+	return fusion.Tag(top)
+}
+
+// A Summary is one line of the list of runs.
+type Summary struct {
+	Run     string        `json:"run"`
+	Dir     string        `json:"dir"`
+	Started time.Time     `json:"started"`
+	Pattern string        `json:"pattern"`
+	Status  record.Status `json:"status"`
+	Title   string        `json:"title"`
+
+	project string
+}
+
+// List returns the user's runs, the latest first. It reads only the two ends of each journal.
+func List() []Summary {
+	all := []Summary{}
+	entries, _ := os.ReadDir(journal.Runs()) // there is none before the first run
+	for _, e := range entries {
+		s := Summary{Run: e.Name(), Dir: filepath.Join(journal.Runs(), e.Name()), Status: record.Interrupted}
+		if e.Type()&os.ModeSymlink != 0 {
+			s.Dir, _ = os.Readlink(s.Dir)
+		}
+		first, last, err := journal.Ends(s.Dir)
+		if err != nil {
+			continue
+		}
+		start := gjson.GetManyBytes(first, "time", "data.settings.pattern", "data.title", "data.project", "data.run")
+		if start[4].Str != s.Run && e.Type()&os.ModeSymlink != 0 {
+			continue // the linked directory holds another run by now
+		}
+		s.Started, s.Pattern, s.Title, s.project = start[0].Time(), start[1].Str, start[2].Str, start[3].Str
+		if kind := gjson.GetBytes(last, "type").Str; kind == record.Finished || kind == record.Stopped {
+			s.Status = record.Status(gjson.GetBytes(last, "data.status").Str)
+		} else if journal.Driven(s.Dir) {
+			s.Status = record.Running
+		}
+		all = append(all, s)
+	}
+	slices.SortFunc(all, func(a, b Summary) int { return b.Started.Compare(a.Started) })
+	return all
+}
+
+// Find returns the directory of a run given as an id, a unique prefix of one, "last", or a path.
+func Find(name string) (string, error) {
+	const try = "council list shows your runs"
+	if name == "last" {
+		cwd, err := os.Getwd()
+		project := Project(cwd)
+		for _, s := range List() {
+			if s.project == project {
+				return s.Dir, nil
+			}
+		}
+		return "", hint.With(cmp.Or(err, errors.New("no run was started from this project")), try)
+	}
+	if name != "" && !strings.ContainsAny(name, "/.") {
+		if dir, err := filepath.EvalSymlinks(filepath.Join(journal.Runs(), name)); err == nil {
+			return dir, nil
+		}
+	}
+	for _, file := range []string{journal.Name, record.TaskFile} { // a run without its journal is still one to verify
+		if _, err := os.Stat(filepath.Join(name, file)); err == nil && name != "" {
+			return filepath.Abs(name)
+		}
+	}
+	matches := slices.DeleteFunc(List(), func(s Summary) bool {
+		return name == "" || !strings.HasPrefix(s.Run, name) && !strings.HasPrefix(s.Run, "council-"+name)
+	})
+	switch len(matches) {
+	case 0:
+		return "", hint.With(fmt.Errorf("there is no run %q", name), try)
+	case 1:
+		return matches[0].Dir, nil
+	}
+	return "", hint.With(fmt.Errorf("%q fits %d runs, such as %s and %s", name, len(matches), matches[0].Run, matches[1].Run), try)
+}

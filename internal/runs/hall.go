@@ -1,0 +1,21 @@
+package runs
+
+import (
+	"council/herdr"
+	"council/internal/agent"
+	"council/internal/chamber"
+	"council/internal/record"
+)
+
+// Hall returns the run's hall outside a chamber, and its launch. It can open panes only while the run is held.
+func (r *Run) Hall(client *herdr.Client) (*agent.Hall, chamber.Launch, error) {
+	var l chamber.Launch
+	if err := r.Private(record.LaunchFile, &l); err != nil {
+		return nil, l, err
+	}
+	h := &agent.Hall{Herdr: client, Topic: r.Topic, RunDir: r.Dir, Scratch: l.Scratch}
+	h.Save = func(key string, state any) error {
+		return r.Append(record.Saved, "", nil, chamber.StateFile(key, state))
+	}
+	return h, l, r.State(agent.RoomKey, &h.Room)
+}

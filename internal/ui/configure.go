@@ -1,0 +1,83 @@
+package ui
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"council/internal/advice"
+	"council/internal/config"
+)
+
+// Task asks for the task.
+func (t *Terminal) Task(ctx context.Context) (string, error) {
+	task, err := t.Text(ctx, "What should the council work on?", notEmpty)
+	if err == nil {
+		t.answered("Task", task)
+	}
+	return task, err
+}
+
+// Configure asks for the options that nothing has set. Each answer may change the questions that are left.
+func (t *Terminal) Configure(ctx context.Context, o *config.Options, task string, installed []string) error {
+	offered := false
+	for {
+		left := advice.Questions(o, task, installed)
+		if len(left) == 0 {
+			return nil
+		}
+		if left[0].Batch == advice.Detail && !offered {
+			offered = true
+			if taken, err := t.offerDefaults(ctx, o, left); taken || err != nil {
+				return err
+			}
+		}
+		if err := t.askOption(ctx, o, left[0]); err != nil {
+			return err
+		}
+	}
+}
+
+func (t *Terminal) askOption(ctx context.Context, o *config.Options, q advice.Question) error {
+	var options [][]string
+	for _, option := range q.Options {
+		options = append(options, []string{option.Label, option.TradeOff})
+	}
+	i, err := t.choose(ctx, q.Title, q.Reason, options)
+	if err != nil {
+		return err
+	}
+	chosen := q.Options[i]
+	if chosen.Own {
+		if chosen.Value, err = t.Text(ctx, q.Title+": "+chosen.TradeOff, notEmpty); err != nil {
+			return err
+		}
+		chosen.Label = chosen.Value
+	}
+	t.answered(q.Title, chosen.Label)
+	return o.Set(q.Flag, chosen.Value)
+}
+
+func (t *Terminal) offerDefaults(ctx context.Context, o *config.Options, details []advice.Question) (taken bool, err error) {
+	var values, names []string
+	for _, q := range details {
+		names = append(names, q.Flag)
+		if value := q.Options[0].Value; value != "" {
+			values = append(values, q.Flag+" "+value)
+		}
+	}
+	if len(values) == 0 {
+		values = slices.Clone(names)
+	}
+	i, err := t.choose(ctx, "Details", details[0].Reason, [][]string{{"defaults", strings.Join(values, ", ")}, {"choose", strings.Join(names, ", ")}})
+	if err != nil || i > 0 {
+		return false, err
+	}
+	t.answered("Details", strings.Join(values, ", "))
+	for _, q := range details {
+		if err := o.Set(q.Flag, q.Options[0].Value); err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
