@@ -3,6 +3,7 @@ package herdr_test
 // These tests pass against both the double and real Herdr, which keeps the double true.
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -31,7 +32,7 @@ func newRoom(t *testing.T) room {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	ok(t, err)
 	r := room{Server: herdrtest.Start(t, []string{"FROM_SERVER=server"}), t: t, dir: dir}
-	r.Workspace, err = r.Client.CreateWorkspace(t.Context(), "council-cache", dir)
+	r.Workspace, _, err = r.Client.CreateWorkspace(t.Context(), "council-cache", dir)
 	ok(t, err)
 	return r
 }
@@ -55,7 +56,7 @@ func (r room) run(name, script string) string {
 	r.t.Helper()
 	path := filepath.Join(r.dir, name)
 	ok(r.t, os.WriteFile(path, []byte(script), 0o600))
-	launch := herdr.Launch{Label: name, Dir: r.dir, Command: []string{"/bin/sh", path, "two words"}, Env: map[string]string{"GIVEN": "given", "HERDR_ENV": ""}}
+	launch := herdr.Launch{Label: name, Dir: r.dir, Command: []string{"/bin/sh", path, "two words", ""}, Env: map[string]string{"GIVEN": "given", "HERDR_ENV": ""}}
 	ids, err := r.Client.OpenTab(r.t.Context(), herdr.Tab{Workspace: r.ID, Label: name, Panes: []herdr.Launch{launch}})
 	ok(r.t, err)
 	return ids[0]
@@ -160,18 +161,24 @@ func TestAPromptIsAnUnsanitisedPasteAndAnEnter(t *testing.T) {
 	text := "<é>\n\x1b[201~" + strings.Repeat("long ", 60_000)
 	ok(t, r.Client.Type(t.Context(), id, "typed"))
 	ok(t, r.Client.Press(t.Context(), id, "down", "y", "esc"))
-	ok(t, r.Client.Prompt(t.Context(), id, text))
-	herdrtest.Eventually(t, "the agent has read it all", func() bool {
-		got, _ := os.ReadFile(r.dir + "/input")
-		return string(got) == "typed\x1b[By\x1b\x1b[200~"+text+"\x1b[201~\r"
-	})
+	want := "typed\x1b[By\x1b"
+	for _, submit := range []func(context.Context, string, string) error{r.Client.Prompt, r.Client.Paste} {
+		ok(t, submit(t.Context(), id, text))
+		want += "\x1b[200~" + text + "\x1b[201~\r"
+		herdrtest.Eventually(t, "the agent has read it all", func() bool {
+			got, _ := os.ReadFile(r.dir + "/input")
+			return string(got) == want
+		})
+	}
 }
 
 func TestStatusIsReadOffTheScreen(t *testing.T) {
 	r := newRoom(t)
-	id := r.run("claude", `printf '\033]0;⠋ thinking\007'; read line
+	id := r.run("claude", `read line; printf '\033]0;⠋ thinking\007'; read line
 printf '\033]0;✳ resting\007Enter to confirm · Esc to cancel\n'; read line
 printf '\033[2J\033[3J\033[HA question that no rule knows\n'; read line`)
+	r.becomes(id, "idle", "done") // Herdr forgets a title that was set before it saw the agent
+	ok(t, r.Client.Press(t.Context(), id, "enter"))
 	r.becomes(id, "working")
 	ok(t, r.Client.Press(t.Context(), id, "enter"))
 	r.becomes(id, "blocked")
@@ -227,7 +234,7 @@ func TestClosingTheLastPaneClosesTheWorkspace(t *testing.T) {
 func TestARestartKeepsIdsButNotTerminals(t *testing.T) {
 	r := newRoom(t)
 	before := r.pane(r.run("script", "read line"))
-	closed, err := r.Client.CreateWorkspace(t.Context(), "closed", r.dir)
+	closed, _, err := r.Client.CreateWorkspace(t.Context(), "closed", r.dir)
 	ok(t, err)
 	ok(t, r.Client.CloseWorkspace(t.Context(), closed.ID))
 
@@ -244,7 +251,7 @@ func TestARestartKeepsIdsButNotTerminals(t *testing.T) {
 	}
 	ok(t, r.Client.Type(t.Context(), before.ID, "echo a $((6*7)) shell\r"))
 	r.WaitFor(before.ID, "a 42 shell")
-	if next, err := r.Client.CreateWorkspace(t.Context(), "another", r.dir); err != nil || next.ID != closed.ID {
+	if next, _, err := r.Client.CreateWorkspace(t.Context(), "another", r.dir); err != nil || next.ID != closed.ID {
 		t.Errorf("after %s was closed, the next workspace is %+v, %v", closed.ID, next, err)
 	}
 }

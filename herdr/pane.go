@@ -1,6 +1,9 @@
 package herdr
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // A Pane is one terminal. Its ID can outlive the terminal; TerminalID cannot,
 // so that is the one to trust after a restart.
@@ -54,7 +57,8 @@ func (c *Client) read(ctx context.Context, p params) (string, error) {
 	return r.Read.Text, err
 }
 
-// Foreground returns the command line of each process in front in a pane.
+// Foreground returns the command line of each process in front in a pane,
+// without its empty arguments. A process that is starting or ending has none.
 func (c *Client) Foreground(ctx context.Context, id string) ([][]string, error) {
 	r, err := call[struct {
 		Info struct {
@@ -63,7 +67,9 @@ func (c *Client) Foreground(ctx context.Context, id string) ([][]string, error) 
 	}](ctx, c, "pane.process_info", params{"pane_id": id})
 	var lines [][]string
 	for _, p := range r.Info.Processes {
-		lines = append(lines, p.Argv)
+		if len(p.Argv) > 0 {
+			lines = append(lines, p.Argv)
+		}
 	}
 	return lines, err
 }
@@ -72,6 +78,16 @@ func (c *Client) Foreground(ctx context.Context, id string) ([][]string, error) 
 // sanitise the text, and success does not mean that the agent received it.
 func (c *Client) Prompt(ctx context.Context, id, text string) error {
 	return c.do(ctx, "agent.prompt", params{"target": id, "text": text})
+}
+
+// Paste is Prompt for a program that takes bracketed pastes, without Herdr's
+// check that it is an agent which asks no question.
+func (c *Client) Paste(ctx context.Context, id, text string) error {
+	if err := c.Type(ctx, id, "\x1b[200~"+text+"\x1b[201~"); err != nil {
+		return err
+	}
+	time.Sleep(300 * time.Millisecond) // as Herdr does: an earlier Enter can be swallowed
+	return c.Press(ctx, id, "enter")
 }
 
 // PromptFits reports whether Prompt can carry text in one request.

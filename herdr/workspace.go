@@ -15,10 +15,13 @@ type Workspace struct {
 	TabID   string `json:"active_tab_id"`
 }
 
-// CreateWorkspace makes an unfocused workspace with one shell in dir.
-func (c *Client) CreateWorkspace(ctx context.Context, label, dir string) (Workspace, error) {
-	r, err := call[struct{ Workspace Workspace }](ctx, c, "workspace.create", params{"label": label, "cwd": dir, "focus": false})
-	return r.Workspace, err
+// CreateWorkspace makes an unfocused workspace, and returns it with its one pane, a shell in dir.
+func (c *Client) CreateWorkspace(ctx context.Context, label, dir string) (Workspace, Pane, error) {
+	r, err := call[struct {
+		Workspace Workspace
+		Shell     Pane `json:"root_pane"`
+	}](ctx, c, "workspace.create", params{"label": label, "cwd": dir, "focus": false})
+	return r.Workspace, r.Shell, err
 }
 
 // Workspaces lists every workspace.

@@ -14,29 +14,62 @@ import (
 
 // Collect follows the transcript on every tick, and looks at the pane once a second.
 func (p *pane) Collect(ctx context.Context, r Request) (Reply, error) {
-	w := watch{pane: p, Request: r, start: time.Now(), changed: time.Now()}
-	for n := 0; ; n++ {
+	w := watch{pane: p, Request: r, start: time.Now(), patience: min(patience, r.Timeout/2)}
+	reply, err := w.follow(ctx)
+	var fault *Fault
+	switch isFault := errors.As(err, &fault); {
+	case err == nil, w.clean:
+		p.state.Answered = r.Nonce
+	case isFault:
+		p.replace(ctx, fault) // nobody knows what its input box holds now
+		if r.Recovering && (fault.Class == PaneClosed || fault.Class == Undelivered) {
+			return Reply{}, ErrNoTrace
+		}
+	}
+	return reply, err
+}
+
+// A watch is what Collect has seen of one turn.
+type watch struct {
+	*pane
+	Request
+	start    time.Time
+	patience time.Duration
+
+	turn    transcript.Turn
+	changed time.Time // when turn last did
+	checked bool      // the transcript's copy of the prompt is the one that was sent
+	clean   bool      // the turn ended in good order, whatever it said
+
+	screen         string
+	moved          time.Time // when the screen last did, or the agent was seen working
+	working        bool      // by Herdr's status
+	signOfLife     bool      // the agent was seen working, or the prompt was on screen
+	still, dialogs int       // looks in a row
+	enters         int
+}
+
+// errPending is the result of a turn that has none yet.
+var errPending = errors.New("pending")
+
+func (w *watch) follow(ctx context.Context) (Reply, error) {
+	const perSecond = int(time.Second / tick)
+	for n := 1; ; n++ {
 		// The transcript comes first, so that a reply survives its pane and its deadline.
-		over := time.Since(w.start) > r.Timeout
-		reply, done, err := w.readTranscript(over, n%4 == 0)
-		if !done && !over && (n%20 == 19 || n == 0 && r.Recovering) {
-			if reply, done, err = w.readPane(ctx); err != nil {
-				if late, landed, lateErr := w.readTranscript(false, true); landed {
-					reply, err = late, lateErr
-				}
+		over := time.Since(w.start) > w.Timeout
+		reply, err := w.readTranscript(over || n%2 == 1)
+		switch {
+		case !errors.Is(err, errPending):
+			return reply, err
+		case over:
+			return w.readScreen(ctx, timedOut(w.Timeout))
+		case n%perSecond == 0, n == 1 && w.Recovering:
+			if reply, err = w.readPane(ctx); errors.Is(err, errPending) {
+				break
 			}
-		}
-		if over && !done {
-			done, err = true, timedOut(r.Timeout)
-		}
-		var fault *Fault
-		if errors.As(err, &fault) && !w.clean {
-			p.replace(ctx, fault) // nobody knows what its input box holds now
-			if r.Recovering && fault.Class == PaneClosed {
-				return Reply{}, ErrNoTrace
+			if late, lateErr := w.readTranscript(true); !errors.Is(lateErr, errPending) {
+				return late, lateErr
 			}
-		}
-		if done || err != nil {
 			return reply, err
 		}
 		if err := sleep(ctx); err != nil {
@@ -45,41 +78,21 @@ func (p *pane) Collect(ctx context.Context, r Request) (Reply, error) {
 	}
 }
 
-// A watch is what Collect has seen of one turn.
-type watch struct {
-	*pane
-	Request
-	start, changed time.Time
-	turn           transcript.Turn
-	delivered      bool // the transcript has the prompt
-	working        bool // by Herdr's status, at the last look
-	signOfLife     bool // the agent was seen working, or the prompt was on screen
-	clean          bool // the turn ended in good order, whatever it said
-	screen         string
-	still, dialogs int // looks in a row
-	enters         int
-}
-
 // find returns this turn from the seat's transcript. Until that is known, the
 // nonce picks it among the files written since launch; search says to list them again.
 func (w *watch) find(search bool) (transcript.Turn, bool) {
-	format := w.spec.Kind.Format
-	paths := []string{w.state.Transcript}
-	if w.state.Transcript == "" {
-		if paths = nil; search && format != "" {
-			paths, _ = transcript.Files(format, w.state.Session, w.state.Launched.Add(-2*time.Second))
-		}
+	var paths []string
+	if format := w.spec.Kind.Format; w.state.Transcript != "" {
+		paths = []string{w.state.Transcript}
+	} else if search && format != "" {
+		paths, _ = transcript.Files(format, w.state.Session, w.state.Launched.Add(-2*time.Second))
 	}
 	for _, path := range paths {
-		if w.readers == nil {
-			w.readers = map[string]*transcript.Reader{}
-		}
-		if w.readers[path] == nil {
-			w.readers[path], _ = transcript.Open(format, path, w.state.Session) // the format was checked with the kind
-		}
 		// An unreadable transcript is one that is not understood: the pane is read instead.
-		if turn, found, _ := w.readers[path].Turn(w.Nonce); found {
-			w.state.Transcript, w.readers = path, map[string]*transcript.Reader{path: w.readers[path]}
+		if turn, found, _ := w.reader(path).Turn(w.Nonce); found {
+			if w.state.Transcript == "" {
+				w.state.Transcript, w.readers = path, map[string]*transcript.Reader{path: w.reader(path)}
+			}
 			w.state.Session, w.state.Model = cmp.Or(w.state.Session, turn.Session), cmp.Or(turn.Model, w.state.Model)
 			return turn, true
 		}
@@ -97,87 +110,86 @@ func squeeze(s string) string {
 	}, s)
 }
 
-func (w *watch) readTranscript(last, search bool) (Reply, bool, error) {
-	turn, found := w.find(search || last)
+func (w *watch) readTranscript(search bool) (Reply, error) {
+	turn, found := w.find(search)
 	if !found {
-		return Reply{}, false, nil
+		return Reply{}, errPending
 	}
-	// A prompt in chunks is whole only once something follows it.
-	if !w.delivered && (turn.State != transcript.Working || len(turn.Prompt) >= len(w.Prompt)) {
-		if squeeze(turn.Prompt) != squeeze(w.spec.Kind.Escape(w.Prompt)) {
-			return Reply{}, true, &Fault{TypedInto, "the prompt arrived changed; something else was typed into its pane"}
-		}
-		w.delivered = true
+	// The nonce ends the prompt, so a prompt that is recorded in chunks is whole by now.
+	if !w.checked && squeeze(turn.Prompt) != squeeze(w.spec.Kind.Escape(w.Prompt)) {
+		return Reply{}, &Fault{TypedInto, "the prompt arrived changed; something else was typed into its pane"}
 	}
-	w.signOfLife = true
+	w.checked = true
+	ended := turn.State >= transcript.Done
+	// A format without an end-of-turn record has ended when the terminator is there, or all is quiet.
 	if turn != w.turn {
 		w.turn, w.changed = turn, time.Now()
-	} else if !last && turn.State == transcript.Replied && (w.working || time.Since(w.changed) < 30*time.Second) {
-		return Reply{}, false, nil
+		ended = ended || turn.State == transcript.Replied && form.Ended(turn.Reply, w.Terminator)
 	}
-	// A format without an end-of-turn record has ended when the terminator is there, or all is quiet.
-	tentative := turn.State == transcript.Replied && !form.Ended(turn.Reply, w.Terminator)
-	if turn.State == transcript.Working || tentative && (last || time.Since(w.changed) < 30*time.Second) {
-		return Reply{}, false, nil
+	if quiet := !w.working && time.Since(w.changed) > w.patience/2; !ended && (turn.State != transcript.Replied || !quiet) {
+		return Reply{}, errPending
 	}
 	w.clean = turn.State != transcript.Interrupted && turn.State != transcript.Failed
-	reply, err := judge(turn, w.Terminator)
-	return reply, true, err
+	return judge(turn, w.Terminator)
 }
 
-func (w *watch) readPane(ctx context.Context) (Reply, bool, error) {
+// readScreen returns a finished reply from the pane's text, or else the error given.
+func (w *watch) readScreen(ctx context.Context, otherwise error) (Reply, error) {
+	if v, err := w.look(ctx); err != nil || !strings.Contains(v.screen, w.Terminator) {
+		return Reply{}, otherwise
+	}
+	text, _ := w.hall.Herdr.Scrollback(ctx, w.state.Pane) // no text is no reply
+	if reply := afterPrompt(text, w.Nonce, w.Terminator); reply != "" {
+		return Reply{Text: reply, FromScreen: true}, nil
+	}
+	return Reply{}, otherwise
+}
+
+func inARow(n int, holds bool) int {
+	if holds {
+		return n + 1
+	}
+	return 0
+}
+
+func (w *watch) readPane(ctx context.Context) (Reply, error) {
 	v, err := w.look(ctx)
 	if err != nil {
-		return Reply{}, false, err
-	}
-	inARow := func(n int, holds bool) int {
-		if holds {
-			return n + 1
-		}
-		return 0
+		return Reply{}, err
 	}
 	w.working = v.Status == "working"
-	w.still, w.screen = inARow(w.still, v.screen == w.screen && !w.working), v.screen
-	w.dialogs = inARow(w.dialogs, w.inDialog(v))
-	waiting := w.empty != nil && w.composer(v) && !w.empty.MatchString(v.tail(12)+"\n")
-	w.signOfLife = w.signOfLife || w.working || strings.Contains(v.screen, w.Nonce) && !waiting
-
-	if w.still == 2 && strings.Contains(v.screen, w.Terminator) {
-		if text, err := w.hall.Herdr.Scrollback(ctx, v.ID); err == nil {
-			if reply := afterPrompt(text, w.Nonce, w.Terminator); reply != "" {
-				return Reply{Text: reply, FromScreen: true}, true, nil
-			}
-		}
+	if w.still = inARow(w.still, v.screen == w.screen && !w.working); w.still == 0 {
+		w.screen, w.moved = v.screen, time.Now()
 	}
-	switch elapsed := time.Since(w.start); {
-	case w.dialogs >= 2:
-		return Reply{}, false, &Dialog{v.tail(25)}
-	case w.turn.Prompt != "", w.dialogs > 0, w.working:
-	case w.enters < 3 && elapsed > time.Second<<(2*w.enters):
-		// The text is never sent twice; an Enter too many does nothing.
-		w.enters++
-		return Reply{}, false, w.hall.Herdr.Press(ctx, v.ID, "enter")
-	case w.signOfLife:
-	case w.Recovering && elapsed > 3*time.Second:
-		return Reply{}, false, ErrNoTrace
-	case elapsed > patience:
-		return Reply{}, false, &Fault{Undelivered, "the prompt reached neither its transcript nor its screen:\n" + v.tail(8)}
+	echoed := strings.Contains(v.screen, w.Nonce) && !w.draft(v)
+	w.signOfLife = w.signOfLife || w.working || echoed
+	switch w.dialogs = inARow(w.dialogs, w.dialog(v)); {
+	case w.dialogs >= 2: // unless it is a reply that reads like one
+		return w.readScreen(ctx, &Dialog{v.tail(25)})
+	case w.still == 2:
+		return w.readScreen(ctx, errPending)
+	case w.checked, w.dialogs > 0, w.working:
+		return Reply{}, errPending
 	}
-	return Reply{}, false, nil
+	return Reply{}, w.chase(ctx, v)
 }
 
-// afterPrompt cuts a reply out of a pane's text. The nonce is on the prompt's
-// last line, so neither its echo nor an earlier reply can be mistaken for it.
-func afterPrompt(text, nonce, terminator string) string {
-	at := strings.Index(text, nonce)
-	end := strings.LastIndex(text, terminator)
-	if at < 0 || end < at {
-		return ""
+// chase follows up a prompt that is in no transcript, while the agent seems to rest.
+func (w *watch) chase(ctx context.Context, v view) error {
+	switch elapsed := time.Since(w.start); {
+	// The text is never sent twice. After a crash the box may hold half of it, so it is not submitted either.
+	case !w.Recovering && w.needsEnter(v) && w.enters < 3 && elapsed > time.Second<<(2*w.enters)-tick:
+		w.enters++
+		if err := w.hall.Herdr.Press(ctx, w.state.Pane, "enter"); err != nil {
+			return err
+		}
+	case w.signOfLife && w.still > 2 && time.Since(w.moved) > w.patience:
+		return Classify(v.tail(12)+"\nit stopped, and no finished reply is in its transcript or on its screen", Empty)
+	case w.signOfLife:
+	case w.Recovering && w.still > 2 && w.empty != nil && w.box(v) && !w.draft(v):
+		return ErrNoTrace
+	case w.Recovering && w.still > 2, elapsed > w.patience && w.still > 2, elapsed > patience:
+		return &Fault{Undelivered, "the prompt reached neither its transcript nor its screen:\n" + v.tail(8)}
 	}
-	_, reply, _ := strings.Cut(text[at:end+len(terminator)], "\n")
-	var lines []string
-	for line := range strings.Lines(strings.TrimLeft(strings.TrimSpace(reply), "●⏺•✦ ")) {
-		lines = append(lines, strings.TrimRight(strings.TrimPrefix(strings.TrimLeft(line, "│┃"), "  "), " │\n"))
-	}
-	return strings.Join(lines, "\n")
+	return errPending
 }

@@ -33,10 +33,9 @@ const RoomKey = "workspace"
 
 // A Room is the run's workspace.
 type Room struct {
-	ID        string   `json:"id,omitempty"`
-	Terminals []string `json:"terminals,omitempty"`
-	SpareTab  string   `json:"spare_tab,omitempty"` // the shell that a new workspace comes with
-	Driver    string   `json:"driver,omitempty"`    // the orchestrator's pane
+	ID     string            `json:"id,omitempty"`
+	Panes  map[string]string `json:"panes,omitempty"`  // each that the run opened, to its terminal
+	Driver string            `json:"driver,omitempty"` // the orchestrator's pane
 }
 
 // Seat returns the seat for spec, continuing from state.
@@ -92,69 +91,83 @@ func (h *Hall) open(ctx context.Context, label string, launches []herdr.Launch) 
 	ctx = context.WithoutCancel(ctx) // a pane that was opened has to be recorded
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	ours, err := h.ours(ctx)
+	tab := herdr.Tab{Label: label, Panes: launches}
+	present, err := h.panes(ctx)
+	if err == nil && present == nil {
+		tab.Replace, err = h.createRoom(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if !ours {
-		w, err := h.Herdr.CreateWorkspace(ctx, h.label(), h.Scratch)
-		if err != nil {
-			return nil, err
-		}
-		h.Room = Room{ID: w.ID, SpareTab: w.TabID}
-		if err := h.Save(RoomKey, h.Room); err != nil {
-			return nil, err
-		}
-	}
-	ids, err := h.Herdr.OpenTab(ctx, herdr.Tab{Workspace: h.Room.ID, Replace: h.Room.SpareTab, Label: label, Panes: launches})
+	tab.Workspace = h.Room.ID
+	ids, err := h.Herdr.OpenTab(ctx, tab)
 	if err != nil {
 		return nil, err
 	}
-	h.Room.SpareTab = ""
 	var panes []herdr.Pane
 	for _, id := range ids {
 		p, err := h.Herdr.Pane(ctx, id)
 		if err != nil {
 			return nil, err
 		}
-		panes, h.Room.Terminals = append(panes, p), append(h.Room.Terminals, p.TerminalID)
+		panes, h.Room.Panes[id] = append(panes, p), p.TerminalID
 	}
 	return panes, h.Save(RoomKey, h.Room)
 }
 
-func (h *Hall) label() string { return "council-" + h.Topic }
-
-// ours reports whether the recorded id still names this run's workspace. Ids
-// are reused after a restart, so it takes a terminal that the run started, or a
-// restored pane in the run's own directory.
-func (h *Hall) ours(ctx context.Context) (bool, error) {
-	if h.Room.ID == "" {
-		return false, nil
+// createRoom makes the workspace, and returns the tab of the shell that it comes with.
+func (h *Hall) createRoom(ctx context.Context) (tab string, err error) {
+	w, shell, err := h.Herdr.CreateWorkspace(ctx, "council-"+h.Topic, h.Scratch)
+	if err != nil {
+		return "", err
 	}
-	panes, err := h.Herdr.Panes(ctx, h.Room.ID)
-	if herdr.HasCode(err, "workspace_not_found") {
-		return false, nil
-	}
-	return slices.ContainsFunc(panes, func(p herdr.Pane) bool {
-		return slices.Contains(h.Room.Terminals, p.TerminalID) || strings.HasPrefix(p.Dir+"/", h.Scratch+"/")
-	}), err
+	h.Room = Room{ID: w.ID, Panes: map[string]string{shell.ID: shell.TerminalID}}
+	return w.TabID, h.Save(RoomKey, h.Room)
 }
 
-// Close closes the run's workspace, and reports whether there was one to close.
+// panes lists the run's workspace, or nothing if its id no longer names it. Ids
+// are reused after a restart, so it takes a terminal that the run started, or a
+// restored pane in the run's own directory.
+func (h *Hall) panes(ctx context.Context) ([]herdr.Pane, error) {
+	if h.Room.ID == "" {
+		return nil, nil
+	}
+	panes, err := h.Herdr.Panes(ctx, h.Room.ID)
+	if slices.ContainsFunc(panes, func(p herdr.Pane) bool { return h.Room.Panes[p.ID] == p.TerminalID || h.inScratch(p) }) {
+		return panes, nil
+	}
+	if herdr.HasCode(err, "workspace_not_found") {
+		err = nil
+	}
+	return nil, err
+}
+
+// inScratch reports whether p is a seat's, by its directory. A pane that the user split off has that too, but no label.
+func (h *Hall) inScratch(p herdr.Pane) bool {
+	return h.Scratch != "" && p.Label != "" && strings.HasPrefix(p.Dir, h.Scratch+"/")
+}
+
+// Close closes the run's panes, and reports whether there were any. The
+// workspace goes with them, unless the user has opened a pane in it.
 func (h *Hall) Close(ctx context.Context) (bool, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if ours, err := h.ours(ctx); !ours {
-		return false, err
+	all, err := h.panes(ctx)
+	own := slices.DeleteFunc(slices.Clone(all), func(p herdr.Pane) bool { return h.Room.Panes[p.ID] == "" && !h.inScratch(p) })
+	if len(own) > 0 && len(own) == len(all) {
+		return true, h.Herdr.CloseWorkspace(ctx, h.Room.ID)
 	}
-	return true, h.Herdr.CloseWorkspace(ctx, h.Room.ID)
+	for _, p := range own {
+		err = errors.Join(err, h.Herdr.ClosePane(ctx, p.ID))
+	}
+	return len(own) > 0, err
 }
 
 // Post shows values in the sidebar beside the run's workspace. It is only a courtesy, and never fails.
 func (h *Hall) Post(ctx context.Context, tokens map[string]string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if ours, _ := h.ours(ctx); ours {
+	if panes, _ := h.panes(ctx); panes != nil {
 		_ = h.Herdr.SetTokens(ctx, h.Room.ID, "council", tokens)
 	}
 }
@@ -167,7 +180,7 @@ func (h *Hall) Orchestrate(ctx context.Context, argv []string, dir string) error
 	if err != nil {
 		return err
 	}
-	if slices.Contains(h.Room.Terminals, old.TerminalID) {
+	if old.ID != "" && h.Room.Panes[old.ID] == old.TerminalID {
 		_ = h.Herdr.ClosePane(ctx, old.ID) // it only holds the last driver's output
 	}
 	h.Room.Driver = panes[0].ID

@@ -1,10 +1,8 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -19,34 +17,27 @@ import (
 // hint at most: what is on the screen decides whether a prompt may be pasted,
 // and the transcript decides what became of it.
 type pane struct {
-	hall                *Hall
-	spec                Spec
-	state               State
-	ready, empty, trust *regexp.Regexp // nil where the kind has none
-	fresh               bool           // launched by this driver, and not yet prompted
-	seen                bool           // by this driver
-	readers             map[string]*transcript.Reader
+	face
+	hall    *Hall
+	spec    Spec
+	state   State
+	fresh   bool // launched by this driver, and not yet prompted
+	seen    bool // by this driver
+	readers map[string]*transcript.Reader
 }
 
 func newPane(h *Hall, spec Spec, state State) *pane {
-	compile := func(pattern string) *regexp.Regexp {
-		if pattern == "" {
-			return nil
-		}
-		return regexp.MustCompile(pattern)
-	}
 	if state.Command == nil && state.Remembers { // it ran headless before
 		state = State{Life: state.Life + 1}
 	}
-	k := spec.Kind
-	return &pane{hall: h, spec: spec, state: state, ready: compile(k.Ready), empty: compile(k.Empty), trust: compile(k.Trust)}
+	return &pane{face: faceOf(spec.Kind), hall: h, spec: spec, state: state}
 }
 
 func (p *pane) State() State { return p.state }
 
 func (p *pane) wants(ctx context.Context) (*herdr.Launch, error) {
 	// A pane from an earlier driver is looked at now, so that those that are gone come back as one grid.
-	if p.state.Pane != "" && !p.fresh && !p.seen {
+	if p.state.Pane != "" && !p.seen {
 		var fault *Fault
 		if _, err := p.look(ctx); errors.As(err, &fault) {
 			p.replace(ctx, fault)
@@ -77,14 +68,15 @@ func (p *pane) moveIn(at herdr.Pane) error {
 }
 
 func (p *pane) Retire(ctx context.Context, why string) {
+	ctx = context.WithoutCancel(ctx) // after this, nothing knows of the pane
 	switch at, ours, _ := p.hall.find(ctx, p.state); {
 	case ours && p.spec.Edit:
 		_ = p.hall.Herdr.ClosePane(ctx, at.ID) // no agent keeps edit flags past its task
 	case ours && at.Status == "working":
-		_ = p.press(ctx, []string{"esc", "esc"}) // stop paying for a reply that nobody will read
+		_ = p.press(ctx, "esc", "esc") // stop paying for a reply that nobody will read
 	}
 	p.hall.relabel(ctx, p.spec, p.state, why)
-	p.state, p.readers = State{Life: p.state.Life + 1, Model: p.state.Model}, nil
+	p.state, p.readers, p.face = State{Life: p.state.Life + 1, Model: p.state.Model}, nil, faceOf(p.spec.Kind)
 }
 
 func (p *pane) replace(ctx context.Context, cause *Fault) {
@@ -93,21 +85,21 @@ func (p *pane) replace(ctx context.Context, cause *Fault) {
 }
 
 func (p *pane) Dismiss(ctx context.Context, keys []string) error {
-	v, err := p.look(ctx)
-	if err != nil {
-		return nil //nolint:nilerr // the next look at the pane reports it
-	}
-	if len(keys) > 0 {
-		return p.press(ctx, keys)
-	}
-	if !p.composer(v) && !v.asks() {
+	switch v, err := p.look(ctx); {
+	case len(keys) > 0 && err != nil:
+		return err
+	case len(keys) > 0 && p.box(v):
+		return errors.New("the dialog is gone")
+	case len(keys) > 0:
+		return p.press(ctx, keys...)
+	case err == nil && !p.box(v) && !v.asks() && time.Since(p.state.Launched) > patience:
 		p.ready, p.empty = nil, nil // the user vouches for a screen that this version does not know
 	}
 	return nil
 }
 
 // press sends keys one by one, since an interface may drop those that arrive together.
-func (p *pane) press(ctx context.Context, keys []string) error {
+func (p *pane) press(ctx context.Context, keys ...string) error {
 	for _, key := range keys {
 		if err := p.hall.Herdr.Press(ctx, p.state.Pane, key); err != nil {
 			return err
@@ -115,12 +107,6 @@ func (p *pane) press(ctx context.Context, keys []string) error {
 		time.Sleep(4 * tick)
 	}
 	return nil
-}
-
-// A view is a pane at one moment.
-type view struct {
-	herdr.Pane
-	screen string
 }
 
 // look returns a Fault unless the pane still runs the very command that the run started.
@@ -140,38 +126,22 @@ func (p *pane) look(ctx context.Context) (view, error) {
 		return v, &Fault{PaneClosed, "Herdr was restarted, and the pane lost its agent or that agent's flags"}
 	case !ours || err != nil:
 		return v, &Fault{PaneClosed, "its pane was closed"}
-	case slices.ContainsFunc(running, func(argv []string) bool { return slices.Equal(argv, p.state.Command) }):
+	case len(running) == 0: // a process is starting or ending; a blank view takes no prompt
+		return view{}, nil
+	case slices.ContainsFunc(running, p.launched):
 		return v, nil
-	case time.Since(p.state.Launched) < time.Second:
-		return view{Pane: at}, nil // not started yet
 	}
 	return v, Classify(v.tail(12), Exited)
 }
 
-func (v view) tail(n int) string {
-	lines := slices.DeleteFunc(strings.Split(v.screen, "\n"), func(l string) bool { return strings.TrimSpace(l) == "" })
-	return strings.Join(lines[max(len(lines)-n, 0):], "\n")
+// launched reports whether argv is the seat's command. Herdr leaves out empty
+// arguments, and /bin/sh may hand over to another shell.
+func (p *pane) launched(argv []string) bool {
+	return slices.Equal(argv[1:], slices.DeleteFunc(slices.Clone(p.state.Command[1:]), func(arg string) bool { return arg == "" }))
 }
-
-var (
-	dialogFooter = regexp.MustCompile(`(?i)enter(/esc)? (to )?(confirm|continue|select)|tab to amend|esc (to )?(back|skip|dismiss)`)
-	dialogChoice = regexp.MustCompile(`(?m)^[\s│]*[❯›●] *\d\. `)
-)
-
-// asks reports whether the screen looks like a question.
-func (v view) asks() bool {
-	return v.Status == "blocked" || dialogFooter.MatchString(v.tail(3)) || dialogChoice.MatchString(v.tail(8))
-}
-
-// composer reports whether the kind's input box is showing. Only the foot of the
-// screen counts, so that a reply cannot pass for the box or for a dialog.
-func (p *pane) composer(v view) bool {
-	return p.ready != nil && p.ready.MatchString(v.tail(12)) && !dialogFooter.MatchString(v.tail(1))
-}
-
-func (p *pane) inDialog(v view) bool { return !p.composer(v) && v.asks() }
 
 const (
+	glance   = 8 * tick        // for a screen to be fully drawn
 	settle   = 2 * time.Second // for a screen to count as still
 	patience = time.Minute     // for an agent to start, or a prompt to arrive
 )
@@ -188,15 +158,14 @@ func (p *pane) Ready(ctx context.Context) error {
 			last, since = v, time.Now()
 		}
 		still := time.Since(since)
-		if err == nil && !p.fresh && p.composer(v) && p.empty != nil && !p.empty.MatchString(v.tail(12)+"\n") && still > settle {
-			err = &Fault{TypedInto, "text was left in its input box"}
+		if err == nil {
+			err = p.meddled(v, still)
 		}
 		var fault *Fault
 		switch isFault := errors.As(err, &fault); {
 		case isFault && !p.fresh:
 			p.replace(ctx, fault)
-			start = time.Now()
-			continue
+			start, trusted = time.Now(), false
 		case isFault:
 			p.Retire(ctx, "failed")
 			return err
@@ -204,27 +173,40 @@ func (p *pane) Ready(ctx context.Context) error {
 			return err
 		case p.takesPrompt(v, still):
 			return nil
-		case !p.composer(v) && !trusted && p.spec.OwnDir && p.state.Transcript == "" && p.trust != nil && p.trust.MatchString(v.screen):
-			if still > 8*tick {
-				trusted, err = true, p.press(ctx, p.spec.Kind.TrustKeys)
-			}
-		case p.inDialog(v) && still > settle, time.Since(start) > patience:
+		case !trusted && p.spec.OwnDir && p.state.Answered == "" && p.asksTrust(v) && still > glance:
+			trusted, err = true, p.press(ctx, p.spec.Kind.TrustKeys...)
+			since = time.Now()
+		case (p.dialog(v) || p.asksTrust(v)) && still > settle, time.Since(start) > patience:
 			return &Dialog{v.tail(25)}
+		default:
+			err = sleep(ctx)
 		}
-		if err = cmp.Or(err, sleep(ctx)); err != nil {
+		if err != nil && fault == nil {
 			return err
 		}
 	}
 }
 
+// meddled returns a Fault if the session has, or would get, words that are not in the run's record.
+func (p *pane) meddled(v view, still time.Duration) error {
+	if !p.fresh && p.draft(v) && still > settle {
+		return &Fault{TypedInto, "text was left in its input box"}
+	}
+	if p.state.Transcript != "" {
+		if last, found, _ := p.reader(p.state.Transcript).Turn(""); found && !strings.Contains(last.Prompt, p.state.Answered) {
+			return &Fault{TypedInto, "it was given another prompt between turns"}
+		}
+	}
+	return nil
+}
+
 func (p *pane) takesPrompt(v view, still time.Duration) bool {
+	proven := p.state.Answered != ""
 	if p.ready == nil {
-		atTrust := p.fresh && p.trust != nil && p.trust.MatchString(v.screen)
-		return v.Agent != "" && v.Status != "working" && !v.asks() && !atTrust && (!p.fresh || still > settle && v.tail(1) != "")
+		return v.Agent != "" && v.Status != "working" && !v.asks() && (proven || !p.asksTrust(v) && still > settle && v.tail(1) != "")
 	}
 	// Some interfaces draw their box before a dialog, or before they listen.
-	started := !p.fresh || v.Agent != "" && (still > 8*tick || time.Since(p.state.Launched) > 10*time.Second)
-	return p.composer(v) && started && (p.empty == nil || p.empty.MatchString(v.tail(12)+"\n"))
+	return p.box(v) && !p.draft(v) && (proven || still > glance || time.Since(p.state.Launched) > 10*time.Second)
 }
 
 func (p *pane) Send(ctx context.Context, r Request) error {
@@ -238,14 +220,28 @@ func (p *pane) Send(ctx context.Context, r Request) error {
 	if err == nil {
 		err = h.Prompt(ctx, p.state.Pane, text)
 	}
-	// Herdr 0.8 takes "[y/n]" in a reply for a dialog. Ready saw the input box,
-	// so paste anyway; Collect presses the Enter.
-	if herdr.HasCode(err, "agent_blocked", "agent_not_ready") && p.ready != nil {
-		err = h.Type(ctx, p.state.Pane, "\x1b[200~"+text+"\x1b[201~")
+	if !herdr.HasCode(err, "agent_blocked", "agent_not_ready", "agent_not_found", "pane_not_found") {
+		return err
 	}
-	if herdr.HasCode(err, "agent_blocked", "agent_not_ready", "agent_not_found", "pane_not_found") {
-		p.Retire(ctx, "replaced")
-		return &Fault{Undelivered, err.Error()}
+	// Herdr knows no agent behind a wrapper, and 0.8 takes "[y/n]" in a reply for a dialog.
+	v, lookErr := p.look(ctx)
+	if lookErr == nil && p.box(v) {
+		return h.Paste(ctx, p.state.Pane, text)
 	}
-	return err
+	fault := &Fault{Undelivered, err.Error()}
+	if lookErr != nil && !errors.As(lookErr, &fault) {
+		return lookErr
+	}
+	p.replace(ctx, fault)
+	return fault
+}
+
+func (p *pane) reader(path string) *transcript.Reader {
+	if p.readers == nil {
+		p.readers = map[string]*transcript.Reader{}
+	}
+	if p.readers[path] == nil {
+		p.readers[path], _ = transcript.Open(p.spec.Kind.Format, path, p.state.Session) // the format was checked with the kind
+	}
+	return p.readers[path]
 }

@@ -45,6 +45,7 @@ type State struct {
 	Command    []string         `json:"command,omitempty"`
 	Launched   time.Time        `json:"launched,omitzero"`
 	Transcript string           `json:"transcript,omitempty"`
+	Answered   string           `json:"answered,omitempty"` // the nonce of the last turn in a pane
 }
 
 // A Request is one turn.

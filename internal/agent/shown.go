@@ -50,7 +50,9 @@ func (s *shown) Collect(ctx context.Context, r Request) (Reply, error) {
 }
 
 func (s *shown) Retire(ctx context.Context, why string) {
-	s.hall.relabel(ctx, s.spec, s.state, why)
-	s.state.Pane = ""
+	if why != "" { // otherwise only its session ends, and the next one uses the pane
+		s.hall.relabel(ctx, s.spec, s.state, why)
+		s.state.Pane = ""
+	}
 	s.subprocess.Retire(ctx, why)
 }

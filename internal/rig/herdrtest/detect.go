@@ -57,7 +57,7 @@ func family(pid int) []process {
 	if len(fields) < 6 || len(cmdline) == 0 {
 		return nil
 	}
-	all := []process{{pid, fields[2], fields[5], strings.Split(strings.TrimSuffix(string(cmdline), "\x00"), "\x00")}}
+	all := []process{{pid, fields[2], fields[5], strings.FieldsFunc(string(cmdline), func(r rune) bool { return r == 0 })}}
 	lists, _ := filepath.Glob(dir + "/task/*/children")
 	for _, list := range lists {
 		children, _ := os.ReadFile(list)
