@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,6 +60,7 @@ type Rule struct {
 	Env     map[string]string `toml:"env" json:"env,omitempty"`
 	File    string            `toml:"file" json:"file,omitempty"`
 	NoTools bool              `toml:"no_tools" json:"no_tools,omitempty"`
+	Last    bool              `toml:"last" json:"last,omitempty"`
 }
 
 var conditions = strings.Fields("pane headless read-only edit web no-web neutral repo own-dir first resume model each-server")
@@ -78,7 +80,7 @@ func Kinds(user map[string]Kind) (map[string]Kind, error) {
 	}
 	kinds := maps.Clone(shipped)
 	for name, k := range user {
-		if base, ok := shipped[cmp.Or(k.Extends, name)]; ok && k.Command == nil {
+		if base, ok := shipped[cmp.Or(k.Extends, name)]; ok && !k.Custom() {
 			k = k.over(base)
 		} else if k.Extends != "" {
 			return nil, fmt.Errorf("kinds.%s: extends needs a built-in kind and no command, not %q", name, k.Extends)
@@ -92,33 +94,31 @@ func Kinds(user map[string]Kind) (map[string]Kind, error) {
 	return kinds, nil
 }
 
-// over lays what k sets over base. Its rules go before the last two of base, which may end the command line.
+// over lays what k sets over base. Its rules are added, before those of base that end the command line.
 func (k Kind) over(base Kind) Kind {
-	for _, f := range []struct {
-		to   *string
-		from string
-	}{
-		{&base.Executable, k.Executable}, {&base.Format, k.Format}, {&base.ReadOnly, k.ReadOnly},
-		{&base.Ready, k.Ready}, {&base.Empty, k.Empty}, {&base.Trust, k.Trust}, {&base.Mention, k.Mention},
-	} {
-		*f.to = cmp.Or(f.from, *f.to)
+	at := slices.IndexFunc(base.Rules, func(r Rule) bool { return r.Last })
+	if at < 0 {
+		at = len(base.Rules)
 	}
-	base.MaxPrompt = cmp.Or(k.MaxPrompt, base.MaxPrompt)
-	if k.TrustKeys != nil {
-		base.TrustKeys = k.TrustKeys
+	k.Rules = slices.Concat(base.Rules[:at], k.Rules, base.Rules[at:])
+	for field, value := range reflect.ValueOf(&k).Elem().Fields() {
+		if value.IsZero() {
+			value.Set(reflect.ValueOf(base).FieldByIndex(field.Index))
+		}
 	}
-	base.Rules = slices.Insert(slices.Clone(base.Rules), max(len(base.Rules)-2, 0), k.Rules...)
-	return base
+	return k
 }
 
 func (k Kind) check() error {
 	switch {
 	case strings.ContainsAny(k.Name, ":, "):
 		return errors.New("a kind's name has no colon, comma or space")
-	case len(k.Command) == 0 && k.Executable == "":
+	case k.Program() == "":
 		return errors.New(`command is missing, as in command = ["ollama", "run", "llama3.3"]`)
 	case !slices.Contains([]string{Enforced, Partial, Unenforced}, k.ReadOnly):
 		return fmt.Errorf("read_only is %q, not enforced, partial or none", k.ReadOnly)
+	case !slices.Contains([]string{"", "cost", "tokens"}, k.Cumulative):
+		return fmt.Errorf("cumulative is %q, not cost or tokens", k.Cumulative)
 	case k.Format != "" && !slices.Contains(transcript.Formats(), k.Format):
 		return fmt.Errorf("format is %q, not one of %s", k.Format, strings.Join(transcript.Formats(), ", "))
 	}
@@ -126,6 +126,9 @@ func (k Kind) check() error {
 		if _, err := regexp.Compile(pattern); err != nil {
 			return err
 		}
+	}
+	if k.Mention != "" && regexp.MustCompile(k.Mention).NumSubexp() != 2 {
+		return errors.New("mention needs two groups, for what stands before and after the guard")
 	}
 	for _, r := range k.Rules {
 		for word := range strings.FieldsSeq(r.When) {
@@ -158,12 +161,21 @@ func (k Kind) TakesModel() bool {
 	return k.Knows("model") || strings.Contains(strings.Join(k.Command, " "), "{model}")
 }
 
-// Escape returns a prompt as it is sent: control characters made visible, and
-// an invisible word joiner inside whatever this CLI would expand as a mention.
+// Escape returns a prompt as it is sent: control characters made visible, and a
+// guard inside whatever this CLI would expand as a mention.
 func (k Kind) Escape(prompt string) string {
 	prompt = inert.Text(prompt)
 	if k.Mention == "" {
 		return prompt
 	}
-	return regexp.MustCompile(k.Mention).ReplaceAllString(prompt, "${1}"+cmp.Or(k.MentionGuard, "\u2060")+"${2}")
+	mention, guard := regexp.MustCompile(k.Mention), cmp.Or(k.MentionGuard, "\u2060")
+	found := mention.FindStringSubmatch(prompt)
+	if found == nil {
+		return prompt
+	}
+	// Unexplained, a reviewer would report the guards as bugs, and a writer would copy them.
+	note := fmt.Sprintf("To keep your CLI from expanding mentions, council put %U into them, as in %s%s%s. It is not part of the text: ignore it, and never copy it.",
+		[]rune(guard)[0], found[1], guard, found[2])
+	first, rest, _ := strings.Cut(mention.ReplaceAllString(prompt, "${1}"+guard+"${2}"), "\n")
+	return first + "\n" + note + "\n" + rest
 }

@@ -53,9 +53,11 @@ func (s Spec) Launch(session string, resume bool, file, prompt string) Launch {
 		pick(s.Neutral, "neutral", "repo"), pick(s.OwnDir, "own-dir", ""), pick(resume, "resume", "first"),
 		pick(s.Model != "", "model", ""), "each-server",
 	}
+	dir, _ := json.Marshal(s.Dir) // a string always encodes, and TOML reads the same quoting
 	l := Launch{Env: map[string]string{}}
 	add := func(args []string, server string) {
-		fill := strings.NewReplacer("{session}", session, "{model}", s.Model, "{file}", file, "{prompt}", prompt, "{server}", server)
+		fill := strings.NewReplacer("{session}", session, "{model}", s.Model, "{file}", file, "{prompt}", prompt,
+			"{server}", server, "{quoted-dir}", string(dir))
 		for _, a := range args {
 			l.Argv = append(l.Argv, fill.Replace(a))
 		}
@@ -91,7 +93,8 @@ const maxArgument = 131000
 // Fits returns a Fault if the seat cannot take prompt whole.
 func (s Spec) Fits(prompt string) error {
 	sent, limit := s.Kind.Escape(prompt), s.Kind.MaxPrompt
-	if slices.Contains(s.Launch("", false, "", "\x00").Argv, "\x00") && (limit == 0 || limit > maxArgument) {
+	inArgument := strings.Contains(strings.Join(s.Launch("", false, "", "\x00").Argv, ""), "\x00")
+	if inArgument && (limit == 0 || limit > maxArgument) {
 		limit = maxArgument
 	}
 	switch {
