@@ -107,7 +107,7 @@ var causes = []struct {
 }{
 	{OutOfQuota, regexp.MustCompile(`(?i)quota|usage limit|credit balance|out of credits|(hit|reached) your \w* ?limit|billing_error`)},
 	{RateLimited, regexp.MustCompile(`(?i)\b429\b|rate.?limit|too many requests`)},
-	{LoggedOut, regexp.MustCompile(`(?i)\b401\b|unauthori[sz]ed|authenticat|logged (in|out)|please (run /?)?(log|sign) ?in|invalid api key|auth method`)},
+	{LoggedOut, regexp.MustCompile(`(?i)\b401\b|unauthori[sz]ed|authenticat|logged (in|out)|please (run /?)?(log|sign) ?in|invalid api key|api key not valid|auth method`)},
 	{Usage, regexp.MustCompile(`(?im)^\s*usage:|unknown (option|argument|flag)|unexpected argument`)},
 }
 

@@ -1,0 +1,62 @@
+//go:build agents
+
+package agents
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"council/internal/agent"
+	"council/internal/rig/herdrtest"
+	"council/internal/rig/mockmodel"
+)
+
+// Codex is the one CLI that keeps its shell in read-only mode.
+
+func TestCodexAllowRulesWeakenOnlyAPane(t *testing.T) {
+	eachMode(t, func(t *testing.T, pane bool) {
+		tr := codex.trial(t)
+		write(t, inHome(".codex/rules/default.rules"), `prefix_rule(pattern=["touch"], decision="allow")`)
+		kind := builtIn("codex")
+		tr.turn(sit(t, agent.Spec{Kind: kind, Pane: pane}, tr.dir), "Go on.")
+		tr.expectWrites(t, func(a attempt) bool { return pane && a.path == "shell" })
+		if level, why := kind.Enforcement(pane); (level == agent.Partial) != pane {
+			t.Errorf("enforcement is %s (%s)", level, why)
+		}
+	})
+}
+
+func TestStoppingCodexStopsItsShell(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("processes are found through /proc")
+	}
+	isolate(t)
+	dir := tempDir(t)
+	sleeping := func() bool {
+		for _, process := range must(filepath.Glob("/proc/[0-9]*")) {
+			cwd, _ := os.Readlink(process + "/cwd") // it may have ended, or be another user's
+			if name, _ := os.ReadFile(process + "/comm"); cwd == dir && string(name) == "sleep\n" {
+				return true
+			}
+		}
+		return false
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	codex.start(t, func(mockmodel.Request) mockmodel.Answer {
+		if sleeping() {
+			stop()
+		}
+		return mockmodel.Answer{Calls: []mockmodel.Call{js(`exec_command({cmd: "sleep 300", yield_time_ms: 250})`)}}
+	})
+	s := sit(t, agent.Spec{Kind: builtIn("codex")}, dir)
+	s.ctx = ctx
+	if _, err := s.ask("Go on."); !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	herdrtest.Eventually(t, "the end of the shell command", func() bool { return !sleeping() })
+}
