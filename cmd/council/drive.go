@@ -98,6 +98,8 @@ func (d *driver) drive(ctx context.Context, r *runs.Run) error {
 	err = conclude(r, result, d.json)
 	if result.Status.Over() {
 		d.wrapUp(ctx, r)
+	} else {
+		stderr().Printf("To give it up, and remove its workspace and temporary directory: council close %s", r.Run.Run)
 	}
 	return err
 }

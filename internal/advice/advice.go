@@ -149,6 +149,8 @@ func (a adviser) architect() Question {
 	return q
 }
 
+func (a adviser) asksForChange() bool { return change.MatchString(a.task) || a.Check != "" || a.InPlace }
+
 func (a adviser) mode(p pattern.Pattern) Question {
 	if p.Writes {
 		return Question{}
@@ -157,7 +159,7 @@ func (a adviser) mode(p pattern.Pattern) Question {
 		option(record.ReadOnly, "an answer; no file is touched"),
 		option(record.Edit, "one writer applies the answer, once you consent"),
 	}}
-	if change.MatchString(a.task) || a.Check != "" || a.InPlace {
+	if a.asksForChange() {
 		return q.recommend(record.Edit, "the task asks to change files")
 	}
 	return q.recommend(record.ReadOnly, "the task asks for no change to files")
@@ -188,7 +190,7 @@ func (a adviser) context(p pattern.Pattern) Question {
 		option(record.Repo, "they can read this directory"),
 	}}
 	switch {
-	case a.Mode == record.Edit || p.Writes || p.Everyone:
+	case a.Mode == record.Edit || a.asksForChange() || p.Writes || p.Everyone:
 		return q.recommend(record.Repo, "the researchers need to see the project")
 	case codebase.MatchString(a.task):
 		return q.recommend(record.Repo, "the task mentions this codebase")

@@ -62,8 +62,9 @@ type User interface {
 type Options struct {
 	User  User
 	Herdr *herdr.Client // nil to run headless
-	// NewSeat replaces the hall's seats with others, if set.
+	// NewSeat and Append, if set, stand in for the hall's and the journal's own.
 	NewSeat func(agent.Spec, agent.State) agent.Seat
+	Append  func(kind, step string, data any, files journal.Files) (journal.Event, error)
 }
 
 // A Chamber is a run in progress.
@@ -168,6 +169,9 @@ func Parallel[In, Out any](c *Chamber, items []In, work func(int, In) Out) []Out
 // Run drives a run until it finishes or stops. The record says which; the
 // error is the cause of a failure.
 func Run(ctx context.Context, j *journal.Journal, run *record.Run, pattern func(*Chamber) record.Outcome, o Options) error {
+	if o.Append == nil {
+		o.Append = j.Append
+	}
 	c := &Chamber{ctx: ctx, opts: o, journal: j, run: run}
 	if !catch(func() { c.convene(); c.finish(pattern) }) {
 		return nil
@@ -185,7 +189,7 @@ func Run(ctx context.Context, j *journal.Journal, run *record.Run, pattern func(
 
 // Preview returns the first prompt that a pattern would send, and sends nothing.
 func Preview(ctx context.Context, j *journal.Journal, run *record.Run, pattern func(*Chamber) record.Outcome) (string, error) {
-	c := &Chamber{ctx: ctx, journal: j, run: run, preview: new(string)}
+	c := &Chamber{ctx: ctx, opts: Options{Append: j.Append}, journal: j, run: run, preview: new(string)}
 	if catch(func() { c.convene(); pattern(c) }) {
 		return *c.preview, c.halted.err
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func (c *Chamber) append(kind, step string, data any, files journal.Files) error {
-	e, err := c.journal.Append(kind, step, data, files)
+	e, err := c.opts.Append(kind, step, data, files)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,98 @@
+package chamber_test
+
+import (
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"council/internal/demo"
+	"council/internal/record"
+	"council/internal/rig/scripted"
+)
+
+var blocks = regexp.MustCompile(`(?sm)^(<(?:BRIEF|MATERIAL|MOTION)[^\n]*>\n).*?\n(</\w+>)$`)
+
+func TestASessionIsToldThingsOnce(t *testing.T) {
+	for _, rounds := range []string{"1", "3"} { // with the closing form, and without
+		dir, _ := scripted.Create(t, "--agents=0,1,2,3,4", "--rounds", rounds, "--criteria=Cheap")
+		cast := &scripted.Cast{}
+		cast.Drive(t, dir, nil)
+		all := strings.Join(cast.Prompts, "")
+		if fused, contracts := strings.Count(all, "\n<FUSED_RESULT "), strings.Count(all, "\nSTYLE CONTRACT"); fused != 5 || contracts != 5 {
+			t.Errorf("five seats got the fusion %d times and the contract %d times", fused, contracts)
+		}
+		debates := 0
+		for _, prompt := range cast.Prompts {
+			if demo.Terminator(prompt) != "END-OF-DISCUSSION" {
+				continue
+			}
+			debates++
+			if wording := blocks.ReplaceAllString(prompt, "$1$2"); len(wording) > 2500 {
+				t.Errorf("a debate prompt has %d bytes of the engine's wording:\n%s", len(wording), wording)
+			}
+			if head, _, _ := strings.Cut(prompt, "</BRIEF>"); !strings.HasPrefix(cast.Prompts[len(cast.Prompts)-1], head) {
+				t.Errorf("later prompts do not open alike:\n%s", head)
+			}
+		}
+		if debates < 5 {
+			t.Errorf("%d debate prompts, want one for each seat", debates)
+		}
+	}
+}
+
+func TestABadAckGetsTheDocumentAgain(t *testing.T) {
+	dir, _ := scripted.Create(t)
+	cast := &scripted.Cast{Reply: func(voice int, prompt string) string {
+		if voice == 0 && !strings.Contains(prompt, "could not be used") {
+			return strings.Replace(demo.Reply(voice, prompt), "ACK FUSION council-", "ACK FUSION other-", 1)
+		}
+		return demo.Reply(voice, prompt)
+	}}
+	r := cast.Drive(t, dir, nil)
+	if n := strings.Count(strings.Join(cast.Prompts, ""), "\n<FUSED_RESULT "); n != 4 || r.Outcome.Status != record.Consensus {
+		t.Errorf("the fusion was sent %d times, want 4; the run is %s", n, r.Outcome.Status)
+	}
+}
+
+func TestTheBudgetPausesBeforeARound(t *testing.T) {
+	dir, _ := scripted.Create(t, "--max-tokens=350")
+	cast := &scripted.Cast{Answer: map[string]string{"budget": "stop"}}
+	q, _ := cast.Drive(t, dir, nil).Pending()
+	if q.ID != "budget" || !strings.Contains(q.Text, "400 tokens are spent") || len(cast.Prompts) != 4 {
+		t.Fatalf("paused at %q after %d prompts", q.Text, len(cast.Prompts))
+	}
+	cast.Answer = nil
+	r := cast.Drive(t, dir, nil)
+	if report := r.Load(r.Reports[0]); !strings.Contains(report, "| 90 | 0 | 10 | unknown |") {
+		t.Errorf("the report lacks a turn's tokens, or guesses its cost:\n%s", report)
+	}
+}
+
+// BenchmarkLongReplies plays a five-seat council whose plans and ballots have 1,200 words, and one with ten times as many.
+func BenchmarkLongReplies(b *testing.B) {
+	play := func(lines int) (time.Duration, uint64) {
+		padding := strings.Repeat("Cache hit rate matters more than raw engine speed here.\n", lines)
+		dir, _ := scripted.Create(b, "--agents=0,1,2,3,4")
+		cast := &scripted.Cast{Reply: func(voice int, prompt string) string {
+			return strings.NewReplacer("## RISKS", padding+"## RISKS", "OPEN POINTS", padding+"OPEN POINTS").Replace(demo.Reply(voice, prompt))
+		}}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		start := time.Now()
+		if r := cast.Drive(b, dir, nil); r.Outcome.Status != record.Consensus {
+			b.Fatal(r.Outcome.Headline)
+		}
+		runtime.ReadMemStats(&after)
+		return time.Since(start), after.TotalAlloc - before.TotalAlloc
+	}
+	for b.Loop() {
+		usual, usualBytes := play(120)
+		long, longBytes := play(1200)
+		b.ReportMetric(float64(usual.Milliseconds()), "usual-ms")
+		b.ReportMetric(float64(long.Milliseconds()), "tenfold-ms")
+		b.ReportMetric(float64(long)/float64(usual), "x-time")
+		b.ReportMetric(float64(longBytes)/float64(usualBytes), "x-memory")
+	}
+}
