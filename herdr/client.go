@@ -13,6 +13,7 @@ import (
 	"net"
 	"os"
 	"slices"
+	"syscall"
 	"time"
 )
 
@@ -96,16 +97,36 @@ func (c *Client) exchange(ctx context.Context, request []byte) ([]byte, error) {
 	// The server sets no deadline of its own; a scrolling read can take 15 s.
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", c.Socket)
+	conn, err := c.dial(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	deadline, _ := ctx.Deadline()
+	if err := conn.SetWriteDeadline(deadline); err != nil {
+		return nil, err
+	}
 	if _, err := conn.Write(request); err != nil {
 		return nil, err
 	}
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	return bufio.NewReader(conn).ReadBytes('\n')
+}
+
+// dial returns a connection that Herdr has probably not yet read from. If Herdr
+// finds no request on its first read, it sleeps for 100 ms before the next. That
+// happens when this thread loses the processor on connecting, and then it is
+// quicker to hang up, with nothing sent, and connect again.
+func (c *Client) dial(ctx context.Context) (net.Conn, error) {
+	var began time.Time
+	dialer := net.Dialer{Control: func(string, string, syscall.RawConn) error { began = time.Now(); return nil }}
+	for tries := 1; ; tries++ {
+		conn, err := dialer.DialContext(ctx, "unix", c.Socket)
+		if err != nil || time.Since(began) < 50*time.Microsecond || tries == 5 {
+			return conn, err
+		}
+		_ = conn.Close()
+	}
 }
 
 func (c *Client) do(ctx context.Context, method string, p params) error {

@@ -12,7 +12,7 @@ import (
 	"council/transcript"
 )
 
-// Collect follows the transcript on every tick, and looks at the pane once a second.
+// Collect follows the transcript as it is written, and looks at the pane once a second.
 func (p *pane) Collect(ctx context.Context, r Request) (Reply, error) {
 	w := watch{pane: p, Request: r, start: time.Now(), patience: min(patience, r.Timeout/2)}
 	reply, err := w.follow(ctx)
@@ -53,38 +53,45 @@ type watch struct {
 var errPending = errors.New("pending")
 
 func (w *watch) follow(ctx context.Context) (Reply, error) {
-	const perSecond = int(time.Second / tick)
-	for n := 1; ; n++ {
+	var news bell
+	defer news.close()
+	nextLook := w.start.Add(time.Second)
+	if w.Recovering {
+		nextLook = w.start
+	}
+	for {
 		// The transcript comes first, so that a reply survives its pane and its deadline.
-		over := time.Since(w.start) > w.Timeout
-		reply, err := w.readTranscript(over || n%2 == 1)
+		news.hang(w.state.Transcript)
+		now := time.Now()
+		reply, err := w.readTranscript()
 		switch {
 		case !errors.Is(err, errPending):
 			return reply, err
-		case over:
+		case now.Sub(w.start) > w.Timeout:
 			return w.readScreen(ctx, timedOut(w.Timeout))
-		case n%perSecond == 0, n == 1 && w.Recovering:
+		case !now.Before(nextLook):
+			nextLook = now.Add(time.Second).Round(time.Second / 2) // with the other seats, which costs less than alone
 			if reply, err = w.readPane(ctx); errors.Is(err, errPending) {
 				break
 			}
-			if late, lateErr := w.readTranscript(true); !errors.Is(lateErr, errPending) {
+			if late, lateErr := w.readTranscript(); !errors.Is(lateErr, errPending) {
 				return late, lateErr
 			}
 			return reply, err
 		}
-		if err := sleep(ctx); err != nil {
+		if err := news.wait(ctx, nextLook); err != nil {
 			return Reply{}, err
 		}
 	}
 }
 
 // find returns this turn from the seat's transcript. Until that is known, the
-// nonce picks it among the files written since launch; search says to list them again.
-func (w *watch) find(search bool) (transcript.Turn, bool) {
+// nonce picks it among the files written since launch.
+func (w *watch) find() (transcript.Turn, bool) {
 	var paths []string
 	if format := w.spec.Kind.Format; w.state.Transcript != "" {
 		paths = []string{w.state.Transcript}
-	} else if search && format != "" {
+	} else if format != "" {
 		paths, _ = transcript.Files(format, w.state.Session, w.state.Launched.Add(-2*time.Second))
 	}
 	for _, path := range paths {
@@ -110,8 +117,8 @@ func squeeze(s string) string {
 	}, s)
 }
 
-func (w *watch) readTranscript(search bool) (Reply, error) {
-	turn, found := w.find(search)
+func (w *watch) readTranscript() (Reply, error) {
+	turn, found := w.find()
 	if !found {
 		return Reply{}, errPending
 	}
@@ -178,7 +185,7 @@ func (w *watch) readPane(ctx context.Context) (Reply, error) {
 func (w *watch) chase(ctx context.Context, v view) error {
 	switch elapsed := time.Since(w.start); {
 	// The text is never sent twice. After a crash the box may hold half of it, so it is not submitted either.
-	case !w.Recovering && w.needsEnter(v) && w.enters < 3 && elapsed > time.Second<<(2*w.enters)-tick:
+	case !w.Recovering && w.needsEnter(v) && w.enters < 3 && elapsed > time.Second<<(2*w.enters):
 		w.enters++
 		if err := w.hall.Herdr.Press(ctx, w.state.Pane, "enter"); err != nil {
 			return err

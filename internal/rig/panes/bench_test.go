@@ -38,31 +38,39 @@ func handovers(agents []standin.Agent) (gaps []float64) {
 	return gaps
 }
 
-// The floor is Herdr's own time to carry five prompts to their panes.
+// The floor is Herdr's own time to carry the same prompts to five panes.
 func BenchmarkHandover(b *testing.B) {
 	s := herdrtest.Start(b, nil)
-	var gaps []float64
+	var gaps, floors []float64
+	var prompts []standin.Event
 	for b.Loop() {
 		u := userIn(b, s, five(standin.Script{Think: 500 * time.Millisecond})...)
 		u.agrees(u.start(u.run("--yes")...))
 		u.start("close", "last").exits(0)
-		gaps = append(gaps, handovers(u.agents)...)
+		gaps, prompts = append(gaps, handovers(u.agents)...), u.agents[0].Events(standin.Prompted)
+	}
+	seats := hallIn(b, s).ready(five(standin.Script{})...)
+	for i, prompt := range prompts[1:] {
+		var group errgroup.Group
+		start, floor := time.Now(), time.Duration(0)
+		for _, seat := range seats {
+			group.Go(func() error {
+				return s.Client.Type(b.Context(), seat.State().Pane, "\x1b[200~"+prompt.Text+"\x1b[201~")
+			})
+		}
+		ok(b, group.Wait())
+		for _, seat := range seats {
+			await(b, seat.Agent, standin.Pasted, i+1)
+			floor = max(floor, seat.Events(standin.Pasted)[i].At.Sub(start))
+		}
+		floors = append(floors, floor.Seconds()*1000)
 	}
 	slices.Sort(gaps)
-
-	seats := hallIn(b, s).ready(five(standin.Script{})...)
-	start, floor := time.Now(), time.Duration(0)
-	for _, seat := range seats {
-		ok(b, s.Client.Type(b.Context(), seat.State().Pane, "\x1b[200~Which cache?\x1b[201~"))
-	}
-	for _, seat := range seats {
-		await(b, seat.Agent, standin.Pasted, 1)
-		floor = max(floor, seat.Events(standin.Pasted)[0].At.Sub(start))
-	}
+	slices.Sort(floors)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(gaps[len(gaps)/2], "median-ms")
 	b.ReportMetric(gaps[len(gaps)-1], "worst-ms")
-	b.ReportMetric(floor.Seconds()*1000, "floor-ms")
+	b.ReportMetric(floors[len(floors)/2], "floor-ms")
 }
 
 // ready starts seats as a round does, and waits until each can take a prompt.
