@@ -161,7 +161,7 @@ func TestTheUserIsNotifiedOfACheckpointAndOfTheEnd(t *testing.T) {
 	}
 }
 
-func TestManyRunsShareOneHerdr(t *testing.T) {
+func TestManyRunsAtOnceInOneHerdr(t *testing.T) {
 	first, runs := newUser(t), 4
 	if os.Getenv("COUNCIL_SOAK") == "full" {
 		runs = 20
