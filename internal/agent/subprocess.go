@@ -65,7 +65,9 @@ func (s *subprocess) Send(ctx context.Context, r Request) error {
 		return err
 	}
 	// Collect decides when the child is stopped, so that a complete reply is read first.
-	cmd := Command(context.WithoutCancel(ctx), launch.Argv)
+	// The child notes its own id: this driver could be killed before it did.
+	noted := []string{"/bin/sh", "-c", `echo $$ >"$1" && shift && exec "$@"`, "council", s.spool(r, ".pid")}
+	cmd := Command(context.WithoutCancel(ctx), append(noted, launch.Argv...))
 	cmd.Dir, cmd.Env = s.spec.Dir, environ(Environment(s.spec.Dir, launch.Env))
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = files[0], files[1], files[2]
 	if err := cmd.Start(); err != nil {
@@ -74,18 +76,15 @@ func (s *subprocess) Send(ctx context.Context, r Request) error {
 	exited := make(chan error, 1)
 	s.pid, s.exited = cmd.Process.Pid, exited
 	go func() { exited <- cmd.Wait() }()
-	if err := os.WriteFile(s.spool(r, ".pid"), []byte(strconv.Itoa(s.pid)), 0o600); err != nil {
-		StopGroup(s.pid)
-		return err
-	}
 	return nil
 }
 
 func (s *subprocess) Collect(ctx context.Context, r Request) (Reply, error) {
 	if r.Recovering {
 		s.pid, s.exited = 0, nil
-		if pid, err := os.ReadFile(s.spool(r, ".pid")); err == nil && s.writing(r) {
-			s.pid, _ = strconv.Atoi(string(pid))
+		for s.pid == 0 && s.writing(r) && sleep(ctx) == nil {
+			pid, _ := os.ReadFile(s.spool(r, ".pid")) // the child may not have got that far
+			s.pid, _ = strconv.Atoi(strings.TrimSpace(string(pid)))
 		}
 	}
 	exit, stopped := s.wait(ctx, r)
