@@ -42,7 +42,7 @@ func (d *driver) connect(ctx context.Context) error {
 		_, err = client.Version(ctx)
 	}
 	if err != nil {
-		return hint.With(err, "start council in a Herdr pane, or add --headless to do without")
+		return hint.With(err, "start it in a Herdr pane, or do without: council run --headless (resume takes the flag too)")
 	}
 	d.herdr = client
 	return nil

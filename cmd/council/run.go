@@ -27,7 +27,7 @@ func runCommand() *cobra.Command {
   council run --pattern collaborate --check "go test ./..." "Add a retry to the uploader"`,
 	}
 	s := newStarter(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		ctx, asking := cmd.Context(), ui.Interactive() && !s.yes && !s.dryRun
 		if err := s.load(); err != nil {
 			return err
@@ -40,6 +40,11 @@ func runCommand() *cobra.Command {
 			var typed string
 			typed, err = stderr().Task(ctx)
 			task = []byte(typed)
+			defer func() {
+				if err != nil && !errors.As(err, new(exit)) && typed != "" {
+					stderr().Printf("Nothing was started. Your task, to use again:\n%s", typed)
+				}
+			}()
 		}
 		if err != nil {
 			return err

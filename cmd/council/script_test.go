@@ -26,10 +26,10 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata/script", RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			vars, err := home(env.WorkDir)
-			env.Vars = append(env.Vars, vars...)
+			env.Vars, env.Values["terminal"] = append(env.Vars, vars...), &terminal{}
 			return err
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await, "crash": crash},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await, "crash": crash, "terminal": onTerminal},
 	})
 }
 

@@ -22,6 +22,7 @@ type Question struct {
 	Batch   string   `json:"batch"` // Core or Detail
 	Reason  string   `json:"reason"`
 	Options []Option `json:"options"`
+	Others  []Option `json:"others,omitempty"` // less likely values, past the four
 }
 
 // The batches.
@@ -46,7 +47,8 @@ func option(value, tradeOff string) Option {
 func (q Question) recommend(value, reason string) Question {
 	i := slices.IndexFunc(q.Options, func(o Option) bool { return o.Value == value })
 	q.Options = slices.Concat(q.Options[i:i+1], q.Options[:i], q.Options[i+1:])
-	q.Options, q.Reason = q.Options[:min(len(q.Options), 4)], reason
+	shown := min(len(q.Options), 4)
+	q.Options, q.Others, q.Reason = q.Options[:shown], q.Options[shown:], reason
 	return q
 }
 
@@ -121,17 +123,17 @@ func (a adviser) agents(p pattern.Pattern) Question {
 		return q
 	case n == 1:
 		q.Reason = "it is the only one installed"
-		add(slices.Repeat(a.installed, 2), "two sessions of one model; they tend to agree")
+		add(slices.Repeat(a.installed, 2), "two sessions; they tend to agree")
 		add(slices.Repeat(a.installed, 3), "a third session, at half as much again")
 	case n == 2:
 		add(a.installed, "all you have; a tie needs a debate")
-		add(append(slices.Clone(a.installed), a.installed[0]), "survives one failure; leans to one vendor")
+		add(append(slices.Clone(a.installed), a.installed[0]), "survives a failure; leans one way")
 	default:
-		add(a.installed[:3], "can form a majority, and survive one failure")
+		add(a.installed[:3], "a majority; survives one failure")
 		add(a.installed[:2], "cheapest; a tie needs a debate")
-		add(a.installed[:min(n, 5)], "the widest view, at the highest cost")
+		add(a.installed[:min(n, 5)], "widest view; highest cost")
 	}
-	q.Options = append(q.Options, Option{Label: "choose my own", TradeOff: "kinds or kind:model, with commas between", Own: true})
+	q.Options = append(q.Options, Option{Label: "choose my own", TradeOff: "as kind or kind:model, with commas", Own: true})
 	return q
 }
 
@@ -186,7 +188,7 @@ func (a adviser) rounds(p pattern.Pattern) Question {
 
 func (a adviser) context(p pattern.Pattern) Question {
 	q := Question{Flag: "context", Title: "Context", Batch: Detail, Options: []Option{
-		option(record.Neutral, "an empty directory; none of your files or instructions"),
+		option(record.Neutral, "none of your files or instructions"),
 		option(record.Repo, "they can read this directory"),
 	}}
 	switch {

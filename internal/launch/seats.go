@@ -109,6 +109,16 @@ func (p *Plan) seat(ctx context.Context, o *config.Options, task string) (err er
 	return Check(ctx, p.Launch.Seats, !o.Headless)
 }
 
+// Resolves fails on the first of agents that is unknown or not installed.
+func Resolves(kinds map[string]agent.Kind, agents []string) error {
+	for _, given := range agents {
+		if _, err := resolve(kinds, given); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func resolve(kinds map[string]agent.Kind, given string) (spec agent.Spec, err error) {
 	name, model, _ := strings.Cut(given, ":")
 	name, spec.Model = strings.TrimSpace(name), strings.TrimSpace(model)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/form"
 	"council/internal/inert"
 	"council/internal/journal"
 	"council/internal/record"
@@ -68,6 +69,7 @@ func Render(r *runs.Run, checks verify.Checks) ([]byte, error) {
 	}
 	t, err := template.New("page.html").Funcs(template.FuncMap{
 		"load": load, "text": inert.Text, "markdown": markdown, "join": strings.Join, "lower": strings.ToLower,
+		"plan":   func(reply string) string { return (&form.Spec{Ends: []string{"END-OF-PLAN"}}).Read(reply).Without() },
 		"anchor": func(turn string) string { return "turn-" + inert.FileName(turn) },
 		"words":  func(s record.Status) string { return strings.ReplaceAll(string(s), "_", " ") },
 	}).ParseFS(files, "*")

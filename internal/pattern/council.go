@@ -199,10 +199,17 @@ func listRows(rows []fusion.Row) string {
 	return cmp.Or(b.String(), "No row is open.")
 }
 
+func when(t ballot.Tally) string {
+	if t.Round == 0 {
+		return "at the first vote"
+	}
+	return "after " + plural(t.Round, "debate round")
+}
+
 func roundLimit(c *chamber.Chamber, step string, t ballot.Tally, decide string) record.Answer {
 	return c.Checkpoint(record.Question{
 		ID: "round-limit", Step: step, StopFinishes: true,
-		Text: fmt.Sprintf("No consensus after %s: %d of %d approve.", plural(t.Round, "further round"), t.Number(ballot.Approved), len(t.Votes)),
+		Text: fmt.Sprintf("No consensus %s: %d of %d approve.", when(t), t.Number(ballot.Approved), len(t.Votes)),
 		Choices: []record.Choice{
 			{Name: "stop", Means: "report the majority and the dissents"}, chamber.More, {Name: "decide", Means: decide},
 		},

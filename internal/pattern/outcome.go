@@ -21,19 +21,16 @@ import (
 func (s *sitting) outcome(d decision, r resolution) record.Outcome {
 	t := s.tally()
 	o := record.Outcome{Status: record.NoConsensus, Appendix: s.fused.base()}
-	verdict, when := "No consensus", "after "+plural(t.Round, "debate round")
+	verdict := "No consensus"
 	if t.Consensus {
 		o.Status, o.Motion, verdict = record.Consensus, t.Voted, "Consensus"
-	}
-	if t.Round == 0 {
-		when = "at the first vote"
 	}
 	recommendation := "The recommendation (D1) is open: no option has a majority."
 	if !slices.Contains(d.open, "D1") {
 		recommendation = d.label + " (D1): " + inert.Clip(d.motion[0].Text, 300)
 	}
 	o.Headline = []string{
-		fmt.Sprintf("%s: %s researchers approved the motion %s.", verdict, attendance(s.Chamber, t.Number(ballot.Approved)), when),
+		fmt.Sprintf("%s: %s researchers approved the motion %s.", verdict, attendance(s.Chamber, t.Number(ballot.Approved)), when(t)),
 		recommendation, r.status,
 	}
 

@@ -1,12 +1,14 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"council/internal/advice"
 	"council/internal/config"
+	"council/internal/launch"
 )
 
 // Task asks for the task.
@@ -38,18 +40,44 @@ func (t *Terminal) Configure(ctx context.Context, o *config.Options, task string
 	}
 }
 
-func (t *Terminal) askOption(ctx context.Context, o *config.Options, q advice.Question) error {
-	var options [][]string
-	for _, option := range q.Options {
-		options = append(options, []string{option.Label, option.TradeOff})
+// pick shows four options at most; the last then leads to the rest.
+func (t *Terminal) pick(ctx context.Context, q advice.Question) (advice.Option, error) {
+	left, reason := slices.Concat(q.Options, q.Others), q.Reason
+	for page := 0; ; page++ {
+		var rows [][]string
+		var rest []string
+		for i, option := range left {
+			if i < 3 || len(left) <= 4 {
+				rows = append(rows, []string{option.Label, option.TradeOff})
+			} else {
+				rest = append(rest, option.Label)
+			}
+		}
+		if rest != nil {
+			rows = append(rows, []string{"another", strings.Join(rest, ", ")})
+		}
+		if page == 0 {
+			rows[0][0] += recommended
+		}
+		i, err := t.choose(ctx, q.Title, reason, rows)
+		if err != nil || i < 3 || rest == nil {
+			return left[i], err
+		}
+		left, reason = left[3:], ""
 	}
-	i, err := t.choose(ctx, q.Title, q.Reason, options)
+}
+
+func (t *Terminal) askOption(ctx context.Context, o *config.Options, q advice.Question) error {
+	chosen, err := t.pick(ctx, q)
 	if err != nil {
 		return err
 	}
-	chosen := q.Options[i]
 	if chosen.Own {
-		if chosen.Value, err = t.Text(ctx, q.Title+": "+chosen.TradeOff, notEmpty); err != nil {
+		check := notEmpty
+		if q.Flag == "agents" {
+			check = func(text string) error { return cmp.Or(notEmpty(text), launch.Resolves(o.Kinds, config.Split(text))) }
+		}
+		if chosen.Value, err = t.Text(ctx, q.Title+": "+chosen.TradeOff, check); err != nil {
 			return err
 		}
 		chosen.Label = chosen.Value
@@ -69,7 +97,7 @@ func (t *Terminal) offerDefaults(ctx context.Context, o *config.Options, details
 	if len(values) == 0 {
 		values = slices.Clone(names)
 	}
-	i, err := t.choose(ctx, "Details", details[0].Reason, [][]string{{"defaults", strings.Join(values, ", ")}, {"choose", strings.Join(names, ", ")}})
+	i, err := t.choose(ctx, "Details", details[0].Reason, [][]string{{"defaults" + recommended, strings.Join(values, ", ")}, {"choose", strings.Join(names, ", ")}})
 	if err != nil || i > 0 {
 		return false, err
 	}

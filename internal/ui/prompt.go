@@ -56,12 +56,13 @@ func (t *Terminal) ask(ctx context.Context, field huh.Field) error {
 	}
 }
 
-// choose returns the index of one of options, each a name and what it means. The first is recommended.
+const recommended = " (Recommended)"
+
+// choose returns the index of one of options, each a name and what it means. reason is for the first.
 func (t *Terminal) choose(ctx context.Context, title, reason string, options [][]string) (int, error) {
-	rows := [][]string{{options[0][0] + " (Recommended)", options[0][1]}}
 	var list []huh.Option[int]
 	width, _ := t.size()
-	for i, line := range aligned(append(rows, options[1:]...), inert.Line) {
+	for i, line := range aligned(options, inert.Line) {
 		list = append(list, huh.NewOption(ansi.Truncate(line, max(width-5, 20), "…"), i))
 	}
 	chosen := 0

@@ -42,6 +42,7 @@ func (t *Terminal) Checkpoint(ctx context.Context, q record.Question) (record.An
 	for _, c := range q.Choices {
 		options = append(options, []string{c.Name, c.Means})
 	}
+	options[0][0] += recommended
 	i, err := t.choose(ctx, "Checkpoint: "+q.ID, "", options)
 	a := record.Answer{Choice: q.Choices[i].Name, By: "user"}
 	if input := q.Choices[i].Input; input != "" && err == nil {

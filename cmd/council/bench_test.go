@@ -1,0 +1,127 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"council/internal/rig"
+	"council/internal/runs"
+)
+
+// timed runs a command that exits with code, and returns its milliseconds.
+func (u user) timed(cmd *exec.Cmd, code int) float64 {
+	u.Helper()
+	start := time.Now()
+	if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != code {
+		u.Fatalf("%v: %v\n%s", cmd.Args, cmd.ProcessState, out)
+	}
+	return time.Since(start).Seconds() * 1000
+}
+
+func (u user) median(argv ...string) float64 {
+	var times []float64
+	for range 11 {
+		times = append(times, u.timed(u.command(argv...), 0))
+	}
+	slices.Sort(times)
+	return times[5]
+}
+
+func metrics(b *testing.B, figures map[string]float64) {
+	b.ReportMetric(0, "ns/op")
+	for unit, n := range figures {
+		b.ReportMetric(n, unit)
+	}
+}
+
+// The floor is a shell that gives the same prompts to the same seats, a round at a time.
+func BenchmarkHeadless(b *testing.B) {
+	council := rig.Council(b)
+	for _, seats := range []string{"3", "5"} {
+		b.Run("seats="+seats, func(b *testing.B) {
+			for b.Loop() {
+				u := newUser(b)
+				cmd := u.command(council, "demo", "--seed=1", "--delay=1s", "--seats", seats, "--run-dir", u.path("run"))
+				took := u.timed(cmd, 0)
+				r, err := runs.Read(u.path("run"))
+				u.must(err)
+				loop := `for round in "$1"/turns/*; do for p in "$round"/*.prompt.md; do "$0" scripted 0 1s <"$p" >/dev/null & done; wait; done`
+				floor := u.timed(u.command("sh", "-c", loop, council, r.Dir), 0)
+				slowest, sum := map[string]int64{}, 0.0
+				for _, t := range r.Turns {
+					slowest[t.Phase] = max(slowest[t.Phase], t.Millis)
+				}
+				for _, ms := range slowest {
+					sum += float64(ms)
+				}
+				metrics(b, map[string]float64{"ms": took, "floor-ms": floor, "x-floor": took / floor, "x-slowest-turns": took / sum})
+			}
+		})
+	}
+}
+
+// The floor is the same binary, asleep. CPU is what ten more seconds of thinking add.
+func BenchmarkHeadlessDriverWhileFiveThink(b *testing.B) {
+	council, u := rig.Council(b), newUser(b)
+	for _, who := range cast {
+		u.write("says/"+who+"/PLAN", "! exec sleep 600\n")
+	}
+	watch := func(argv ...string) (cpu, megabytes float64) {
+		cmd := u.command(argv...)
+		u.must(cmd.Start())
+		defer func() { _, _ = cmd.Process.Signal(syscall.SIGINT), cmd.Wait() }()
+		time.Sleep(time.Second)
+		before, _ := rig.Usage(b, cmd.Process.Pid)
+		time.Sleep(10 * time.Second)
+		after, megabytes := rig.Usage(b, cmd.Process.Pid)
+		return 100 * (after - before).Seconds() / 10, megabytes
+	}
+	for b.Loop() {
+		cpu, megabytes := watch(council, "run", "--yes", "--agents", strings.Join(cast, ","), "Which cache?")
+		floorCPU, floorMegabytes := watch(council, "scripted", "0", "1h")
+		metrics(b, map[string]float64{"cpu-%": cpu, "floor-cpu-%": floorCPU, "peak-MB": megabytes, "floor-MB": floorMegabytes})
+	}
+}
+
+// The floor is starting the binary.
+func BenchmarkList1000(b *testing.B) {
+	council, u := rig.Council(b), newUser(b)
+	u.timed(u.command(council, "demo", "--run-dir", u.path("run")), 0)
+	journal, err := os.ReadFile(u.path("run/journal.jsonl"))
+	u.must(err)
+	for i := range 999 {
+		u.write(filepath.Join("home/.local/state/council/runs", fmt.Sprint("council-copy-", i), "journal.jsonl"), string(journal))
+	}
+	if out, err := u.command(council, "list").Output(); err != nil || strings.Count(string(out), " consensus ") != 1000 {
+		b.Fatalf("%v: %.300s", err, out)
+	}
+	for b.Loop() {
+		metrics(b, map[string]float64{"ms": u.median(council, "list"), "floor-ms": u.median(council, "--version")})
+	}
+}
+
+// Five seats write about 1,000 words a turn, and one holds out for five debate rounds. The floor is reading the files.
+func BenchmarkVerify(b *testing.B) {
+	council, u := rig.Council(b), newUser(b)
+	words := strings.Repeat("Cache hit rate matters more than raw engine speed here.\n", 100)
+	u.write("says/any/PLAN", "$USUAL\n"+words)
+	u.write("says/any/DISCUSSION", "$USUAL\nWHY IT HOLDS: "+words)
+	u.write("says/bob/DISCUSSION", "$ACK\nWHY IT HOLDS: "+words+"OPEN POINTS:\nD1: KEEP {{Memcached}}\nVOTE: REJECTED\n")
+	u.timed(u.command(council, "run", "--yes", "--rounds=1", "--agents", strings.Join(cast, ","), "--run-dir", u.path("run"), "Which cache?"), exitShort)
+	for range 4 {
+		u.timed(u.command(council, "resume", "last", "--yes", "--rounds=1"), exitShort)
+	}
+	for b.Loop() {
+		metrics(b, map[string]float64{
+			"ms":       u.median(council, "verify", "last"),
+			"floor-ms": u.median("sh", "-c", `find "$0" -type f -exec cat {} + >/dev/null`, u.path("run")),
+		})
+	}
+}
