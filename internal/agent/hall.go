@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -175,7 +174,7 @@ func (h *Hall) Post(ctx context.Context, tokens map[string]string) {
 // Orchestrate runs argv in a pane of the run's workspace, in place of an earlier orchestrator.
 func (h *Hall) Orchestrate(ctx context.Context, argv []string, dir string) error {
 	old, _ := h.Herdr.Pane(ctx, h.Room.Driver) // there may be none
-	launch := herdr.Launch{Label: "council orchestrator", Dir: dir, Command: held("", argv), Env: paneEnv(dir, nil)}
+	launch := held("council orchestrator", dir, Launch{Argv: argv}, herdrVariables)
 	panes, err := h.open(ctx, "orchestrator", []herdr.Launch{launch})
 	if err != nil {
 		return err
@@ -185,21 +184,6 @@ func (h *Hall) Orchestrate(ctx context.Context, argv []string, dir string) error
 	}
 	h.Room.Driver = panes[0].ID
 	return h.Save(RoomKey, h.Room)
-}
-
-// held wraps argv so that its pane stays, with its last words, after it exits.
-// What follows is cat and not a shell: a prompt pasted too late must not run.
-func held(before string, argv []string) []string {
-	return append([]string{"/bin/sh", "-c", before + `trap : INT; "$@"; printf '\n[exited with %s]\n' $?; exec cat >/dev/null`, "council"}, argv...)
-}
-
-// paneEnv gives a pane the driver's environment, where it would get the server's.
-func paneEnv(dir string, extra map[string]string) map[string]string {
-	env := Environment(dir, extra)
-	maps.DeleteFunc(env, func(name, _ string) bool {
-		return strings.HasPrefix(name, "TERM") || slices.Contains([]string{"COLORTERM", "COLUMNS", "LINES"}, name)
-	})
-	return env
 }
 
 func paneLabel(s Spec) string {

@@ -55,11 +55,11 @@ func (p *pane) wants(ctx context.Context) (*herdr.Launch, error) {
 	if slices.Contains(launch.Argv, session) {
 		p.state.Session = session
 	}
-	// Without these variables a researcher is not handed Herdr's socket, and
-	// Herdr learns no session that it could bring back without its flags.
-	p.state.Command = held("unset HERDR_ENV HERDR_SOCKET_PATH HERDR_BIN_PATH HERDR_PANE_ID HERDR_TAB_ID HERDR_WORKSPACE_ID; ", launch.Argv)
-	p.state.Launched = time.Now()
-	return &herdr.Launch{Label: paneLabel(p.spec), Dir: p.spec.Dir, Command: p.state.Command, Env: paneEnv(p.spec.Dir, launch.Env)}, nil
+	// Without Herdr's variables a researcher is not handed its socket, and Herdr
+	// learns no session that it could bring back without its flags.
+	l := held(paneLabel(p.spec), p.spec.Dir, launch, nil)
+	p.state.Command, p.state.Launched = l.Command, time.Now()
+	return &l, nil
 }
 
 func (p *pane) moveIn(at herdr.Pane) error {

@@ -29,7 +29,7 @@ type hall struct {
 func newHall(t *testing.T, quirks ...herdrtest.Quirk) *hall {
 	t.Helper()
 	t.Parallel()
-	s := herdrtest.Start(t, nil)
+	s := herdrtest.Start(t, []string{"SERVER_ONLY=a key that the user has since unset"})
 	s.Enable(quirks...)
 	return hallIn(t, s)
 }

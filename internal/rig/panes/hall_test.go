@@ -1,6 +1,7 @@
 package panes
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -33,8 +34,11 @@ func TestSeatsStartTogetherInOneTabOutOfFocus(t *testing.T) {
 		if p := h.pane(s.State().Pane); p.Label != s.spec.Name+" researcher · x" || p.Dir != s.spec.Dir {
 			t.Errorf("the pane of %s is %+v", s.spec.Name, p)
 		}
-		if launch := s.Events(standin.Started)[0].Text; !strings.Contains(launch, "--permission-mode dontAsk") || strings.Contains(launch, "HERDR_SOCKET_PATH") {
-			t.Errorf("%s was started with %s", s.spec.Name, launch)
+		launch := s.Events(standin.Started)[0].Text
+		for words, want := range map[string]bool{"--permission-mode dontAsk": true, " HOME=" + os.Getenv("HOME"): true, " TERM=": true, "HERDR_": false, "SERVER_ONLY": false} {
+			if strings.Contains(launch, words) != want {
+				t.Errorf("%q should be %v of %s", words, want, launch)
+			}
 		}
 	}
 	h.close(true)

@@ -59,7 +59,7 @@ type Event struct {
 
 // What can happen.
 const (
-	Started  = "started" // Text has its arguments and its HERDR_ variables
+	Started  = "started" // Text has its arguments and its environment
 	Pasted   = "pasted"
 	Prompted = "prompted"
 	Replied  = "replied"   // the reply is in the transcript

@@ -39,8 +39,7 @@ func run(a Agent, s Script, args []string) int {
 		fmt.Println("scripted stand-in 1.0", strings.Join(kinds["claude"].Needs, " "))
 		return 0
 	}
-	herdrs := slices.DeleteFunc(os.Environ(), func(pair string) bool { return !strings.HasPrefix(pair, "HERDR_") })
-	a.log(Started, strings.Join(slices.Concat(args, herdrs), " "))
+	a.log(Started, strings.Join(slices.Concat(args, os.Environ()), " "))
 	time.Sleep(s.Startup)
 	before, err := term.MakeRaw(0)
 	must(err)
