@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -12,8 +13,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"council/fusion"
 	"council/internal/inert"
@@ -38,25 +37,26 @@ func (k Kind) Locate() (Kind, error) {
 	return k, nil
 }
 
-// ask runs the kind's program for an answer about itself.
-func (k Kind) ask(ctx context.Context, limit time.Duration, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
+// ask runs the kind's program for an answer about itself. Some print it on stderr.
+func (k Kind) ask(ctx context.Context, limit time.Duration, args ...string) (stdout, stderr string, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer in %s", limit))
 	defer cancel()
+	var out, errOut strings.Builder
 	cmd := Command(ctx, append([]string{k.Program()}, args...))
-	cmd.Dir = os.TempDir()
-	out, err := cmd.CombinedOutput()
-	if ctx.Err() != nil {
-		err = fmt.Errorf("no answer in %s", limit)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = os.TempDir(), &out, &errOut
+	if err = cmd.Run(); err != nil {
+		err = fmt.Errorf("%s %s: %w", k.Name, strings.Join(args, " "), cmp.Or(context.Cause(ctx), err))
+		if errOut.Len() > 0 {
+			err = fmt.Errorf("%w: %s", err, inert.Clip(errOut.String(), 400))
+		}
 	}
-	if err != nil {
-		return string(out), fmt.Errorf("%s %s: %w", k.Name, strings.Join(args, " "), err)
-	}
-	return string(out), nil
+	return out.String(), errOut.String(), err
 }
 
 // Version asks the CLI for its version, and gives it 15 seconds.
 func (k Kind) Version(ctx context.Context) (string, error) {
-	out, err := k.ask(ctx, 15*time.Second, "--version")
+	stdout, stderr, err := k.ask(ctx, 15*time.Second, "--version")
+	out := stdout + "\n" + stderr
 	return cmp.Or(regexp.MustCompile(`\d+\.\d+\S*`).FindString(out), inert.Clip(out, 40)), err
 }
 
@@ -79,8 +79,8 @@ func (k Kind) CheckFlags(ctx context.Context, pane bool) error {
 	if stamp, err := os.Stat(passed); noCache == nil && err == nil && time.Since(stamp.ModTime()) < 24*time.Hour {
 		return nil
 	}
-	out, err := k.ask(ctx, time.Minute, help...)
-	offered := regexp.MustCompile(`--[\w-]+`).FindAllString(out, -1)
+	stdout, stderr, err := k.ask(ctx, time.Minute, help...)
+	offered := regexp.MustCompile(`--[\w-]+`).FindAllString(stdout+"\n"+stderr, -1)
 	missing := slices.DeleteFunc(slices.Clone(needs), func(flag string) bool { return slices.Contains(offered, flag) })
 	switch {
 	case len(missing) > 0 && err != nil:
@@ -99,13 +99,17 @@ func (k Kind) Servers(ctx context.Context) ([]string, error) {
 	if k.ListServers == nil {
 		return nil, nil
 	}
-	out, err := k.ask(ctx, time.Minute, k.ListServers...)
+	out, _, err := k.ask(ctx, time.Minute, k.ListServers...)
+	var servers []struct{ Name string }
+	if err == nil {
+		err = json.Unmarshal([]byte(out), &servers)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the MCP servers to turn off: %w", err)
 	}
 	var names []string
-	for _, name := range gjson.Get(out[max(strings.Index("\n"+out, "\n["), 0):], "#.name").Array() {
-		names = append(names, name.Str)
+	for _, s := range servers {
+		names = append(names, s.Name)
 	}
 	return names, nil
 }

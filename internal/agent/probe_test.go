@@ -1,0 +1,77 @@
+package agent
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// fakeCodex is the kind codex, with a shell script for its program.
+func fakeCodex(t *testing.T, script string) Kind {
+	home := t.TempDir()
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "PATH", "CODEX_HOME"} {
+		t.Setenv(name, home)
+	}
+	k := builtInKind(t, "codex")
+	if _, err := k.Locate(); !errors.Is(err, ErrNotInstalled) {
+		t.Fatalf("before it is written: %v", err)
+	}
+	check(t, os.WriteFile(filepath.Join(home, "codex"), []byte("#!/bin/sh\n"+script), 0o700))
+	k, err := k.Locate()
+	check(t, err)
+	return k
+}
+
+func TestAMissingFlagIsNamed(t *testing.T) {
+	k := fakeCodex(t, `[ "$1" = exec ] && echo --ignore-rules; echo --sandbox --ask-for-approval --no-daemon-log --disable`)
+	check(t, k.CheckFlags(t.Context(), false))
+	if err := k.CheckFlags(t.Context(), true); err == nil || !strings.Contains(err.Error(), "lacks --no-daemon, which read-only depends on") {
+		t.Errorf("in a pane: %v", err)
+	}
+	if err := fakeCodex(t, "echo no node >&2; exit 127").CheckFlags(t.Context(), false); err == nil || !strings.Contains(err.Error(), "exit status 127: no node") {
+		t.Errorf("a broken program: %v", err)
+	}
+}
+
+func TestAPassLastsUntilTheProgramChanges(t *testing.T) {
+	k := fakeCodex(t, `echo >>"$HOME/asked"; echo --sandbox --ignore-rules --disable`)
+	check(t, errors.Join(k.CheckFlags(t.Context(), false), k.CheckFlags(t.Context(), false)))
+	if asked := size(filepath.Join(os.Getenv("HOME"), "asked")); asked != 1 {
+		t.Errorf("asked %d times", asked)
+	}
+	check(t, os.WriteFile(k.Program(), []byte("#!/bin/sh\necho --sandbox"), 0o700))
+	if k.CheckFlags(t.Context(), false) == nil {
+		t.Error("a downgrade passed")
+	}
+}
+
+func TestTheUsersMCPServersAreTurnedOffOrTheRunIsRefused(t *testing.T) {
+	k := fakeCodex(t, `echo '[WARN] first' >&2; echo '[{"name":"notes"},{"name":"db"}]'`)
+	servers, err := k.Servers(t.Context())
+	check(t, err)
+	if argv := (Spec{Kind: k, Servers: servers}).Launch("", false, "", "").Argv; len(servers) != 2 || !slices.Contains(argv, "mcp_servers.db.enabled=false") {
+		t.Errorf("the servers %v give %v", servers, argv)
+	}
+	for _, script := range []string{"exit 1", "echo Name Command"} {
+		if servers, err := fakeCodex(t, script).Servers(t.Context()); err == nil {
+			t.Errorf("%s: took %v for the list", script, servers)
+		}
+	}
+}
+
+func TestAllowRulesWeakenAPane(t *testing.T) {
+	k := fakeCodex(t, "")
+	levels := func() string {
+		headless, _ := k.Enforcement(false)
+		pane, _ := k.Enforcement(true)
+		return headless + " " + pane
+	}
+	before, rules := levels(), filepath.Join(os.Getenv("CODEX_HOME"), "rules")
+	check(t, errors.Join(os.Mkdir(rules, 0o700), os.WriteFile(filepath.Join(rules, "default.rules"), []byte("prefix_rule()"), 0o600)))
+	if before != "enforced enforced" || levels() != "enforced partial" {
+		t.Errorf("without rules %s, and with them %s", before, levels())
+	}
+}
