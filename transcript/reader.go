@@ -35,8 +35,18 @@ func Open(name, path, session string) (*Reader, error) {
 	return &Reader{format: format, path: path, session: session}, err
 }
 
-// Path is the file being read.
-func (r *Reader) Path() string { return r.path }
+// Find reads a transcript once, for the turn that Reader.Turn would return.
+func Find(name, path, session, mark string) (Turn, error) {
+	r, err := Open(name, path, session)
+	if err != nil {
+		return Turn{}, err
+	}
+	turn, found, err := r.Turn(mark)
+	if err == nil && !found {
+		err = fmt.Errorf("found no prompt in %s, read as a transcript of %s", path, name)
+	}
+	return turn, err
+}
 
 // Turn returns the first turn whose prompt contains mark, or the last turn if
 // mark is empty. After a change of mark, only the current and later turns are

@@ -54,8 +54,8 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 	}
 	group("Hold a council:", runCommand(), demoCommand(), followupCommand(), resumeCommand(), waitCommand(), refineCommand(), closeCommand())
 	group("Review one:", listCommand(), showCommand(), exportCommand(), verifyCommand(), revealCommand())
-	group("Work on saved files:", fuseCommand(), ballotCommand())
-	group("Set up:", memoryCommand())
+	group("Work on saved files:", fuseCommand(), ballotCommand(), extractCommand())
+	group("Set up:", doctorCommand(), installCommand(), memoryCommand())
 	root.AddCommand(scriptedCommand())
 	return root
 }
