@@ -31,6 +31,7 @@ test:
 lint: .tools/golangci-lint
 	go vet -tags agents,browser ./...
 	.tools/golangci-lint run
+	shellcheck .ci/run scripts/*
 
 .tools/golangci-lint:
 	GOBIN="$(CURDIR)/.tools" go install $(LINTER)

@@ -34,7 +34,7 @@ func newUser(tb testing.TB) user {
 	u := user{TB: tb, work: tb.TempDir()}
 	env, err := home(u.work)
 	u.must(errors.Join(err, os.Mkdir(u.path("tmp"), 0o700), os.Mkdir(u.path("project"), 0o700)))
-	u.env = append(env, "PATH="+os.Getenv("PATH"), "TMPDIR="+u.path("tmp"))
+	u.env = slices.Concat(env, []string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + u.path("tmp")})
 	return u
 }
 
@@ -117,7 +117,7 @@ func (u user) play(args []string, rng *rand.Rand, kills *int) (result report.Res
 		if *kills > 0 && events() >= last {
 			*kills--
 			_ = cmd.Process.Kill()
-			<-exited
+			u.Log("driver:", <-exited)
 			return result, ""
 		}
 	}

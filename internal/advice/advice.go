@@ -151,7 +151,9 @@ func (a adviser) architect() Question {
 	return q
 }
 
-func (a adviser) asksForChange() bool { return change.MatchString(a.task) || a.Check != "" || a.InPlace }
+func (a adviser) asksForChange() bool {
+	return change.MatchString(a.task) || a.Check != "" || a.InPlace
+}
 
 func (a adviser) mode(p pattern.Pattern) Question {
 	if p.Writes {

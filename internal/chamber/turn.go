@@ -69,7 +69,7 @@ func (c *Chamber) turn(t task) *record.Turn {
 		c.show(Event{Seat: s.Name, State: "starting", Busy: true, Tokens: c.tokens(s)})
 	}
 	err := c.pastDialogs(t, func() error { return s.agent.Ready(c.ctx) })
-	c.mustBeFault(err)
+	_ = c.mustBeFault(err) // a fault is recorded below, as this turn's
 	req.Nonce, req.Recovering = token(), false
 	var gave []string
 	req.Prompt, gave = c.compose(t, req.Nonce)

@@ -6,6 +6,7 @@ import (
 	"html"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -42,9 +43,10 @@ func TestInChromium(t *testing.T) {
 	// Without its content security policy, so that the page is shown to be inert by itself.
 	page = regexp.MustCompile(`<meta http-equiv[^>]*>`).ReplaceAllString(render(t, "council", server.URL), "")
 	for scheme, colour := range map[string]string{"0": "rgb(21, 23, 27)", "1": "rgb(253, 252, 250)"} {
-		out, err := exec.Command("chromium", "--headless", "--no-sandbox", "--user-data-dir="+t.TempDir(), "--disable-background-networking",
-			"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--blink-settings=preferredColorScheme="+scheme,
-			"--virtual-time-budget=5000", "--dump-dom", server.URL).Output()
+		out, err := exec.Command("chromium", "--headless", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run",
+			map[bool]string{true: "--no-sandbox", false: "--disable-gpu"}[os.Geteuid() == 0], // as root it does not start otherwise
+			"--user-data-dir="+t.TempDir(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+			"--blink-settings=preferredColorScheme="+scheme, "--virtual-time-budget=5000", "--dump-dom", server.URL).Output()
 		scripted.Must(t, err)
 		if want := `<pre>{"ran":false,"overflows":false,"opened":true,"page":"` + colour + `"}`; !strings.Contains(html.UnescapeString(string(out)), want) || others.Load() > 0 {
 			t.Errorf("%d requests, and Chromium says %.200s", others.Load(), out)

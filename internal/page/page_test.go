@@ -41,7 +41,7 @@ func TestEveryPatternsPageIsInertAndLinked(t *testing.T) {
 				t.Errorf("%s: %s leads nowhere", name, link[1])
 			}
 		}
-		if first := html[strings.Index(html, "<section"):]; len(links) == 0 || !strings.HasPrefix(first, `<section class="answer">`) || !strings.Contains(html, ">verified<") {
+		if _, first, _ := strings.Cut(html, "<section"); len(links) == 0 || !strings.HasPrefix(first, ` class="answer">`) || !strings.Contains(html, ">verified<") {
 			t.Errorf("%s: %d links, and the page opens with %.40s", name, len(links), first)
 		}
 	}

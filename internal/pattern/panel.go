@@ -36,8 +36,6 @@ var mandates = map[string]string{
 	"Adversary":  "Judge failure modes and security. Block on a critical one that is not handled.",
 }
 
-type review = chamber.Answer[ballot.Review]
-
 func panel(c *chamber.Chamber) record.Outcome {
 	persona := map[*chamber.Seat]string{}
 	for i, s := range c.Live() {

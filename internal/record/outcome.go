@@ -86,7 +86,7 @@ type Quote struct {
 	Text string `json:"text"`
 }
 
-// A Table's rows may each be tied to a turn.
+// A Table has rows that may each be tied to a turn.
 type Table struct {
 	Head []string `json:"head"`
 	Rows []Row    `json:"rows"`

@@ -70,16 +70,21 @@ func process(run *record.Run) []record.Section {
 			n, bytes = 0, 0
 		}
 	}
-	sections := []record.Section{{Title: "Votes by round"}, {Title: "Time and tokens"}, {Title: "Normalisations"}, {Title: "Drops"}, {Title: "Deviations"}}
-	sections[0].Table(votes)
-	sections[1].Table(turns)
-	sections[1].Table(rounds)
-	for i, lines := range [][]string{run.Normalisations(), Drops(run), run.Deviations()} {
-		for _, line := range lines {
-			sections[2+i].Say(line)
-		}
+	tallies, times := record.Section{Title: "Votes by round"}, record.Section{Title: "Time and tokens"}
+	tallies.Table(votes)
+	times.Table(turns)
+	times.Table(rounds)
+	return []record.Section{
+		tallies, times, saying("Normalisations", run.Normalisations()), saying("Drops", Drops(run)), saying("Deviations", run.Deviations()),
 	}
-	return sections
+}
+
+func saying(title string, lines []string) record.Section {
+	s := record.Section{Title: title}
+	for _, line := range lines {
+		s.Say(line)
+	}
+	return s
 }
 
 // Sections returns a report's parts in order, less the empty ones. A run that

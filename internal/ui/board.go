@@ -87,7 +87,8 @@ func clock(d time.Duration) string {
 func (b *Board) Show(e chamber.Event) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	text, lasting := "", false
+	var text string
+	var lasting bool
 	switch {
 	case e.Phase != "":
 		b.phase, text = e.Phase, "── "+e.Phase
