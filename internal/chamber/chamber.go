@@ -229,7 +229,8 @@ func (c *Chamber) finish(pattern func(*Chamber) record.Outcome) {
 	id, path := fmt.Sprintf("outcome-%d", n), fmt.Sprintf("reports/report-%d.md", n)
 	outcome = Step(c, id, func() record.Outcome { return outcome })
 	text := report.Markdown(c.run, outcome, c.Load)
-	// The copies come first: a run that says it has finished has them.
+	// The event comes last: a run that says it has finished has its copies, and has tidied up.
+	c.sweep()
 	c.Must(c.journal.Write(record.ReportFile, text))
 	if c.launch.Output != "" {
 		if err := os.WriteFile(c.launch.Output, []byte(text), 0o600); err != nil {
@@ -238,7 +239,6 @@ func (c *Chamber) finish(pattern func(*Chamber) record.Outcome) {
 	}
 	c.Must(c.append(record.Finished, id, record.Finish{Status: outcome.Status, Report: path}, journal.Files{path: text}))
 	c.announce(strings.ReplaceAll(string(outcome.Status), "_", " "))
-	c.sweep()
 }
 
 // sweep removes what only a run in progress needs. Whatever stays, `council close` removes.

@@ -65,8 +65,10 @@ func Likeness(a, b []string) float64 {
 	return float64(both) / float64(max(len(seen), 1))
 }
 
-// Same reports whether two texts differ only in emphasis, spacing, case and a final stop.
-func Same(a, b string) bool {
-	tidy := func(s string) string { return strings.TrimRight(strings.Join(strings.Fields(Plain(s)), " "), ".。") }
-	return strings.EqualFold(tidy(a), tidy(b))
+// Tidy is text without emphasis, extra spaces, capitals or a final stop.
+func Tidy(text string) string {
+	return strings.ToLower(strings.TrimRight(strings.Join(strings.Fields(Plain(text)), " "), ".。"))
 }
+
+// Same reports whether two texts are equal once tidied.
+func Same(a, b string) bool { return Tidy(a) == Tidy(b) }

@@ -3,7 +3,6 @@ package memory
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"council/internal/form"
@@ -24,8 +23,8 @@ func (s Store) Maintain() (done []string, err error) {
 		for i := range entries {
 			e := &entries[i]
 			series, _ := splitID(e.ID)
-			// Only the same words in the same order are a duplicate: "A over B" is not "B over A".
-			key := series + " " + strings.Join(form.Keywords(e.Text), " ")
+			// Only the same words in the same order are a duplicate: "from A to B" is not "to A from B".
+			key := series + " " + form.Tidy(e.Text)
 			var steps []func() error
 			switch first := byWords[key]; {
 			case first != nil:

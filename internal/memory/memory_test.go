@@ -86,7 +86,7 @@ func TestIDsAreNeverReused(t *testing.T) {
 func TestMaintain(t *testing.T) {
 	long := strings.Repeat("Minor detail. ", 30) + "The end."
 	s := store(t, Note{"critic", "Prefer Redis over Memcached.", 4}, Note{"critic", "prefer **Redis** over Memcached", 8},
-		Note{"critic", "Prefer Memcached over Redis.", 4}, Note{"critic", "Do not prefer Redis over Memcached.", 4}, Note{"", long, 2})
+		Note{"critic", "Move from Redis to Valkey.", 4}, Note{"critic", "Move to Redis from Valkey.", 4}, Note{"", long, 2})
 	// Another branch gave out S-001 too, and its file was saved on Windows.
 	must(t, s.write("memory/S-001.zzzzz.md", "\ufeffimportance: 5\r\ncreated: 2026-12-26\r\nconfirmed: 2026-12-26\r\n\r\nFrom a branch.\r\n"))
 	done, err := s.Maintain()
