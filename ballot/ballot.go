@@ -60,7 +60,7 @@ var (
 // Parse reads a reply in the vote, debate or closing form. An error means that
 // the reply is no vote at all.
 func Parse(reply string) (Ballot, error) {
-	f := spec.Read(reply)
+	f := spec.Read(form.Respaced(reply))
 	if f.End == "" {
 		return Ballot{}, errors.New("the terminator is missing: the reply is cut off, or is no ballot")
 	}

@@ -20,6 +20,7 @@ func TestShapes(t *testing.T) {
 	saved := map[string]func(string) string{
 		"as written": func(s string) string { return s },
 		"CRLF, BOM":  func(s string) string { return "\ufeff" + strings.ReplaceAll(s, "\n", "\r\n") },
+		"CR, NBSP":   strings.NewReplacer("\n", "\r", " ", "\u00a0").Replace,
 		"indented":   func(s string) string { return "    " + strings.ReplaceAll(s, "\n", "  \n    ") },
 	}
 	for _, c := range cases(t) {

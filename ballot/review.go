@@ -30,7 +30,7 @@ var (
 
 // ParseReview reads a reply in the panel's form.
 func ParseReview(reply string) (Review, error) {
-	f := reviewSpec.Read(reply)
+	f := reviewSpec.Read(form.Respaced(reply))
 	if f.End == "" {
 		return Review{}, errors.New("END-OF-VERDICT is missing")
 	}

@@ -37,6 +37,8 @@ func fuseCommand() *cobra.Command {
 			switch {
 			case err != nil:
 				return err
+			case strings.Contains(text, "\r") && !strings.Contains(text, "\n"):
+				return fmt.Errorf("%s ends its lines with CR alone; save it with LF or CRLF", path)
 			case strings.TrimSpace(text) == "":
 				return fmt.Errorf("%s is empty", path)
 			case slices.ContainsFunc(plans, func(other fusion.Plan) bool { return other.Author == p.Author }):

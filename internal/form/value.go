@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -18,6 +19,11 @@ var (
 // Plain strips emphasis and struck-out words, and narrows full-width punctuation.
 func Plain(s string) string {
 	return strings.Trim(emphasis.Replace(struck.ReplaceAllString(s, "")), "_ \t\r\n")
+}
+
+// Respaced gives text ordinary spaces and line breaks, where it has those of a web page or an old editor.
+func Respaced(text string) string {
+	return strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\r\n", "\n", "\r", "\n").Replace(text)
 }
 
 func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -57,7 +63,8 @@ var (
 	choiceLead  = regexp.MustCompile(`^(?:I VOTE|MY VOTE IS|STILL|NOW|REMAINS?)\b`)
 	alternative = regexp.MustCompile(`^[\s\])"'_]*(?:[|/,;&→]|-?=?>|OR\b|AND\b)?[\s\[("'_]*(?:OR\b\s*)?`)
 	wordFollows = regexp.MustCompile(`^ (?:[^O\W]|O[^R]|OR\w)`)
-	negation    = regexp.MustCompile(`^\s*(?:\?|[:=(–—-]\s*(?:NO|NOT|FALSE)\s*[.)!]*$)`)
+	negation    = regexp.MustCompile(`^\s*(?:\?|[:=(–—-]\s*(?:NO|NOT|FALSE)\s*[.)!]*$|IS NOT\b|ISN.T\b|\W*NOT YET\W*$)`)
+	retraction  = regexp.MustCompile(`\b(?:(?:CHANG|SWITCH)(?:ING|ED)(?: \w+){0,2} TO|WAIT|MAKE THAT|I MEAN|CORRECTION)\W+`)
 )
 
 // starts reads the longest keyword at the start of the upper-case text s.
@@ -83,6 +90,11 @@ func (c Choices) Read(text string) (string, error) {
 			continue
 		}
 		k, rest := c.starts(line)
+		if at := retraction.FindStringIndex(line); at != nil {
+			if other, _ := c.starts(line[at[1]:]); other != "" && other != cmp.Or(keyword, k) {
+				return "", fmt.Errorf("is taken back in favour of %s", other)
+			}
+		}
 		if keyword != "" {
 			if k != "" && k != keyword && fromFirstWord(rest) == "" {
 				return "", fmt.Errorf("has both %s and %s", keyword, k)
@@ -160,7 +172,7 @@ func Items(text string) []Item {
 		}
 	}
 	depth := -1
-	for _, l := range Lines(strings.TrimLeft(text, " \t")) {
+	for _, l := range Lines(strings.TrimLeft(Respaced(text), " \t")) {
 		t := trim(l.Text)
 		if !l.Literal && rule.MatchString(t) || t == "" && len(items) == 0 {
 			continue

@@ -33,8 +33,11 @@ func Bytes(path string, stdin io.Reader, limit int) ([]byte, error) {
 // Decode reads UTF-8, or UTF-16 with a byte order mark. name is for the error.
 func Decode(name string, data []byte) (string, error) {
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	if err != nil || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+	switch {
+	case err != nil || !utf8.ValidString(text):
 		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", name)
+	case strings.ContainsRune(text, 0):
+		return "", fmt.Errorf("%s has a NUL byte, so it is not UTF-8 text; save it as UTF-8", name)
 	}
 	return text, nil
 }
