@@ -36,7 +36,7 @@ func (b *bell) wait(ctx context.Context, until time.Time) error {
 	select {
 	case <-ctx.Done():
 	case <-time.After(time.Until(until)):
-	case <-b.watcher.Errors: // events were lost
+	case <-b.watcher.Errors: //nolint:errcheck // events were lost, which is news too
 	case <-b.watcher.Events:
 		// A CLI that writes as it streams must not keep the driver busy.
 		time.Sleep(time.Until(b.rang.Add(tick / 2)))

@@ -116,12 +116,26 @@ func (h *Hall) open(ctx context.Context, label string, launches []herdr.Launch) 
 
 // createRoom makes the workspace, and returns the tab of the shell that it comes with.
 func (h *Hall) createRoom(ctx context.Context) (tab string, err error) {
-	w, shell, err := h.Herdr.CreateWorkspace(ctx, "council-"+h.Topic, h.Scratch)
+	label := "council-" + h.Topic
+	if h.Room.ID == "" {
+		h.closeUnrecorded(ctx, label)
+	}
+	w, shell, err := h.Herdr.CreateWorkspace(ctx, label, h.Scratch)
 	if err != nil {
 		return "", err
 	}
 	h.Room = Room{ID: w.ID, Panes: map[string]string{shell.ID: shell.TerminalID}}
 	return w.TabID, h.Save(RoomKey, h.Room)
+}
+
+// closeUnrecorded closes a workspace that a driver made just before it died. At worst that one stays.
+func (h *Hall) closeUnrecorded(ctx context.Context, label string) {
+	all, _ := h.Herdr.Workspaces(ctx)
+	for _, w := range slices.DeleteFunc(all, func(w herdr.Workspace) bool { return w.Label != label }) {
+		if panes, _ := h.Herdr.Panes(ctx, w.ID); len(panes) == 1 && panes[0].Dir == h.Scratch {
+			_ = h.Herdr.CloseWorkspace(ctx, w.ID)
+		}
+	}
 }
 
 // panes lists the run's workspace, or nothing if its id no longer names it. Ids

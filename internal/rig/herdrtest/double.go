@@ -124,7 +124,7 @@ func (d *double) serve(conn net.Conn) {
 	default:
 		reply["result"] = result
 	}
-	_ = json.NewEncoder(conn).Encode(reply) // the client may have gone
+	_ = json.NewEncoder(conn).Encode(reply) //nolint:errchkjson // the client may have gone
 }
 
 func refuse(code, subject string) error {

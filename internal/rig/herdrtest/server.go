@@ -46,7 +46,7 @@ func Real() bool { return os.Getenv("COUNCIL_TEST_HERDR") == "real" }
 // process's PATH and a throwaway HOME unless env has its own.
 func Start(tb testing.TB, env []string) *Server {
 	tb.Helper()
-	tb.TempDir() // now, so that the test's directories are removed only after the panes have ended
+	tb.TempDir()                              // now, so that the test's directories are removed only after the panes have ended
 	dir, err := os.MkdirTemp("/tmp", "herdr") //nolint:usetesting // a socket's path is limited to about 100 bytes
 	if err != nil {
 		tb.Fatal(err)

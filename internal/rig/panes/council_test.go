@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
+	"council/internal/chamber"
 	"council/internal/rig"
 	"council/internal/rig/standin"
 )
@@ -161,11 +163,38 @@ func TestTheUserIsNotifiedOfACheckpointAndOfTheEnd(t *testing.T) {
 	}
 }
 
-func TestManyRunsAtOnceInOneHerdr(t *testing.T) {
-	first, runs := newUser(t), 4
+func soak(short, full uint64) uint64 {
 	if os.Getenv("COUNCIL_SOAK") == "full" {
-		runs = 20
+		return full
 	}
+	return short
+}
+
+func TestSoakOfKillsAtAnyMoment(t *testing.T) {
+	t.Parallel()
+	for seed := range soak(1, 24) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			u, random := newUser(t, plain(3)...), chamber.Rand(seed, "kills")
+			driver := u.start(u.run("--yes")...)
+			await(t, u.agents[0], standin.Started, 1)
+			for range 6 {
+				time.Sleep(time.Duration(random.Int64N(int64(700 * time.Millisecond))))
+				_ = driver.Process.Kill() // it may have finished
+				_ = driver.Wait()
+				driver = u.start("resume", "last", "--yes", "--json")
+			}
+			u.agrees(driver)
+			u.askedOnce(0)
+			u.start("close", "last").exits(0)
+			if left := workspaces(t, u.Server); len(left) > 0 {
+				t.Errorf("%+v is left", left)
+			}
+		})
+	}
+}
+
+func TestManyRunsAtOnceInOneHerdr(t *testing.T) {
+	first, runs := newUser(t), soak(4, 20)
 	drivers := map[*user]*command{}
 	for range runs {
 		u := userIn(t, first.Server, plain(3)...)
@@ -176,7 +205,7 @@ func TestManyRunsAtOnceInOneHerdr(t *testing.T) {
 		u.askedOnce(0)
 	}
 	for u := range drivers {
-		if open := workspaces(t, u.Server); len(open) != runs {
+		if open := workspaces(t, u.Server); uint64(len(open)) != runs {
 			t.Errorf("%d workspaces are open, want %d", len(open), runs)
 		}
 		u.start("close", "last").exits(0)

@@ -48,6 +48,19 @@ func TestSeatsStartTogetherInOneTabOutOfFocus(t *testing.T) {
 	}
 }
 
+func TestAWorkspaceThatWasNeverRecordedIsNotLeftBehind(t *testing.T) {
+	h := newHall(t)
+	for _, dir := range []string{t.TempDir(), h.Scratch} { // another run's, and this one's
+		_, _, err := h.Herdr.CreateWorkspace(t.Context(), "council-cache", dir)
+		ok(t, err)
+	}
+	ok(t, h.seat(standin.Script{}).Ready(t.Context()))
+	h.close(true)
+	if left := workspaces(t, h.Server); len(left) != 1 || panes(t, h.Server, left[0].ID)[0].Dir == h.Scratch {
+		t.Errorf("%+v is left", left)
+	}
+}
+
 func TestClosingSparesThePanesOfTheUser(t *testing.T) {
 	h := newHall(t)
 	s := h.seat(standin.Script{})

@@ -28,7 +28,7 @@ type Script struct {
 	Faults       map[int]Fault // by turn, from 1, counted over all its starts
 }
 
-// Dialogs. Down and Enter accept one; Enter alone exits.
+// Down and Enter accept a dialog; Enter alone exits.
 const (
 	Trust   = "Trust this folder?\n\n❯ No, exit\n  Yes, I trust this folder\n\nenter to confirm · esc to cancel"
 	Billing = "Billing has changed.\n\n❯ Leave\n  Stay\n\nenter to continue · esc to cancel"

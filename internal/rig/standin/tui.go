@@ -78,7 +78,7 @@ func readKeys() <-chan string {
 					continue
 				}
 				key = key[:n-6]
-			case strings.HasPrefix(ansi.BracketedPasteStart, string(key)) && (n > 1 || in.Buffered() > 0):
+			case n < 6 && string(key) == ansi.BracketedPasteStart[:n] && (n > 1 || in.Buffered() > 0):
 				continue
 			}
 			keys <- string(key)
