@@ -39,7 +39,7 @@ type Ballot struct {
 
 var (
 	voteLabels    = []string{"VOTE", "FINAL VOTE", "MY VOTE"}
-	concernLabels = []string{"CONCERNS", "CONCERN", "BLOCKING CONCERNS", "MINOR CONCERNS", "NON-BLOCKING CONCERNS", "REMAINING CONCERNS"}
+	concernLabels = []string{"CONCERNS", "CONCERN", "BLOCKING CONCERNS", "MINOR CONCERNS", "NON-BLOCKING CONCERNS", "REMAINING CONCERNS", "BLOCKERS", "BLOCKING ISSUES"}
 	changeLabels  = []string{"PROPOSED CHANGES", "PROPOSED CHANGE", "REQUIRED CHANGES"}
 	pickLabels    = []string{"DIVERGENCE PICKS", "OPEN POINTS", "PICKS"}
 	proseLabels   = []string{
@@ -90,14 +90,16 @@ func Parse(reply string) (Ballot, error) {
 
 var (
 	faithful = regexp.MustCompile(`(?i)^[^\pL]*(?:$|(?:ok|okay|yes|good|fine|faithful|accurate|complete|correct|confirmed|intact|pass|true|none|n/a|fully|all|no (?:\pL+ )?(?:gaps?|omissions?|issues?|loss)|nothing (?:is |was )?(?:missing|lost|omitted)|my plan (?:is|was) (?:fully|faithfully|accurately|correctly))\b)`)
-	denied   = regexp.MustCompile(`(?i)\b(?:no|nothing|not|without|none)\b[^.;,]*`)
+	denied   = regexp.MustCompile(`(?i)\b(?:no|nothing|not|without|none)\b[^.;,\n]*`)
+	absent   = regexp.MustCompile(`(?i)\b(?:but|however)\b.*(?:\bnot|n.t) (?:\w+ )?(?:includ|there|present|shown|appear|carried|kept|in\b)`)
 	admitted = regexp.MustCompile(`(?i)\b(?:gap|except|missing|omit\w*|misplaced|misfiled|dropped|left out|lost)\b|❌`)
 )
 
 // gap returns the FIDELITY field unless it plainly says that all is well.
 func gap(field string) string {
-	first, _, _ := strings.Cut(form.Plain(field), "\n")
-	if faithful.MatchString(first) && !admitted.MatchString(denied.ReplaceAllString(first, "")) && !strings.Contains(field, "\nGAP") {
+	plain := form.Plain(field)
+	first, _, _ := strings.Cut(plain, "\n")
+	if faithful.MatchString(first) && !admitted.MatchString(denied.ReplaceAllString(plain, "")) && !absent.MatchString(plain) {
 		return ""
 	}
 	return field
@@ -138,8 +140,9 @@ func (b Ballot) Position() string {
 // FIDELITY, its terminator and its author's pseudonym.
 func Circulate(reply, pseudonym string) string {
 	f := spec.Read(reply)
-	text := f.Without("FIDELITY")
-	if _, line, ok := f.Ack(); ok {
+	text := f.Without()
+	if _, line, ok := f.Ack(); ok { // without one it is no ballot, and "Fidelity" is only a word
+		text = f.Without("FIDELITY")
 		if _, after, found := strings.Cut(text, strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))); found {
 			text = after
 		}

@@ -35,6 +35,7 @@ var (
 	blockingWord = regexp.MustCompile(`(?i)\b(?:blocking|blockers?)\b`)
 	rowMention   = regexp.MustCompile(`[\[(【][^\])】]*[\])】]|^[^\pL]*[ACD]\d+\s*[:–—-]`)
 	rowID        = regexp.MustCompile(`\b[ACD]\d+\b`)
+	strayConcern = regexp.MustCompile(`(?i)^(?:[\pL /&]{1,40}:)?[^\pL]*(\[blocking\](.*))`)
 	inlineNumber = regexp.MustCompile(`[.;] +(\d[.)] +\[(?i:blocking|minor)\])`)
 )
 
@@ -80,6 +81,17 @@ func readEntries(sections []form.Section) []entry {
 // is required unless that concern is minor.
 func readConcerns(f form.Form) (concerns []Concern, changes []Change) {
 	raised, proposed := readEntries(f.All(concernLabels...)), readEntries(f.All(changeLabels...))
+	// An entry that opens with the mark is a concern under whatever heading it stands.
+	for _, s := range f.Sections {
+		if slices.Contains(concernLabels, s.Label) || slices.Contains(changeLabels, s.Label) {
+			continue
+		}
+		for _, l := range form.Lines(s.Body) {
+			if text := strayConcern.FindStringSubmatch(form.Plain(l.Text)); text != nil && !l.Literal && !form.None(text[2]) {
+				raised = append(raised, entry{text: text[1], blocking: true})
+			}
+		}
+	}
 	answered := make([]bool, len(raised))
 	for _, p := range proposed {
 		required := !p.minor

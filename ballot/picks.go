@@ -23,18 +23,20 @@ type Pick struct {
 const letter = `(none|[a-z]\d?)`
 
 var (
-	pickLine   = regexp.MustCompile(`(?i)^[\s#|•+-]*(?:\d+[.)]\s+)?[*_\x60\[]*(?:row )?([ACD]\d+)[*_\x60\]]*(?:\s*\([^)]{4,}\)[*_\x60]*|(?: [\pL-]+){1,3}[*_\x60]*[:：])?\s*(?:[:：=|.–—→-]>?)?[*_]*(?:\s+|$|\b)`)
+	pickLine   = regexp.MustCompile(`(?i)^[\s#|•+-]*(?:\d+[.)]\s+)?[*_\x60\[]*(?:row |[\pL -]{1,30}\()?([ACD]\d+(?:(?:, | and | & |/)[ACD]\d+)*)[*_\x60\])]*(?:\s*\([^)]{4,}\)[*_\x60]*|(?: [\pL-]+){1,3}[*_\x60]*[:：])?\s*(?:[:：=|.–—→-]>?)?[*_]*(?:\s+|$|\b)`)
+	topicFirst = regexp.MustCompile(`^[^:：|\n]{1,40}[:：|][*_ ]*`)
 	nextPick   = regexp.MustCompile(`[,;] *([ACD]\d+ *[:=])`)
 	alsoAccept = regexp.MustCompile(`(?i)[(\[（]?[*_]*\b(?:(?:i |would |could |can )*also[ -]accept(?:s|ed|able)?|also[*_]*[:：])[*_]*\s*[:：]?[*_]*\s*((?:(?:options? )?[*_\x60]*\b(?:none|[a-z]\d?)\b[*_\x60]*(?:\s*(?:[,，/&]|\bor\b|\band\b))*\s*)*)([)\]）]?)`)
-	negated    = regexp.MustCompile(`(?i)(?:not|never|n.t)\s*$`)
+	ownClause  = regexp.MustCompile(`(?i)(?:[^\pL\s]|\b(?:but|and|though|[a-z]\d?|none))\s*$`)
 	letters    = regexp.MustCompile(`(?i)\b` + letter + `\b`)
 	newText    = regexp.MustCompile(`(?is)^[*_\x60\s]*(?:SYNTHESI[SZ]E|ACCEPT[ _]WITH[ _]CHANGES?)[*_\x60]*[\s:：–—-]*(.*)`)
 	rejection  = regexp.MustCompile(`(?is)^[*_\x60\s]*REJECT(?:ED)?\b[*_\x60]*[\s:：]*(.*)`)
-	reasonOnly = regexp.MustCompile(`(?i)^(?:$|[-–—,.;(]|because\b|since\b|as\b|none\b|\[none\]|a(?:$| *[-–—,.;(]))`)
-	verb       = regexp.MustCompile(`(?i)^(?:(?:i|keep|switch|switching|stay|accept|pick|choose|prefer|take|go|with|to|on|for|option|still|now|[a-z] *(?:->|→)|from [a-z] to)(?:\b|\s)[\s:]*)*[\s\[("'_]*`)
+	reasonOnly = regexp.MustCompile(`(?i)^(?:$|[-–—,.;(]|(?:because|since|as|none|too|not|it|this|unnecessary|needless)\b|\[none\]|a(?:$| *[-–—,.;(]))`)
+	verb       = regexp.MustCompile(`(?i)^(?:(?:i|keep|switch|switching|stay|accept|pick|choose|prefer|take|go|with|to|on|for|option|still|now|[a-z] *(?:->|→)|from \(?[a-z]\)? to)(?:\b|\s)[\s:]*)*[\s\[("'_]*`)
 	chosen     = regexp.MustCompile(`(?i)^` + letter + `(?:$|[^\pL\d'’/]|/ )`)
 	article    = regexp.MustCompile(`^[aA] [a-z]+`)
 	afterA     = regexp.MustCompile(`^[aA] (?:now|if|for|with|because|since|but|as|is|and|or|then|first|unless|until|only|too|when|over|per|given|provided|today|initially|works|wins|seems|stays)\b`)
+	ruledOut   = regexp.MustCompile(`^[a-z] (?:is|seems) [^.;]*\bso [a-z](?:$|[^\pL ])`)
 	abstains   = regexp.MustCompile(`(?i)^(?:$|n/?a\b|abstain|no (?:pick|preference|opinion)|[-–—]+$)`)
 )
 
@@ -50,11 +52,18 @@ func readPicks(body string) []Pick {
 			picks[len(picks)-1].Words += l.Text
 		}
 	}
-	for i := range picks {
-		picks[i].Words = strings.Trim(picks[i].Words, "| \t\r\n")
-		picks[i].read()
+	var each []Pick
+	for _, p := range picks {
+		p.Words = strings.Trim(p.Words, "| \t\r\n")
+		p.read(p.Words)
+		if topic := topicFirst.FindString(p.Words); topic != "" && p.Verb+p.Option+p.Text == "" {
+			p.read(p.Words[len(topic):])
+		}
+		for _, p.Row = range rowID.FindAllString(p.Row, -1) {
+			each = append(each, p)
+		}
 	}
-	return picks
+	return each
 }
 
 // splitPicks breaks "D1: a, D2: b" into lines, but only when all picks share one line.
@@ -68,13 +77,17 @@ func splitPicks(body string) func(string) string {
 	}
 }
 
-func (p *Pick) read() {
-	words := p.Words
-	if at := alsoAccept.FindStringSubmatchIndex(words); at != nil && !negated.MatchString(words[:at[0]]) {
+// opensClause tells the voter's own "also accept" from one inside a sentence, such as "1X would also accept a".
+func opensClause(words string, at int) bool {
+	return strings.ContainsAny(string([]rune(words[at:])[0]), "([（") || ownClause.MatchString(words[:at])
+}
+
+func (p *Pick) read(words string) {
+	if at := alsoAccept.FindStringSubmatchIndex(words); at != nil && opensClause(words, at[0]) {
 		list, closed := words[at[2]:at[3]], at[5] > at[4]
 		// In "also accept a smaller cache", "a" is no letter.
 		if closed || !article.MatchString(words[at[2]:]) || afterA.MatchString(words[at[2]:]) {
-			p.Also = letters.FindAllString(strings.ToLower(form.Plain(list)), -1)
+			p.Also = letters.FindAllString(strings.ToLower(form.Plain(strings.TrimSuffix(strings.TrimSpace(list), " I"))), -1)
 			words = words[:at[0]] + " - "
 		}
 	}
@@ -100,6 +113,7 @@ func (p *Pick) read() {
 	switch m := chosen.FindStringSubmatch(rest); {
 	case abstains.MatchString(plain):
 		p.Verb = "ABSTAIN"
+	case ruledOut.MatchString(rest):
 	case m != nil && (lead != "" || !article.MatchString(rest) || afterA.MatchString(rest)):
 		p.Option = strings.ToLower(m[1])
 	default:
@@ -111,10 +125,13 @@ func (p *Pick) read() {
 	}
 }
 
+// numberRange matches "30 - 60", and not a number before a ballot's label.
+var numberRange = regexp.MustCompile(`(\d) - (\d+(?:$|[^V-Z\d]))`)
+
 // proposal is a new option's text: the words up to the reason for it.
 func proposal(words string) string {
 	words = strings.TrimSpace(words) + " "
-	if at := strings.LastIndex(words, " - "); at >= 0 {
+	if at := strings.LastIndex(numberRange.ReplaceAllString(words, "${1}_-_${2}"), " - "); at >= 0 {
 		words = words[:at]
 	}
 	return strings.Trim(words, " -")

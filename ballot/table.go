@@ -86,8 +86,18 @@ func (r *row) option(letter string) *option {
 }
 
 // Check returns an error if b cannot be counted at this table: it has no pick
-// on an open D1.
+// on an open D1, or a line on an open row that would be taken for silence.
 func (t *Table) Check(seat string, b Ballot) error {
+	for _, r := range t.rows {
+		picked := slices.ContainsFunc(b.Picks, func(p Pick) bool { return p.Row == r.id })
+		unread := slices.ContainsFunc(b.Picks, func(p Pick) bool {
+			_, below, _ := strings.Cut(p.Words, "\n")
+			return form.Cites(below, r.id)
+		})
+		if !r.settled && !picked && unread {
+			return fmt.Errorf("the pick on %s cannot be read; give it a line that opens with that id", r.id)
+		}
+	}
 	r := t.row("D1")
 	if r == nil || r.settled {
 		return nil

@@ -21,6 +21,7 @@ type Topic struct {
 
 var (
 	topicLine = regexp.MustCompile(`^(?:[-+•]\s+|\d+[.)]\s+)?(?:(?i:topic)\s*:?\s+)?(.+?)\s*:\s*(\[?#?\d[\d\s,|;#\[\]]*)\.?$`)
+	apart     = regexp.MustCompile(`[|;]|\][\s,]*\[`) // in doubt, positions stay apart: that only costs a vote
 	number    = regexp.MustCompile(`\d+`)
 )
 
@@ -40,7 +41,7 @@ func ParseAlignment(reply string, decisions []Decision) ([]Topic, error) {
 		}
 		words := strings.Fields(m[1])
 		t := Topic{Label: inert.Clip(strings.Join(words[:min(len(words), 6)], " "), 60)}
-		for group := range strings.SplitSeq(m[2], "|") {
+		for _, group := range apart.Split(m[2], -1) {
 			var position []int
 			for _, digits := range number.FindAllString(group, -1) {
 				n, _ := strconv.Atoi(digits)

@@ -88,3 +88,12 @@ func TestCheckShowsTheLostPassage(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAClerksOtherSeparatorsKeepPositionsApart(t *testing.T) {
+	for _, line := range []string{"TTL: 1, 3 | 2", "TTL: 1, 3; 2", "TTL: [1, 3], [2]"} {
+		topics, err := ParseAlignment(line+"\nEND-OF-ALIGNMENT", make([]Decision, 3))
+		if err != nil || fmt.Sprint(topics) != "[{TTL [[1 3] [2]]}]" {
+			t.Errorf("%s: %v, %v", line, topics, err)
+		}
+	}
+}

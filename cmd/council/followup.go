@@ -24,7 +24,11 @@ func followupCommand() *cobra.Command {
 		if err := s.load(); err != nil {
 			return err
 		}
-		s.options.Inherit(earlier.Settings, l.Agents, len(l.Seats))
+		settings := earlier.Settings
+		if earlier.Outcome != nil {
+			settings.Criteria = earlier.Outcome.Criteria
+		}
+		s.options.Inherit(settings, l.Agents, len(l.Seats))
 		for _, seat := range l.Seats {
 			if _, known := s.options.Kinds[seat.Kind.Name]; !known { // it came from another config, or the demo
 				s.options.Kinds[seat.Kind.Name] = seat.Kind

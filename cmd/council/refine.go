@@ -37,7 +37,7 @@ func refineCommand() *cobra.Command {
 		if err := chamber.Refine(r.Dir, text, *replace); err != nil {
 			return failed(err)
 		}
-		stdout().Printf("Your words go to the researchers from the next round on.")
+		stdout().Printf("Your words go to the researchers from the next round on. If there is none, the report says so.")
 		if r.Outcome != nil {
 			stdout().Printf("Start it with: council resume %s --rounds 1", r.Run.Run)
 		}

@@ -49,11 +49,12 @@ var (
 		regexp.MustCompile(`(?i)(\bas (?:an? )?)(` + model + `(?: (?:model|assistant))?` + maker + `)(,? (?:I|my)\b)`),
 		regexp.MustCompile(`(?i)(\b(?:I am|I['’]m|my name is) )(` + model + maker + `)(\s*(?:[,.;:!]|$|and\b|here\b))`),
 		regexp.MustCompile(`(?i)(\b(?:I am|I['’]m|as) an? (?:\w+ ){0,3}(?:model|assistant|ai) (?:\w+ )?(?:by|from) )(` + model + `)()`),
+		regexp.MustCompile(`(?i)^([^\pL]*(?:(?:hi|hello|hey)\W+)?)(` + model + `)( here[.,:!])`),
 		regexp.MustCompile(`(?i)(\bI, )(` + model + `)(,)`),
 		regexp.MustCompile(`(?i)(我是|作为)\s*(` + model + `)([，,。])`),
 		regexp.MustCompile(`(?i)^([^\pL]*(?:(?:signed|regards|best regards|best|cheers|sincerely|author|co-authored-by)[*_]*[:,]|signed(?: by)?|(?:generated|written|prepared|answered) (?:by|with)|[—–~]|--)[\s*_\[]*)(` + model + maker + `\]?(?:\([^)]*\)|\s*<[^>]*>)?)([\s.*_]*)$`),
 	}
-	lastLine = regexp.MustCompile(`(?i)^([\s-]*)(` + model + maker + `)([\s.]*)$`)
+	lastLine = regexp.MustCompile(`(?i)^([\s(—–-]*|model: )(` + model + maker + `)((?:, (?:\w+ )?(?:researcher|reviewer))?[\s.)]*)$`)
 	listItem = regexp.MustCompile(`^\s*[-*+#]|[:：][\s*]*$`)
 )
 

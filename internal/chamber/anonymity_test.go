@@ -10,7 +10,8 @@ func TestMask(t *testing.T) {
 	for _, signed := range []string{
 		"As Claude, I recommend Redis.", "I'm GPT-5, and I prefer Redis.", "As an AI model made by Anthropic, I cannot test it.",
 		"Use Redis.\n\n— Claude Opus 4.5", "Use Redis.\n\nSigned: Gemini\nEND-OF-PLAN", "Use Redis.\n\n*Generated with Claude Code*",
-		"Use Redis.\n\nCodex\nEND-OF-PLAN", "我是 Qwen，建议用 Redis。",
+		"Use Redis.\n\nCodex\nEND-OF-PLAN", "我是 Qwen，建议用 Redis。", "Claude here. Use Redis.",
+		"Use Redis.\n\nModel: gpt-5-codex", "Use Redis.\n(Claude Sonnet 4.5)", "Use Redis.\n— Claude, anonymous researcher",
 	} {
 		if got := mask(signed); anyVendor.MatchString(got) || !strings.Contains(got, masked) {
 			t.Errorf("mask(%q) = %q", signed, got)

@@ -222,8 +222,9 @@ func (c *Chamber) convene() {
 
 func (c *Chamber) finish(pattern func(*Chamber) record.Outcome) {
 	outcome := pattern(c)
-	if len(c.inbox()) > 0 {
-		c.Note("late-refinement", "Some of the user's words arrived after the last round began, and were not used.")
+	outcome.Criteria = c.Criteria()
+	for _, late := range c.inbox() {
+		c.Note("late/"+late.Name, "The user's words came after the last round began, and were not used; council followup can take them: "+late.Text)
 	}
 	n := len(c.run.Reports) + 1
 	id, path := fmt.Sprintf("outcome-%d", n), fmt.Sprintf("reports/report-%d.md", n)

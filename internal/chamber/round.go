@@ -199,26 +199,32 @@ func (c *Chamber) checkBudget(round string, tasks []task) {
 	q := record.Question{ID: "budget", Step: round + "/limit", Text: "The next prompt would not arrive whole, and a part is never sent.", Choices: []record.Choice{stop}}
 	if len(tasks)-len(over) >= 2 || len(tasks) < len(c.seats) {
 		q.Choices = append(q.Choices, record.Choice{Name: "proceed", Means: "go on without those who cannot take it"})
+	} else {
+		q.Text += " Too few can take it, so start a new run with less material or other researchers; council export has the replies so far."
 	}
 	c.checkpoint(q, strings.Join(over, "\n"))
 }
 
 // heedChanges stops at a checkpoint if files changed during the turns whose ids start with prefix.
 func (c *Chamber) heedChanges(id, prefix string) {
+	var hidden []string
 	paths := locked(c, func() (paths []string) {
 		for _, t := range c.run.Turns {
 			if strings.HasPrefix(t.ID, prefix) && t.Result != nil {
-				paths = append(paths, t.Changed...)
+				paths, hidden = append(paths, t.Changed...), append(hidden, t.Masked...)
 			}
 		}
 		return paths
 	})
+	for i, file := range hidden {
+		hidden[i] = "That is: " + c.Load(file)
+	}
 	if slices.Sort(paths); len(paths) > 0 {
 		c.checkpoint(record.Question{
 			ID: "files-changed", Step: id + "/files-changed",
 			Text:    "Files changed during a read-only turn:\n  " + strings.Join(slices.Compact(paths), "\n  "),
 			Choices: []record.Choice{{Name: "stop", Means: "pause, and look at them"}, {Name: "proceed", Means: "go on; the report lists them"}},
-		}, "")
+		}, strings.Join(hidden, "\n"))
 	}
 }
 

@@ -88,9 +88,10 @@ func (s *Seat) keep(files journal.Files) {
 // furnish makes the seat's directory. Temporary directories may be gone after a pause.
 func (c *Chamber) furnish(s *Seat) {
 	c.Must(os.MkdirAll(c.launch.Scratch, 0o700))
-	if _, err := os.Stat(s.spec.Dir); err == nil || filepath.Dir(s.spec.Dir) != c.launch.Scratch {
-		c.Must(err)
+	if _, err := os.Stat(s.spec.Dir); err == nil {
 		return
+	} else if filepath.Dir(s.spec.Dir) != c.launch.Scratch {
+		c.Must(fmt.Errorf("the directory that the run works in is gone; put it back (a worktree: git worktree add DIR BRANCH): %w", err))
 	}
 	part := s.spec.Dir + ".part"
 	c.Must(os.RemoveAll(part))

@@ -104,7 +104,9 @@ func (c *Chamber) Count(id string, round int, table *ballot.Table, reopened bool
 	for _, b := range ballots {
 		count.Ballots, casts = append(count.Ballots, b.Turn), append(casts, ballot.Cast{Seat: b.Seat.Name, Ballot: b.Value})
 	}
-	if count.Tally = ballot.Poll(round, casts); table != nil {
+	if table == nil {
+		count.Tally = ballot.Poll(round, casts)
+	} else {
 		count.Tally = table.Count(casts) // on a replay too: it moves the table on
 	}
 	count = step(c, record.Counted, id+"/count", func(journal.Files) record.Count { return count })

@@ -163,8 +163,14 @@ func (c *Chamber) changes(s *Seat, nonce string) []string {
 // end reads a reply, or takes a fault, and records the result.
 func (c *Chamber) end(t task, reply agent.Reply, err error) *record.Turn {
 	fault, s, sent := c.mustBeFault(err), t.seat, c.recorded(t.id())
-	res := record.Result{Parser: record.Parser, Usage: reply.Usage, Millis: time.Since(sent.Since).Milliseconds(), Changed: c.changes(s, sent.Nonce)}
+	res := record.Result{Parser: record.Parser, Usage: reply.Usage, Millis: time.Since(sent.Since).Milliseconds()}
 	files := journal.Files{}
+	for _, path := range c.changes(s, sent.Nonce) {
+		// A path such as .gemini/settings.json would tell who this seat is.
+		if res.Changed = append(res.Changed, anyVendor.ReplaceAllString(path, masked)); anyVendor.MatchString(path) {
+			res.Masked = append(res.Masked, private(files, "paths", path))
+		}
+	}
 	state := fmt.Sprintf("replied in %s", (time.Duration(res.Millis) * time.Millisecond).Round(100*time.Millisecond))
 	if fault != nil {
 		res.Fault, res.Detail = fault.Class, private(files, "errors", fault.Detail)

@@ -110,9 +110,9 @@ func Default[T any](o *Options, name string, option *T, value T) {
 func (o *Options) Inherit(s record.Settings, agents []string, seats int) {
 	earlier := Bind(pflag.NewFlagSet("", pflag.ContinueOnError))
 	earlier.Settings, earlier.Agents, earlier.N = s, agents, seats
-	for _, name := range Keys {
+	for _, name := range append([]string{"check", "in-place"}, Keys...) {
 		flag, value := o.flags.Lookup(name), earlier.flags.Lookup(name).Value
-		if flag.Changed || name == "n" && s.Personas == nil {
+		if flag.Changed || name == "n" && (s.Personas == nil || o.Given("personas")) {
 			continue
 		}
 		if l, ok := flag.Value.(list); ok {

@@ -36,3 +36,23 @@ func TestYesAndNo(t *testing.T) {
 		}
 	}
 }
+
+func TestNone(t *testing.T) {
+	for _, text := range []string{
+		"", "**None.**", "- none", "N/A", "No blocking concerns.", "None - the plan is sound.", "No changes needed", "Nothing to add", "无。",
+		"None of substance left.", "I have no further concerns at this time", "none (my TTL point was adopted)", "None that block.",
+	} {
+		if !None(text) {
+			t.Errorf("%q is none", text)
+		}
+	}
+	for _, text := range []string{
+		"No race condition handling on cache fill.", "No rollback if issues arise", "Nothing to stop stampede", "No schema changes",
+		"No changes to schema until backup is verified", "Keine Verschlüsselung", "Aucun plan de secours", "Нет плана отката", "没有 TTL，会过期",
+		"None.\n\nBlocking issue: data loss", "- none\n- Your design loses data.", "None of the plans bounds memory.", "None, but add a TTL",
+	} {
+		if None(text) {
+			t.Errorf("%q is a finding", text)
+		}
+	}
+}

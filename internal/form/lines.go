@@ -130,20 +130,24 @@ func (s *Spec) wrapper(lines []Line, filled []int) (first, last int, ok bool) {
 	at := func(i int) string { return lines[filled[i]].Text }
 	open, end := 0, n-1
 	endsInside := s.isEnd(at(n - 2))
-	switch {
-	case endsInside && opensFence(at(0)) == "":
+	if !endsInside {
+		if end = n - 2; !s.isEnd(at(n - 1)) {
+			return 0, 0, false
+		}
+	}
+	if opensFence(at(0)) == "" {
 		// One line of chatter may come first, but not a line of the form.
 		if _, labelled := s.match(at(0)); labelled || ackLine.MatchString(Plain(at(0))) {
 			return 0, 0, false
 		}
 		open = 1
-	case !endsInside && s.isEnd(at(n-1)):
-		end = n - 2
-	case !endsInside:
-		return 0, 0, false
 	}
 	fence := opensFence(at(open))
-	if fence == "" || !closesFence(at(end), fence) {
+	if fence == "" || open == end || !closesFence(at(end), fence) {
+		return 0, 0, false
+	}
+	// Words, a code block and the terminator are a free reply unless the block opens as the form does.
+	if _, labelled := s.match(at(open + 1)); open == 1 && !endsInside && !labelled && !ackLine.MatchString(Plain(at(open+1))) {
 		return 0, 0, false
 	}
 	// With the terminator outside, two separate code blocks would look like one wrapper.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 )
@@ -147,90 +146,4 @@ func (f Form) Choice(c Choices, labels ...string) (string, error) {
 		return "", fmt.Errorf("%s is missing", labels[0])
 	}
 	return keyword, nil
-}
-
-// An Item is one entry of a list, with the lines that continue it.
-type Item struct {
-	Number int // as written; 0 for a bullet or an unmarked paragraph
-	Listed bool
-	Text   string
-}
-
-var (
-	listMark = regexp.MustCompile(`^\s*(?:#+\s*)?(?:[*_]{0,2}[(（]?(\d{1,3})(?:[.):][*_]{0,2}\s|[、）．])|[-*+•]\s)\s*`)
-	rule     = regexp.MustCompile(`^[-=*_\s]{3,}$`)
-)
-
-// Items cuts text into list items. Text before the first item, and an
-// unindented line that ends in a colon, are items that are not Listed.
-func Items(text string) []Item {
-	var items []Item
-	var body []string
-	flush := func() {
-		if len(items) > 0 {
-			items[len(items)-1].Text = trim(strings.Join(body, ""))
-		}
-	}
-	depth := -1
-	for _, l := range Lines(strings.TrimLeft(Respaced(text), " \t")) {
-		t := trim(l.Text)
-		if !l.Literal && rule.MatchString(t) || t == "" && len(items) == 0 {
-			continue
-		}
-		m := listMark.FindStringSubmatch(l.Text)
-		fenced := l.Literal && indent(l.Text) < 4 && opensFence(t) == ""
-		switch {
-		case m != nil && !fenced && (depth < 0 || indent(l.Text) <= depth+1):
-			flush()
-			n, _ := strconv.Atoi(m[1])
-			items, body, depth = append(items, Item{Number: n, Listed: true}), []string{l.Text[len(m[0]):]}, indent(l.Text)
-		case len(items) == 0, !l.Literal && indent(l.Text) == 0 && strings.HasSuffix(Plain(t), ":"):
-			flush()
-			items, body = append(items, Item{}), []string{l.Text}
-		default:
-			body = append(body, l.Text)
-		}
-	}
-	flush()
-	return slices.DeleteFunc(items, func(it Item) bool { return it.Text == "" })
-}
-
-var (
-	none = regexp.MustCompile(`(?i)^(?:none|nothing|nil|n/?a|not applicable|无|没有|なし|없음|keine|aucune?|ningun[oa]|нет|no(?: \pL[\pL-]*){0,3} (?:concerns?|changes?|issues?|objections?|blockers?|conditions?|challenges?|disagreements?))(?:$|[^\pL\d].*)|^no[.!]?$`)
-	// "None of the plans ..." and "Nothing bounds ..." are findings.
-	finding   = regexp.MustCompile(`(?i)^(?:none|nothing) +\pL`)
-	stillNone = regexp.MustCompile(`(?i)^(?:none|nothing) +(?:at|that|so far|yet|now|left|new|else|further|more|here|found|needed|required|necessary|proposed|remain\w*|outstanding|identified|noted|raised|blocking|major|significant|material|from|for|on|to|this|beyond|since|as|because|of (?:note|substance))\b`)
-	exception = regexp.MustCompile(`(?i)\b(?:but|except|apart|aside|other than|however|besides|though|although|beyond|provided|unless|as long as|must|should|needs? to)\b|\[blocking\]|\d[.)] |但|除了`)
-)
-
-// None reports whether text only says that there is nothing to list.
-func None(text string) bool {
-	t := strings.Join(strings.Fields(fromFirstWord(Plain(text))), " ")
-	if t == "" {
-		return true
-	}
-	return none.MatchString(t) && !exception.MatchString(t) && (!finding.MatchString(t) || stillNone.MatchString(t))
-}
-
-// List returns the texts of the items in text, less a "none" and any words that
-// only introduce the list.
-func List(text string) []string {
-	var texts []string
-	items := Items(text)
-	for i, it := range items {
-		if !None(it.Text) && !Introduces(items, i) {
-			texts = append(texts, it.Text)
-		}
-	}
-	return texts
-}
-
-// Introduces reports whether items[i] only leads into the listed items after it.
-func Introduces(items []Item, i int) bool {
-	return !items[i].Listed && i+1 < len(items) && strings.HasSuffix(Plain(items[i].Text), ":")
-}
-
-// Cites reports whether text names id as a word of its own.
-func Cites(text, id string) bool {
-	return regexp.MustCompile(`(?:^|[^A-Za-z0-9])` + regexp.QuoteMeta(id) + `(?:$|[^A-Za-z0-9])`).MatchString(text)
 }

@@ -25,6 +25,7 @@ import (
 	"council/internal/record"
 	"council/internal/runs"
 	"council/internal/textfile"
+	"council/internal/workdir"
 )
 
 // MaxTask is the longest task that is taken.
@@ -89,8 +90,17 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		return nil, err
 	}
 	if r.Follows != nil {
-		if err := p.follow(r.Follows, task); err != nil {
+		if err := p.follow(o, r.Follows, task); err != nil {
 			return nil, err
+		}
+	}
+	if o.Mode == record.Edit {
+		dirty, err := workdir.Writable(p.Launch.Cwd, o.InPlace)
+		if err != nil {
+			return nil, err
+		}
+		if dirty {
+			p.warn("The build starts from HEAD, so it will not have your uncommitted changes. Commit them first, or use --in-place.", "")
 		}
 	}
 	p.Start.Settings = o.Settings
@@ -143,7 +153,10 @@ func (p *Plan) Summary() string {
 		seats = slices.Compact(seats)
 		seats[0] = fmt.Sprintf("up to %d seats of %s", n, seats[0])
 	}
-	calls := map[bool]string{false: "model calls", true: "scripted turns"}[p.Start.Scripted]
+	calls := "model calls"
+	if p.Start.Scripted {
+		calls = "scripted turns"
+	}
 	return fmt.Sprintf("%s · %s · %s · %s · web %s · at most %d %s, retries aside",
 		s.Pattern, cmp.Or(strings.Join(seats, ", "), "no seats"), s.Mode, s.Context, s.Web, p.Calls(), calls)
 }

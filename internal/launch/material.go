@@ -89,9 +89,15 @@ func (p *Plan) recall(project, task string, budget int) error {
 }
 
 // follow starts from an earlier run's brief, artifacts, answer and dissents.
-func (p *Plan) follow(earlier *runs.Run, words string) error {
+func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error {
 	if earlier.Outcome == nil {
 		return hint.With(errors.New(earlier.Run.Run+" has not finished"), "finish it with council resume, or steer it with council refine")
+	}
+	if earlier.Files[record.PlanFile] != "" && p.Pattern.Takes("plan") && o.Plan == "" && o.Lead == "" {
+		return hint.With(errors.New("you were the lead of that run"), "give the plan as it stands now with --plan, or name a --lead")
+	}
+	if earlier.Files[record.DiffFile] != "" && !o.InPlace {
+		p.warn("This run does not see the earlier run's worktree; commit and merge that work first to build on it.", "")
 	}
 	p.Start.Follows, p.Start.Topic = earlier.Run.Run, earlier.Topic
 	brief, err := earlier.Text(record.TaskFile)

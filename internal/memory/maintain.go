@@ -3,6 +3,7 @@ package memory
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"council/internal/form"
@@ -25,18 +26,21 @@ func (s Store) Maintain() (done []string, err error) {
 			series, _ := splitID(e.ID)
 			// Only the same words in the same order are a duplicate: "from A to B" is not "to A from B".
 			key := series + " " + form.Tidy(e.Text)
+			if shortened(*e) {
+				key = e.file // what was cut off may differ
+			}
 			var steps []func() error
 			switch first := byWords[key]; {
 			case first != nil:
 				first.Importance, first.Pinned = max(first.Importance, e.Importance), first.Pinned || e.Pinned
 				first.Confirmed = slices.MaxFunc([]time.Time{first.Confirmed, e.Confirmed}, time.Time.Compare)
-				steps = append(steps, s.saving(archive, *e), s.saving(live, *first), func() error { return s.remove(*e) })
+				steps = append(steps, s.archiving(*e), s.saving(*first), func() error { return s.remove(*e) })
 				done = append(done, fmt.Sprintf("merged %s into %s", e.ID, first.ID))
 			case taken[e.ID]:
 				old := *e
 				e.ID = s.nextID(series)
 				e.file = fileName(e.ID)
-				steps = append(steps, s.saving(live, *e), func() error { return s.remove(old) })
+				steps = append(steps, s.saving(*e), func() error { return s.remove(old) })
 				done = append(done, fmt.Sprintf("renumbered a second %s as %s", old.ID, e.ID))
 			}
 			if byWords[key] == nil {
@@ -52,7 +56,7 @@ func (s Store) Maintain() (done []string, err error) {
 			}
 			short := *e
 			short.Text = inert.Clip(e.Text, shortLength)
-			if err := inOrder(s.saving(archive, *e), s.saving(live, short)); err != nil {
+			if err := inOrder(s.archiving(*e), s.saving(short)); err != nil {
 				return err
 			}
 			done = append(done, "shortened "+e.ID)
@@ -63,8 +67,18 @@ func (s Store) Maintain() (done []string, err error) {
 	return done, err
 }
 
-func (s Store) saving(folder string, e Entry) func() error {
-	return func() error { return s.save(folder, e) }
+func shortened(e Entry) bool {
+	return strings.HasSuffix(e.Text, "…") && len([]rune(e.Text)) == shortLength
+}
+
+func (s Store) saving(e Entry) func() error {
+	return func() error { return s.save(live, e) }
+}
+
+// archiving writes a new file each time, so that no original is ever overwritten.
+func (s Store) archiving(e Entry) func() error {
+	e.file = ""
+	return func() error { return s.save(archive, e) }
 }
 
 func inOrder(steps ...func() error) error {

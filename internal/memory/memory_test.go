@@ -102,6 +102,25 @@ func TestMaintain(t *testing.T) {
 	}
 }
 
+func TestMaintainTwiceMergesNothingThatOnlyStartsAlike(t *testing.T) {
+	start := strings.Repeat("The same start. ", 20)
+	s := store(t, Note{"", start + "Shard.", 2}, Note{"", start + "Buy a bigger box.", 2})
+	_, err := s.Maintain()
+	must(t, err)
+	if again, err := s.Maintain(); err != nil || len(again) > 0 {
+		t.Errorf("did %q, %v", again, err)
+	}
+	must(t, s.Forget("S-001"))
+	kept := ""
+	for _, name := range s.names(archive) {
+		text, _ := os.ReadFile(filepath.Join(s.Dir, archive, name))
+		kept += string(text)
+	}
+	if strings.Contains(kept, "Shard.") || !strings.Contains(kept, "Buy a bigger box.") {
+		t.Errorf("the archive has %q", kept)
+	}
+}
+
 func BenchmarkLoad10000(b *testing.B) {
 	s := store(b, Note{"", "The first.", 5})
 	for i := range 9999 {

@@ -209,7 +209,13 @@ func (s Store) Confirm(id string, now time.Time) error {
 func (s Store) Forget(id string) error {
 	return s.with(id, func(e Entry) error {
 		e.Text = "Forgotten."
-		if err := s.save(archive, e); err != nil {
+		err := s.save(archive, e)
+		for _, name := range s.names(archive) {
+			if err == nil && idOf(name) == e.ID && name != e.file {
+				err = os.Remove(filepath.Join(s.Dir, archive, name))
+			}
+		}
+		if err != nil {
 			return err
 		}
 		return s.remove(e)

@@ -23,7 +23,12 @@ type job struct {
 	Text  string   `json:"text"`
 }
 
-func (j job) access() string { return map[bool]string{true: "write", false: "read"}[j.Write] }
+func (j job) access() string {
+	if j.Write {
+		return "write"
+	}
+	return "read"
+}
 
 func jobTable(jobs []job, turn string) record.Table {
 	table := record.Table{Head: []string{"Task", "Owner", "Access", "After", "Collision risks", "What"}}
@@ -66,19 +71,29 @@ func build(c *chamber.Chamber, o *record.Outcome, jobs []job, acceptance string,
 	for _, j := range jobs {
 		text += fmt.Sprintf("\n%s (%s, %s): %s", j.ID, j.Owner, j.access(), j.Text)
 	}
+	fixer := jobs[max(slices.IndexFunc(jobs, func(j job) bool { return j.Write }), 0)].Owner
+	if acceptance != "" {
+		text += "\nBefore that, " + fixer + " writes a check for your criteria."
+	}
+	if acceptance != "" || c.Settings.Check != "" {
+		text += fmt.Sprintf("\nWhile the check fails, %s changes files again, up to %d times.", fixer, maxAttempts-1)
+	}
+	if c.Settings.Check != "" {
+		text += "\nThe check is: " + c.Settings.Check
+	}
 	c.Checkpoint(record.Question{ID: "write", Step: "write", Text: text, Choices: []record.Choice{
 		{Name: "stop", Means: "write nothing for now"}, {Name: "proceed", Means: "run these tasks"},
 	}})
 	c.Do("worktree", func() error { return b.target.Make(c.Cwd) })
 
 	start := b.snapshot("start")
-	fixer := jobs[max(slices.IndexFunc(jobs, func(j job) bool { return j.Write }), 0)].Owner
 	check, red := b.prepareCheck(fixer, acceptance)
 	guarded := b.snapshot("check")
 	for _, j := range jobs {
 		b.work("build-"+j.ID, j, "build", vars{"Task": j.Text, "ID": j.ID, "Write": j.Write})
 	}
 
+	located := len(o.Headline)
 	o.Headline = append(o.Headline, "The changes are in "+where+"; nothing was committed.")
 	checks := record.Section{Title: "The check"}
 	if check != "" {
@@ -86,7 +101,7 @@ func build(c *chamber.Chamber, o *record.Outcome, jobs []job, acceptance string,
 		checks.Code("$ " + check + "\n" + red.Output)
 		checks.Say("That was before the build. After it:")
 		checks.Code("$ " + check + "\n" + green.Output)
-		o.Short = !green.Passed || red.Passed && acceptance != ""
+		o.Short = o.Short || !green.Passed || red.Passed && acceptance != ""
 		o.Headline = append(o.Headline, checkLine(red, green, attempts))
 	}
 	end := b.snapshot("end")
@@ -96,14 +111,14 @@ func build(c *chamber.Chamber, o *record.Outcome, jobs []job, acceptance string,
 	if b.skipped {
 		o.Short, o.Headline = true, append(o.Headline, "A task did not finish; see the deviations.")
 	}
-	diff := c.Write("changes.diff", "", func() string {
+	diff := c.Write(record.DiffFile, "", func() string {
 		patch, err := b.history.Diff(start, end)
 		c.Must(err)
 		return patch
 	})
 	changes := record.Section{Title: "The changes", Blocks: []record.Block{{File: diff.Path}}}
 	if diff.Text == "" {
-		changes.Blocks, o.Headline = nil, append(o.Headline, "No file was changed.")
+		changes.Blocks, o.Short, o.Headline[located] = nil, true, "No file was changed in "+where+"."
 	}
 	o.Sections = append(o.Sections, changes, checks, b.reports)
 }

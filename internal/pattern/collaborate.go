@@ -112,17 +112,24 @@ func collaborate(c *chamber.Chamber) record.Outcome {
 
 const maxJobs = 12
 
-var jobID = regexp.MustCompile(`\bT\d+\b`)
+var (
+	jobID     = regexp.MustCompile(`\bT\d+\b`)
+	jobLine   = regexp.MustCompile(`^\|?[^|\pL]*(?i:task )?(T\d+)\b[^|]*\|`)
+	continues = regexp.MustCompile(`^[ \t]+\S`)
+)
 
 // readJobs returns a task list in dependency order.
 func readJobs(reply string, owners []string) ([]job, error) {
 	var jobs []job
 	for line := range strings.Lines(reply) {
-		cells := strings.SplitN(strings.Trim(line, "-|* \t\r\n"), "|", 6)
-		id := form.Plain(cells[0])
-		if len(cells) == 1 || jobID.FindString(id) != id || id == "" {
+		m := jobLine.FindStringSubmatch(line)
+		if m == nil {
+			if n := len(jobs); n > 0 && continues.MatchString(line) {
+				jobs[n-1].Text += "\n" + strings.TrimSpace(line)
+			}
 			continue
 		}
+		id, cells := m[1], strings.SplitN(strings.Trim(line, "| \t\r\n"), "|", 6)
 		if len(cells) < 6 {
 			return nil, fmt.Errorf("%s does not have six columns", id)
 		}

@@ -41,7 +41,7 @@ var (
 		"conservative strategist": "Look for the safest option that does the job: cost, stability, proven ways, rollback.",
 		"critic":                  "Find each flaw, risk, failure and mistake, and pair every issue with a fix.",
 	}
-	rolesLine = regexp.MustCompile(`(?m)(?:^\W*(?i:roles)|\bROLES)\s*[:：](.+)$`)
+	rolesLine = regexp.MustCompile(`(?m)(?:^\W*(?i:roles)|\bROLES)\s*[:：](.+?)(?:[.?!](?:\s|$)|[。？]|$)`)
 	critical  = regexp.MustCompile(`(?i)\b(critic|auditor)\b`)
 	routes    = []struct {
 		name  string
@@ -64,7 +64,7 @@ func arrangeConsult(o *config.Options, goal string) (Seating, error) {
 	o.Memory = false // each role loads its own
 	var notices []string
 	if m := rolesLine.FindStringSubmatch(goal); m != nil && !o.Given("roles") {
-		o.Roles = config.Split(strings.TrimRight(form.Plain(m[1]), "."))
+		o.Roles = config.Split(form.Plain(m[1]))
 	}
 	if len(o.Roles) == 0 {
 		o.Roles = defaultRoles
@@ -106,7 +106,10 @@ type recall struct {
 
 func consult(c *chamber.Chamber) record.Outcome {
 	roles, route := c.Settings.Roles, c.Settings.Route
-	mode := "Mode: " + route + map[bool]string{true: ", chosen from the goal.", false: ", as asked."}[c.Settings.AutoRoute]
+	mode := "Mode: " + route + ", as asked."
+	if c.Settings.AutoRoute {
+		mode = "Mode: " + route + ", chosen from the goal."
+	}
 	c.Announce(mode)
 	recalled := chamber.Step(c, "recall", func() recall { return recallFor(c) })
 	for i, problem := range recalled.Damaged {
@@ -122,7 +125,7 @@ func consult(c *chamber.Chamber) record.Outcome {
 	advise := func(step string, shown func(*chamber.Seat) string) []statement {
 		c.Refine(step)
 		return chamber.Ask(c, chamber.Round[fields]{Step: step, Seats: c.Live(), Form: adviceForm, Prompt: func(s *chamber.Seat) chamber.Prompt {
-			return prompt(c, "advice", vars{"Role": role(s), "Outlook": outlooks[role(s)], "Route": route, "Others": shown(s)}, remembered(s))
+			return prompt(c, "advice", vars{"Role": role(s), "Outlook": outlooks[strings.ToLower(role(s))], "Route": route, "Others": shown(s)}, remembered(s))
 		}})
 	}
 	advice := advise("advice", func(*chamber.Seat) string { return "" })
@@ -182,7 +185,7 @@ func recallFor(c *chamber.Chamber) recall {
 		lens.Decisions = len(entries)
 	}
 	for _, role := range c.Settings.Roles {
-		lens.Role, lens.Interests = role, role+" "+outlooks[role]
+		lens.Role, lens.Interests = role, role+" "+outlooks[strings.ToLower(role)]
 		r.ByRole = append(r.ByRole, index.Load(lens, c.Settings.Budget))
 	}
 	return r
@@ -224,7 +227,7 @@ func checkSynthesis(reply string, f fields, route string, loaded []string) error
 func remember(c *chamber.Chamber, synthesis statement, advice []statement, role func(*chamber.Seat) string) []string {
 	return chamber.Step(c, "remember", func() []string {
 		importance, _ := strconv.Atoi(cmp.Or(digits.FindString(synthesis.Value["IMPORTANCE"]), "5"))
-		notes := []memory.Note{{Importance: importance, Text: "Goal: " + inert.Clip(c.Task, 300) + "\nDecision: " + inert.Clip(synthesis.Value["DECISION"], 1200)}}
+		notes := []memory.Note{{Importance: importance, Text: "Decision: " + inert.Clip(synthesis.Value["DECISION"], 1200) + "\nGoal: " + inert.Clip(c.Task, 300)}}
 		for _, a := range advice {
 			notes[0].Text += "\n" + inert.Line(role(a.Seat)) + ": " + inert.Clip(cmp.Or(a.Value["SUMMARY"], a.Value["ADVICE"]), 300)
 			if lesson := a.Value["LESSON"]; !form.None(lesson) {

@@ -21,7 +21,7 @@ var councilPattern = Pattern{
 	When:  "one agreed answer, with every dissent",
 	Flags: []string{"rounds", "mode", "sections", "align", "merge-style", "no-resolution", "check", "in-place"},
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
-		if o.Mode != record.Edit && (o.Check != "" || o.InPlace) {
+		if o.Mode != record.Edit && (o.Given("check") || o.Given("in-place")) {
 			return Seating{}, errors.New("--check and --in-place need --mode edit")
 		}
 		return asGiven(o)

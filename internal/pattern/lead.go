@@ -43,22 +43,33 @@ var leadPattern = Pattern{
 }
 
 var (
-	critiqueSpec = form.Spec{Labels: []string{"VERDICT", "STRONGEST OBJECTION", "PROBLEMS", "ALTERNATIVE"}, Ends: []string{"END-OF-CRITIQUE"}}
-	critiqueForm = chamber.Form[fields]{End: "END-OF-CRITIQUE", Words: 500, Read: func(_ *chamber.Seat, reply string, _ func(string)) (fields, error) {
+	critiqueSpec     = form.Spec{Labels: []string{"VERDICT", "STRONGEST OBJECTION", "PROBLEMS", "ALTERNATIVE"}, Ends: []string{"END-OF-CRITIQUE"}}
+	critiqueVerdicts = form.Choices{"SHIP IT": "SHIP IT", "SHIP WITH CHANGES": "SHIP WITH CHANGES", "RETHINK": "RETHINK"}
+	critiqueForm     = chamber.Form[string]{End: "END-OF-CRITIQUE", Words: 500, Read: func(_ *chamber.Seat, reply string, note func(string)) (string, error) {
 		f := critiqueSpec.Read(reply)
-		verdict, err := form.Choices{"SHIP IT": "SHIP IT", "SHIP WITH CHANGES": "SHIP WITH CHANGES", "RETHINK": "RETHINK"}.Read(cmp.Or(f.Get("VERDICT"), f.Without()))
-		if err != nil {
-			return nil, fmt.Errorf("the verdict %w", err)
+		if f.Without() == "" {
+			return "", errors.New("there is nothing before END-OF-CRITIQUE")
 		}
-		return fields{"VERDICT": verdict, "OBJECTION": cmp.Or(f.Get("STRONGEST OBJECTION"), f.Get("PROBLEMS"), f.Without())}, nil
+		// A member is asked only once, so its words count with or without a verdict.
+		for line := range strings.Lines(f.Get("VERDICT") + "\n" + f.Without(critiqueSpec.Labels...)) {
+			if verdict, err := critiqueVerdicts.Read(line); err == nil {
+				return verdict, nil
+			}
+		}
+		note("the critique has no verdict")
+		return "no verdict", nil
 	}}
-	revisionLabels = []string{"REVISED PLAN", "WHAT CHANGED", "WHERE I HELD"}
+	revisionSpec = form.Spec{Labels: []string{"REVISED PLAN", "WHAT CHANGED", "WHERE I HELD"}, Ends: []string{"END-OF-REVISION"}}
 )
+
+// A critique's reading is its verdict.
+type critique = chamber.Answer[string]
 
 // A version is the plan after a revision, and who wrote it.
 type version struct {
 	by, turn            string
 	plan, changed, held string
+	failed              bool // the lead was asked, and gave no revision
 }
 
 func lead(c *chamber.Chamber) record.Outcome {
@@ -76,12 +87,12 @@ func lead(c *chamber.Chamber) record.Outcome {
 	keep("plan", 1, v.plan)
 
 	var conversation []record.Section
-	var heard []statement // the latest first
+	var heard []critique // the latest first
 	changed, held := record.Section{Title: "Where the lead changed its mind"}, record.Section{Title: "Where the lead held", Role: record.Dissent}
 	for turn := 1; turn <= c.Settings.Turns && len(members) > 0; turn++ {
 		step := fmt.Sprint("critique-", turn)
 		c.Refine(step)
-		critiques := chamber.Ask(c, chamber.Round[fields]{
+		critiques := chamber.Ask(c, chamber.Round[string]{
 			Step: step, Seats: members, Form: critiqueForm, Optional: true, Once: true,
 			Prompt: func(s *chamber.Seat) chamber.Prompt {
 				p := prompt(c, "critique", vars{"Plan": v.plan, "Changed": v.changed})
@@ -95,7 +106,7 @@ func lead(c *chamber.Chamber) record.Outcome {
 		said := record.Section{Title: fmt.Sprintf("Turn %d, on plan-v%[1]d.md", turn)}
 		for _, s := range members {
 			if a, ok := of(critiques, s); ok {
-				said.Quote(s.Name+": "+a.Value["VERDICT"], a.Turn, a.Value["OBJECTION"])
+				said.Quote(s.Name+": "+a.Value, a.Turn, body(a.Text, critiqueForm.End))
 			} else {
 				said.Say(s.Name + " gave no usable reply.")
 			}
@@ -118,13 +129,15 @@ func lead(c *chamber.Chamber) record.Outcome {
 	}}
 	if len(heard) == 0 {
 		o.Short, o.Headline[0] = true, "This plan is un-counciled: no member was available to critique it."
+	} else if v.failed {
+		o.Short, o.Headline[0] = true, "The lead failed to answer the last critiques, so the plan does not reflect them."
 	}
 	return o
 }
 
 // revise has the lead answer a round. It gets the critiques without names, so
 // what it says about its changes cannot tell one member what another said by name.
-func revise(c *chamber.Chamber, turn int, leader *chamber.Seat, v version, critiques []statement) version {
+func revise(c *chamber.Chamber, turn int, leader *chamber.Seat, v version, critiques []critique) version {
 	step := fmt.Sprint("revision-", turn)
 	unchanged := version{by: v.by, turn: v.turn, plan: v.plan, changed: "The plan was not revised."}
 	if len(critiques) == 0 {
@@ -135,14 +148,19 @@ func revise(c *chamber.Chamber, turn int, leader *chamber.Seat, v version, criti
 		texts = append(texts, chamber.Material("critique", body(a.Text, critiqueForm.End)))
 	}
 	if leader != nil {
-		f := labelled("END-OF-REVISION", revisionLabels...)
-		f.Styled = false
+		f := chamber.Form[fields]{End: "END-OF-REVISION", Read: func(_ *chamber.Seat, reply string, _ func(string)) (fields, error) {
+			if read := readRevision(reply); read["REVISED PLAN"] != "" {
+				return read, nil
+			}
+			return nil, errors.New("REVISED PLAN is missing or empty")
+		}}
 		for _, a := range chamber.Ask(c, chamber.Round[fields]{
 			Step: step, Seats: []*chamber.Seat{leader}, Form: f, Optional: true,
 			Prompt: toAll(prompt(c, "revision", vars{"Plan": v.plan, "Critiques": texts})),
 		}) {
-			return version{v.by, a.Turn, a.Value["REVISED PLAN"], a.Value["WHAT CHANGED"], a.Value["WHERE I HELD"]}
+			return version{by: v.by, turn: a.Turn, plan: a.Value["REVISED PLAN"], changed: a.Value["WHAT CHANGED"], held: a.Value["WHERE I HELD"]}
 		}
+		unchanged.failed = true
 		return unchanged
 	}
 	a := c.Checkpoint(record.Question{
@@ -152,7 +170,23 @@ func revise(c *chamber.Chamber, turn int, leader *chamber.Seat, v version, criti
 	if a.Choice == "keep" {
 		return unchanged
 	}
-	f := (&form.Spec{Labels: revisionLabels}).Read(a.Text)
-	plan := cmp.Or(f.Get("REVISED PLAN"), f.Without("WHAT CHANGED", "WHERE I HELD"), v.plan)
-	return version{by: v.by, plan: plan, held: f.Get("WHERE I HELD"), changed: cmp.Or(f.Get("WHAT CHANGED"), textdiff.Lines(strings.TrimSpace(v.plan)+"\n", plan+"\n"))}
+	f := readRevision(a.Text)
+	plan := cmp.Or(f["REVISED PLAN"], strings.TrimSpace(a.Text))
+	return version{by: v.by, plan: plan, held: f["WHERE I HELD"], changed: cmp.Or(f["WHAT CHANGED"], textdiff.Lines(strings.TrimSpace(v.plan)+"\n", plan+"\n"))}
+}
+
+// readRevision lets a plan have a heading such as "What changed": inside the plan, a label counts only if it has not come yet.
+func readRevision(text string) fields {
+	read, inPlan := fields{}, false
+	for _, s := range revisionSpec.Read(text).Sections {
+		if _, had := read[s.Label]; had && inPlan {
+			read["REVISED PLAN"] += s.Head + s.Body
+		} else if s.Label != "" {
+			read[s.Label], inPlan = read[s.Label]+s.Body, s.Label == "REVISED PLAN"
+		}
+	}
+	for label, words := range read {
+		read[label] = strings.TrimSpace(words)
+	}
+	return read
 }

@@ -24,16 +24,20 @@ var panelPattern = Pattern{
 		if o.N > 8 || o.N < len(o.Personas) && o.IsSet("personas") {
 			return Seating{}, fmt.Errorf("%d personas do not fit a panel of %d; the most is 8", len(o.Personas), min(o.N, 8))
 		}
-		return inTurn(o.Agents, o.N)
+		seating, err := inTurn(o.Agents, o.N)
+		if o.N < len(o.Personas) {
+			seating.Notices = []string{"This panel has no seat for the " + strings.Join(o.Personas[o.N:], " or the ") + "."}
+		}
+		return seating, err
 	},
 	Turns: func(_ record.Settings, n int) int { return n + 1 },
 	Run:   panel,
 }
 
 var mandates = map[string]string{
-	"Purist":     "Judge method and theory. Block if the artifact contradicts its own method.",
-	"Pragmatist": "Judge the cost of complexity. Block what has no near-term payoff.",
-	"Adversary":  "Judge failure modes and security. Block on a critical one that is not handled.",
+	"purist":     "Judge method and theory. Block if the artifact contradicts its own method.",
+	"pragmatist": "Judge the cost of complexity. Block what has no near-term payoff.",
+	"adversary":  "Judge failure modes and security. Block on a critical one that is not handled.",
 }
 
 func panel(c *chamber.Chamber) record.Outcome {
@@ -45,7 +49,7 @@ func panel(c *chamber.Chamber) record.Outcome {
 	reviews := chamber.Ask(c, chamber.Round[ballot.Review]{
 		Step: "review", Seats: c.Live(),
 		Prompt: func(s *chamber.Seat) chamber.Prompt {
-			mandate := cmp.Or(mandates[persona[s]], "Judge as that person would. Block only on a flaw that is fatal from that point of view.")
+			mandate := cmp.Or(mandates[strings.ToLower(persona[s])], "Judge as that person would. Block only on a flaw that is fatal from that point of view.")
 			return prompt(c, "review", vars{"Persona": persona[s], "Mandate": mandate})
 		},
 		Form: chamber.Form[ballot.Review]{

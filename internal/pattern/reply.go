@@ -78,7 +78,7 @@ func without(seats []*chamber.Seat, s *chamber.Seat) []*chamber.Seat {
 func quoting[T any](title, role string, answers []chamber.Answer[T], text func(chamber.Answer[T]) string) record.Section {
 	s := record.Section{Title: title, Role: role}
 	for _, a := range answers {
-		if words := text(a); !form.None(words) {
+		if words := text(a); role != "" || !form.None(words) {
 			s.Quote(a.Seat.Name, a.Turn, words)
 		}
 	}

@@ -45,7 +45,8 @@ func (s *sitting) decide(byUser bool) decision {
 
 func acceptors(t ballot.Tally, row, letter string) (seats []string) {
 	for _, v := range t.Votes {
-		if slices.Contains(v.Accepts[row], letter) {
+		// The form forces a pick on D1, but REJECTED asks for another approach.
+		if slices.Contains(v.Accepts[row], letter) && (row != "D1" || v.Vote != ballot.Rejected) {
 			seats = append(seats, v.Seat)
 		}
 	}
@@ -127,18 +128,18 @@ func (s *sitting) resolve(d decision) (r resolution) {
 			Step: fmt.Sprintf("%s-ratify-%d", step, n), Seats: others, Acks: &doc, Form: ratificationForm, Optional: true,
 			Prompt: func(seat *chamber.Seat) chamber.Prompt { return prompt(s.Chamber, "ratify", v, s.known(seat)...) },
 		})
+		if len(answers) == 0 { // what was said against an earlier draft stands
+			r.status = "The resolution is left out: no other researcher answered when asked to ratify it."
+			return ratification{}
+		}
 		r.objections = slices.DeleteFunc(slices.Clone(answers), func(a chamber.Answer[ratified]) bool { return a.Value.Faithful && a.Value.Consistent })
-		verdict := ratification{accepted: len(answers) > 0 && len(r.objections) == 0, again: n == 1 && len(answers) > 0}
+		verdict := ratification{accepted: len(r.objections) == 0, again: n == 1}
 		for _, a := range r.objections {
 			verdict.objections += chamber.Material("objection", a.Value.Reasons) + "\n"
 		}
-		switch {
-		case verdict.accepted:
+		r.status = fmt.Sprintf("The resolution is left out: %d of %d would not ratify it.", len(r.objections), len(others))
+		if verdict.accepted {
 			r.status = fmt.Sprintf("One researcher wrote the answer out, and %d of the other %d ratified it.", len(answers), len(others))
-		case len(answers) == 0:
-			r.status = "The resolution is left out: no other researcher answered when asked to ratify it."
-		default:
-			r.status = fmt.Sprintf("The resolution is left out: %d of %d would not ratify it.", len(r.objections), len(others))
 		}
 		return verdict
 	})

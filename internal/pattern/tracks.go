@@ -90,12 +90,9 @@ func tracks(c *chamber.Chamber) record.Outcome {
 		c.Write("tracks/"+t.step()+".md", "", func() string { return t.log(0) })
 		table.Add("", t.id, t.topic, strconv.Itoa(len(t.rounds)), t.status)
 		ids, logs = append(ids, t.id), append(logs, chamber.Material("track "+t.id, t.log(len(t.rounds)-1)))
-		switch t.status {
-		case "converged":
+		if o.Short = o.Short || t.status == "failed"; t.status == "converged" {
 			converged++
-		case "failed":
-			o.Short = true
-		default:
+		} else {
 			for _, a := range t.last() {
 				open.Quote(t.id+", "+a.Seat.Name, a.Turn, body(a.Text, trackForm.End))
 			}

@@ -63,6 +63,7 @@ type Result struct {
 	Restate bool             `json:"restate,omitempty"` // it ignores the style
 	Notes   []string         `json:"notes,omitempty"`
 	Changed []string         `json:"changed,omitempty"` // paths that changed during a read-only turn
+	Masked  []string         `json:"masked,omitempty"`  // private files, each with one of those paths that names a vendor
 	Millis  int64            `json:"millis"`
 	Usage   transcript.Usage `json:"usage,omitzero"`
 }

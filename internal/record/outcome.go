@@ -29,9 +29,10 @@ func (s Status) Over() bool { return s == Consensus || s == NoConsensus || s == 
 type Outcome struct {
 	Status   Status        `json:"status"`
 	Headline []string      `json:"headline"`
-	Short    bool          `json:"short,omitempty"`  // blocked, or otherwise short of what was asked
-	Motion   ballot.Motion `json:"motion,omitempty"` // the one adopted by consensus
-	Extend   string        `json:"extend,omitempty"` // the question that more rounds would answer
+	Short    bool          `json:"short,omitempty"`    // blocked, or otherwise short of what was asked
+	Motion   ballot.Motion `json:"motion,omitempty"`   // the one adopted by consensus
+	Extend   string        `json:"extend,omitempty"`   // the question that more rounds would answer
+	Criteria string        `json:"criteria,omitempty"` // as refined by the end
 	Sections []Section     `json:"sections"`
 	Appendix []Section     `json:"appendix,omitempty"` // stands after the process
 }

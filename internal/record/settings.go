@@ -43,12 +43,13 @@ const (
 // MaxRounds is the most rounds that one request may ask for.
 const MaxRounds = 20
 
-// Files that a run starts with or always has.
+// Files that more than one package knows by name.
 const (
 	TaskFile     = "task.md"
 	ReportFile   = "council_report.md"
 	LaunchFile   = "private/launch.json"
 	ContractFile = "style.md"
+	DiffFile     = "changes.diff"   // what a build changed
 	PlanFile     = "caller-plan.md" // the caller's plan, for the lead pattern
 )
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -55,6 +56,21 @@ func PlanTarget(dir, run string, inPlace bool) Target {
 	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(os.Getenv("HOME"), ".local", "share"))
 	root := filepath.Join(data, "council", "worktrees", run)
 	return Target{Dir: filepath.Join(root, strings.TrimPrefix(dir, top)), Branch: "council/" + strings.TrimPrefix(run, "council-"), Root: root}
+}
+
+// Writable fails if a build could not start from dir, and reports whether its worktree would lack uncommitted work.
+func Writable(dir string, inPlace bool) (dirty bool, err error) {
+	if _, err := exec.LookPath("git"); err != nil {
+		return false, errors.New("edit mode needs git, to record what is changed")
+	}
+	if PlanTarget(dir, "", inPlace).Branch == "" {
+		return false, nil
+	}
+	if _, err := git(dir, nil, "rev-parse", "--verify", "HEAD"); err != nil {
+		return false, errors.New("this repository has no commit to make a worktree from; commit first, or use --in-place")
+	}
+	status, err := git(dir, nil, "status", "--porcelain")
+	return status != "", err
 }
 
 // Make creates the worktree from the HEAD of the checkout in dir, unless it is there.
