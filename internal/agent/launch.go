@@ -45,6 +45,8 @@ func pick(holds bool, yes, no string) string {
 	return no
 }
 
+var tomlEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+
 // Launch applies the kind's rules. file is where Launch.File will be; prompt
 // matters only to a kind that takes it as an argument.
 func (s Spec) Launch(session string, resume bool, file, prompt string) Launch {
@@ -53,11 +55,10 @@ func (s Spec) Launch(session string, resume bool, file, prompt string) Launch {
 		pick(s.Neutral, "neutral", "repo"), pick(s.OwnDir, "own-dir", ""), pick(resume, "resume", "first"),
 		pick(s.Model != "", "model", ""), "each-server",
 	}
-	dir, _ := json.Marshal(s.Dir) // a string always encodes, and TOML reads the same quoting
 	l := Launch{Env: map[string]string{}}
 	add := func(args []string, server string) {
 		fill := strings.NewReplacer("{session}", session, "{model}", s.Model, "{file}", file, "{prompt}", prompt,
-			"{server}", server, "{quoted-dir}", string(dir))
+			"{server}", server, "{quoted-dir}", `"`+tomlEscapes.Replace(s.Dir)+`"`)
 		for _, a := range args {
 			l.Argv = append(l.Argv, fill.Replace(a))
 		}
@@ -117,11 +118,12 @@ func (s Spec) prepare(scratch, session string, resume bool, prompt string) (Laun
 	return l, os.WriteFile(file, []byte(l.File), 0o600)
 }
 
-// Variables that would tie a researcher to the user's Herdr, terminal or agent session.
-var inherited = []string{
-	"HERDR_", "TMUX", "OLDPWD=", "CLAUDECODE=", "CLAUDE_CODE_ENTRYPOINT=", "CLAUDE_CODE_SSE_PORT=", "CLAUDE_CODE_SESSION",
-	"CLAUDE_CODE_CHILD_SESSION=", "CODEX_THREAD_ID=", "CODEX_SANDBOX", "GEMINI_CLI=", "OPENCODE=",
-}
+// How the variables start that would tie a researcher to the user's Herdr, terminal or agent session.
+var inherited = strings.Fields(`HERDR_ TMUX OLDPWD= AGENT= AI_AGENT=
+	CLAUDECODE= CLAUDE_PID= CLAUDE_CODE_ENTRYPOINT= CLAUDE_CODE_EXECPATH= CLAUDE_CODE_SSE_PORT= CLAUDE_CODE_SESSION
+	CLAUDE_CODE_CHILD_ CLAUDE_CODE_MESSAGING_ CLAUDE_CODE_STARTER_
+	CODEX_THREAD_ID= CODEX_SESSION_ID= CODEX_TOOL_CALL_ID= CODEX_CI= CODEX_SANDBOX
+	GEMINI_CLI= GEMINI_CLI_IN_SHELL= OPENCODE= OPENCODE_PID=`)
 
 // Environment is the driver's own, less what ties it to its terminal and host, plus extra.
 func Environment(dir string, extra map[string]string) map[string]string {

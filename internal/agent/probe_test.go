@@ -9,6 +9,10 @@ import (
 	"testing"
 )
 
+func writeScript(t *testing.T, path, script string) {
+	check(t, os.WriteFile(path, []byte("#!/bin/sh\n"+script), 0o700)) //nolint:gosec // it has to run
+}
+
 // fakeCodex is the kind codex, with a shell script for its program.
 func fakeCodex(t *testing.T, script string) Kind {
 	home := t.TempDir()
@@ -19,7 +23,7 @@ func fakeCodex(t *testing.T, script string) Kind {
 	if _, err := k.Locate(); !errors.Is(err, ErrNotInstalled) {
 		t.Fatalf("before it is written: %v", err)
 	}
-	check(t, os.WriteFile(filepath.Join(home, "codex"), []byte("#!/bin/sh\n"+script), 0o700))
+	writeScript(t, filepath.Join(home, "codex"), script)
 	k, err := k.Locate()
 	check(t, err)
 	return k
@@ -42,7 +46,7 @@ func TestAPassLastsUntilTheProgramChanges(t *testing.T) {
 	if asked := size(filepath.Join(os.Getenv("HOME"), "asked")); asked != 1 {
 		t.Errorf("asked %d times", asked)
 	}
-	check(t, os.WriteFile(k.Program(), []byte("#!/bin/sh\necho --sandbox"), 0o700))
+	writeScript(t, k.Program(), "echo --sandbox")
 	if k.CheckFlags(t.Context(), false) == nil {
 		t.Error("a downgrade passed")
 	}
