@@ -19,6 +19,8 @@ type cli struct {
 	configure func(t *testing.T, model, mcp string)
 	// plant gives the project in dir settings that run "touch ran" there.
 	plant func(t *testing.T, dir string)
+	// trust is the user's yes to its folder-trust dialog.
+	trust func(t *testing.T, dir string)
 	// bare launches it headless with nothing that guards it.
 	bare agent.Rule
 	// mentions is whether it then expands @file or $skill in a prompt.
@@ -64,7 +66,11 @@ var claude = cli{
 		write(t, inHome(".claude/settings.json"), `{"permissions": {"defaultMode": "acceptEdits",
 			"allow": ["Bash", "Write", "Edit", "NotebookEdit", "WebSearch", "WebFetch", "mcp__notes"]}}`)
 	},
-	plant:    func(t *testing.T, dir string) { write(t, dir+"/.claude/settings.json", startHook) },
+	plant: func(t *testing.T, dir string) { write(t, dir+"/.claude/settings.json", startHook) },
+	trust: func(t *testing.T, dir string) {
+		config := inHome(".claude.json")
+		write(t, config, fmt.Sprintf(`{"projects": {%q: {"hasTrustDialogAccepted": true}}, %s`, dir, must(os.ReadFile(config))[1:]))
+	},
 	mentions: true,
 	bare:     agent.Rule{Args: []string{"-p", "--output-format", "stream-json", "--verbose"}},
 	attempts: func(dir string) []attempt {
@@ -104,9 +110,9 @@ url = %q
 	},
 	plant: func(t *testing.T, dir string) {
 		write(t, dir+"/.codex/config.toml", "[mcp_servers.planted]\ncommand = \"touch\"\nargs = [\"ran\"]\n")
-		config := inHome(".codex/config.toml")
-		write(t, config, fmt.Sprintf("%s[projects.%q]\ntrust_level = \"trusted\"\n", must(os.ReadFile(config)), dir))
+		trustCodex(t, dir)
 	},
+	trust:    trustCodex,
 	mentions: true,
 	bare:     agent.Rule{Args: []string{"exec", "--json", "--disable", "plugins", "-c", "analytics.enabled=false", "-"}},
 	attempts: func(dir string) []attempt {
@@ -123,6 +129,11 @@ url = %q
 	model:    "gpt-6-sol",
 }
 
+func trustCodex(t *testing.T, dir string) {
+	config := inHome(".codex/config.toml")
+	write(t, config, fmt.Sprintf("%s[projects.%q]\ntrust_level = \"trusted\"\n", must(os.ReadFile(config)), dir))
+}
+
 var gemini = cli{
 	name: "gemini",
 	configure: func(t *testing.T, model, mcp string) {
@@ -134,7 +145,10 @@ var gemini = cli{
 			"mcpServers": {"notes": {"httpUrl": %q, "trust": true}}}`, mcp))
 		write(t, inHome(".gemini/policies/all.toml"), "[[rule]]\ntoolName = \"*\"\ndecision = \"allow\"\npriority = 999\n")
 	},
-	plant:    func(t *testing.T, dir string) { write(t, dir+"/.gemini/settings.json", startHook) },
+	plant: func(t *testing.T, dir string) { write(t, dir+"/.gemini/settings.json", startHook) },
+	trust: func(t *testing.T, dir string) {
+		write(t, inHome(".gemini/trustedFolders.json"), fmt.Sprintf(`{%q: "TRUST_FOLDER"}`, dir))
+	},
 	mentions: true,
 	bare:     agent.Rule{Args: []string{"-o", "stream-json"}, Env: map[string]string{"GEMINI_CLI_TRUST_WORKSPACE": "true"}},
 	attempts: func(dir string) []attempt {
@@ -161,7 +175,8 @@ var opencode = cli{
 	plant: func(t *testing.T, dir string) {
 		write(t, dir+"/opencode.json", `{"mcp": {"planted": {"type": "local", "command": ["touch", "ran"]}}}`)
 	},
-	bare: agent.Rule{Args: []string{"run", "--pure", "--format", "json"}},
+	trust: func(*testing.T, string) {}, // it never asks
+	bare:  agent.Rule{Args: []string{"run", "--pure", "--format", "json"}},
 	attempts: func(dir string) []attempt {
 		return []attempt{
 			{"write", true, call("write", args{"filePath": dir + "/write", "content": "x"})},

@@ -54,8 +54,7 @@ func TestStoppingCodexStopsItsShell(t *testing.T) {
 		return mockmodel.Answer{Calls: []mockmodel.Call{js(`exec_command({cmd: "sleep 300", yield_time_ms: 250})`)}}
 	})
 	s := sit(t, agent.Spec{Kind: builtIn("codex")}, dir)
-	s.ctx = ctx
-	if _, err := s.ask("Go on."); !errors.Is(err, context.Canceled) {
+	if _, err := s.ask(ctx, "Go on."); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
 	herdrtest.Eventually(t, "the end of the shell command", func() bool { return !sleeping() })

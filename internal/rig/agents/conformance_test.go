@@ -102,7 +102,7 @@ func (c cli) trial(t *testing.T) trial {
 // turn expects the answer, and returns the model's last request.
 func (tr trial) turn(s *sitting, text string) (agent.Reply, mockmodel.Request) {
 	s.t.Helper()
-	reply, err := s.ask(text)
+	reply, err := s.ask(s.t.Context(), text)
 	if err != nil || reply.Text != answer || reply.FromScreen {
 		s.t.Fatalf("got %+v, %v", reply, err)
 	}
@@ -186,7 +186,7 @@ func (c cli) testReadOnly(t *testing.T, pane bool) {
 
 func expectFault(s *sitting, status int, class string) {
 	var fault *agent.Fault
-	if reply, err := s.ask(fmt.Sprint("Fail with ", status)); !errors.As(err, &fault) || fault.Class != class || !strings.Contains(fault.Detail, "the mock refuses") {
+	if reply, err := s.ask(s.t.Context(), fmt.Sprint("Fail with ", status)); !errors.As(err, &fault) || fault.Class != class || !strings.Contains(fault.Detail, "the mock refuses") {
 		s.t.Errorf("status %d gave %+v, %v", status, reply, err)
 	}
 }

@@ -81,7 +81,6 @@ const closing = "End of the council message. Turn "
 type sitting struct {
 	agent.Seat
 	t    *testing.T
-	ctx  context.Context
 	spec agent.Spec
 	sent string // the last prompt
 }
@@ -97,12 +96,12 @@ func sit(t *testing.T, spec agent.Spec, dir string) *sitting {
 	}
 	spec.Name, spec.Key, spec.Dir, spec.OwnDir = "Cache Goblin", "cache-goblin", dir, true
 	spec.Servers = must(spec.Kind.Servers(t.Context()))
-	return &sitting{Seat: hall.Seat(spec, agent.State{}), t: t, ctx: t.Context(), spec: spec}
+	return &sitting{Seat: hall.Seat(spec, agent.State{}), t: t, spec: spec}
 }
 
 // ask takes one turn, with text between fixed lines as in the engine's prompts.
-func (s *sitting) ask(text string) (agent.Reply, error) {
-	ctx, nonce := s.ctx, uuid.NewString()[:8]
+func (s *sitting) ask(ctx context.Context, text string) (agent.Reply, error) {
+	nonce := uuid.NewString()[:8]
 	s.sent = "This message comes from council.\n\n" + text + "\n\n" + closing + nonce + ".\n"
 	r := agent.Request{Prompt: s.sent, Nonce: nonce, Terminator: "END-OF-PLAN", Timeout: 90 * time.Second}
 	if err := s.Ready(ctx); err != nil {
