@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,7 +20,7 @@ func ballotCommand() *cobra.Command {
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print the reading as JSON")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		text, err := textfile.Read(args[0], os.Stdin, agent.MaxReply)
+		text, err := textfile.Read(args[0], stdin(cmd.Context()), agent.MaxReply)
 		if err != nil {
 			return err
 		}
@@ -42,10 +41,10 @@ func ballotCommand() *cobra.Command {
 			out.Printf("Written as %s, but it %s.", b.Stated, strings.Join(reasons, ", and "))
 		}
 		for _, c := range b.Concerns {
-			out.Printf("%s concern: %s", map[bool]string{true: "blocking", false: "minor"}[c.Blocking], inert.Line(c.Text))
+			out.Printf("%s concern: %s", either(c.Blocking, "blocking", "minor"), inert.Line(c.Text))
 		}
 		for _, c := range b.Changes {
-			out.Printf("%s change: %s", map[bool]string{true: "required", false: "optional"}[c.Required], inert.Line(c.Text))
+			out.Printf("%s change: %s", either(c.Required, "required", "optional"), inert.Line(c.Text))
 		}
 		for _, p := range b.Picks {
 			out.Printf("%s: %s", p.Row, inert.Line(p.Words))

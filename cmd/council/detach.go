@@ -22,7 +22,10 @@ func (d *driver) handOver(ctx context.Context, r *runs.Run) error {
 	if err != nil {
 		return failed(errors.Join(err, r.Close()))
 	}
-	argv := []string{self, "resume", r.Dir, "--no-input", "--successor", fmt.Sprint("--yes=", d.yes), fmt.Sprint("--allow-writes=", d.allowWrites)}
+	argv := []string{
+		self, "resume", r.Dir, "--no-input", "--successor",
+		fmt.Sprint("--yes=", d.yes), fmt.Sprint("--allow-writes=", d.allowWrites), fmt.Sprint("--timeout=", d.timeout),
+	}
 	if d.herdr == nil {
 		err = inBackground(ctx, r, append(argv, "--headless"))
 	} else {

@@ -6,6 +6,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -23,7 +24,8 @@ import (
 type driver struct {
 	yes, allowWrites, json, detach, noInput bool
 
-	herdr *herdr.Client // nil for a headless run
+	timeout time.Duration // in place of the run's own, if set
+	herdr   *herdr.Client // nil for a headless run
 }
 
 func newDriver(f *pflag.FlagSet) *driver {
@@ -83,7 +85,7 @@ func (d *driver) drive(ctx context.Context, r *runs.Run) error {
 		Board: board, Yes: d.yes, Present: d.present(), Preset: d.presets(r),
 		Calling: func(q record.Question) { notify(ctx, r, "needs you: "+q.ID, true) },
 	}}
-	cause := chamber.Run(ctx, r.Journal, r.Run, p.Run, chamber.Options{User: user, Herdr: d.herdr})
+	cause := chamber.Run(ctx, r.Journal, r.Run, p.Run, chamber.Options{User: user, Herdr: d.herdr, Timeout: d.timeout})
 	cause = errors.Join(cause, r.Close())
 	result := r.Result()
 	status := strings.ReplaceAll(string(result.Status), "_", " ")

@@ -34,7 +34,7 @@ func followupCommand() *cobra.Command {
 				s.options.Kinds[seat.Kind.Name] = seat.Kind
 			}
 		}
-		task, err := s.readTask(words)
+		task, err := s.readTask(cmd.Context(), words)
 		if err != nil {
 			return err
 		}

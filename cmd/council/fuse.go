@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"council/internal/agent"
 	"council/internal/config"
 	"council/internal/textfile"
-	"council/internal/ui"
 )
 
 func fuseCommand() *cobra.Command {
@@ -31,7 +29,7 @@ func fuseCommand() *cobra.Command {
 		o := fusion.Options{Sections: config.Split(*sections), Plain: *style == "plain"}
 		var plans []fusion.Plan
 		for _, path := range paths {
-			text, err := textfile.Read(path, os.Stdin, agent.MaxReply)
+			text, err := textfile.Read(path, stdin(cmd.Context()), agent.MaxReply)
 			name := filepath.Base(path)
 			p := fusion.Plan{Author: strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".reply"), Text: text}
 			switch {
@@ -60,14 +58,4 @@ func fuseCommand() *cobra.Command {
 		return printVerbatim(f.Text)
 	}
 	return cmd
-}
-
-// printVerbatim writes somebody's text byte for byte to a file or pipe, and inert to a terminal.
-func printVerbatim(text string) error {
-	if ui.IsTerminal(os.Stdout) {
-		stdout().Printf("%s", strings.TrimSuffix(text, "\n"))
-		return nil
-	}
-	_, err := os.Stdout.WriteString(text)
-	return failed(err)
 }

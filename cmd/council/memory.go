@@ -43,7 +43,7 @@ func memoryCommand() *cobra.Command {
 	verb("search WORDS", "Find entries", cobra.MinimumNArgs(1), memory.Open, searchMemory)
 	var off bool
 	verb("pin ID...", "Always load an entry", cobra.MinimumNArgs(1), memory.Open, func(s memory.Store, ids []string) error {
-		return eachEntry(ids, map[bool]string{false: "pinned", true: "unpinned"}[off], func(id string) error { return s.Pin(id, !off) })
+		return eachEntry(ids, either(off, "unpinned", "pinned"), func(id string) error { return s.Pin(id, !off) })
 	}).Flags().BoolVar(&off, "off", false, "take the pin off")
 	verb("validate [ID...]", "Confirm that entries still hold; with no id, check the files", cobra.ArbitraryArgs, memory.Open, func(s memory.Store, ids []string) error {
 		if len(ids) == 0 {

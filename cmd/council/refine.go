@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,7 +23,7 @@ func refineCommand() *cobra.Command {
 	return onRead(cmd, func(r *runs.Run, words []string) (err error) {
 		text := strings.Join(words, " ")
 		if text == "-" {
-			text, err = textfile.Read(text, os.Stdin, launch.MaxTask)
+			text, err = textfile.Read(text, stdin(cmd.Context()), launch.MaxTask)
 		}
 		switch {
 		case err != nil:

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -42,6 +41,7 @@ func resumeCommand() *cobra.Command {
 	f.StringVar(&s.text, "text", "", "the words that the choice needs")
 	f.StringVar(&s.file, "file", "", "read those words from a `file`, or - for standard input")
 	f.IntVar(&s.rounds, "rounds", 0, "debate this many more rounds, if there was no consensus")
+	f.DurationVar(&s.timeout, "timeout", 0, "time allowed for each turn, in place of the run's own")
 	f.BoolVar(&s.headless, "headless", false, "go on without Herdr")
 	f.BoolVar(&s.successor, "successor", false, "")
 	f.Lookup("successor").Hidden = true
@@ -50,7 +50,7 @@ func resumeCommand() *cobra.Command {
 		if f.Changed("rounds") {
 			s.answer, s.text = cmp.Or(s.answer, chamber.More.Name), strconv.Itoa(s.rounds)
 		} else if s.file != "" {
-			if s.text, err = textfile.Read(s.file, os.Stdin, launch.MaxTask); err != nil {
+			if s.text, err = textfile.Read(s.file, stdin(cmd.Context()), launch.MaxTask); err != nil {
 				return err
 			}
 		}

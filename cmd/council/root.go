@@ -1,10 +1,7 @@
 package main
 
 import (
-	"encoding/json"
-	"os"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -93,19 +90,4 @@ func onRead(cmd *cobra.Command, act func(r *runs.Run, rest []string) error) *cob
 		}
 		return act(r, rest)
 	})
-}
-
-func stdout() *ui.Terminal { return ui.NewTerminal(os.Stdout) }
-func stderr() *ui.Terminal { return ui.NewTerminal(os.Stderr) }
-
-func printJSON(v any) error {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(v)
-	if err == nil {
-		_, err = os.Stdout.WriteString(inert.JSON(text.String()))
-	}
-	return failed(err)
 }

@@ -1,9 +1,9 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,7 +35,7 @@ func runCommand() *cobra.Command {
 		if err := s.findHerdr(ctx); err != nil {
 			return err
 		}
-		task, err := s.readTask(args)
+		task, err := s.readTask(ctx, args)
 		if asking && len(args) == 0 && s.taskFile == "" {
 			var typed string
 			typed, err = stderr().Task(ctx)
@@ -62,15 +62,15 @@ func runCommand() *cobra.Command {
 }
 
 // readTask returns the task as it was given. Several words are one task.
-func (s *starter) readTask(args []string) ([]byte, error) {
+func (s *starter) readTask(ctx context.Context, args []string) ([]byte, error) {
 	text := strings.Join(args, " ")
 	switch {
 	case s.taskFile != "" && len(args) > 0:
 		return nil, errors.New("give the task as text or with --task-file, not both")
 	case s.taskFile != "":
-		return textfile.Bytes(s.taskFile, os.Stdin, launch.MaxTask)
+		return textfile.Bytes(s.taskFile, stdin(ctx), launch.MaxTask)
 	case text == "-":
-		return textfile.Bytes(text, os.Stdin, launch.MaxTask)
+		return textfile.Bytes(text, stdin(ctx), launch.MaxTask)
 	}
 	return []byte(text), nil
 }

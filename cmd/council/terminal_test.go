@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
@@ -64,7 +65,12 @@ func onTerminal(ts *testscript.TestScript, negated bool, args []string) {
 			ts.Check(err)
 		}
 	case "ends":
-		if _ = t.cmd.Wait(); strconv.Itoa(t.cmd.ProcessState.ExitCode()) != args[0] {
+		_ = t.cmd.Wait()
+		code := t.cmd.ProcessState.ExitCode()
+		if status := t.cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+			code = 128 + int(status.Signal())
+		}
+		if strconv.Itoa(code) != args[0] {
 			ts.Fatalf("%v, and the screen is:\n%s", t.cmd.ProcessState, t.text(false))
 		}
 		<-t.closed

@@ -19,6 +19,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"council/herdr"
 	"council/internal/agent"
@@ -62,6 +63,8 @@ type User interface {
 type Options struct {
 	User  User
 	Herdr *herdr.Client // nil to run headless
+	// Timeout, if set, replaces the run's. No pattern branches on it, so a replay cannot differ.
+	Timeout time.Duration
 	// NewSeat and Append, if set, stand in for the hall's and the journal's own.
 	NewSeat func(agent.Spec, agent.State) agent.Seat
 	Append  func(kind, step string, data any, files journal.Files) (journal.Event, error)
@@ -198,6 +201,7 @@ func Preview(ctx context.Context, j *journal.Journal, run *record.Run, pattern f
 
 func (c *Chamber) convene() {
 	c.Start, c.phases, c.drained = c.run.Start, map[string]string{}, map[string]bool{}
+	c.Settings.Timeout = cmp.Or(max(c.opts.Timeout, 0), c.Settings.Timeout)
 	c.Must(json.Unmarshal([]byte(c.Load(record.LaunchFile)), &c.launch))
 	c.Task, c.Cwd, c.style = c.Text(record.TaskFile), c.launch.Cwd, c.Load(record.ContractFile)
 	if c.Settings.Criteria != "" {

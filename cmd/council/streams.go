@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+
+	"council/internal/inert"
+	"council/internal/ui"
+)
+
+// stdin is standard input that Ctrl-C ends, although main has taken over that signal.
+func stdin(ctx context.Context) io.Reader {
+	return readerFunc(func(p []byte) (int, error) {
+		var n int
+		done := make(chan error, 1)
+		go func() {
+			var err error
+			n, err = os.Stdin.Read(p)
+			done <- err
+		}()
+		select {
+		case err := <-done:
+			return n, err
+		case <-ctx.Done():
+			return 0, ctx.Err()
+		}
+	})
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+func stdout() *ui.Terminal { return ui.NewTerminal(os.Stdout) }
+func stderr() *ui.Terminal { return ui.NewTerminal(os.Stderr) }
+
+func printJSON(v any) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(v)
+	if err == nil {
+		_, err = os.Stdout.WriteString(inert.JSON(text.String()))
+	}
+	return failed(err)
+}
+
+// printVerbatim writes somebody's text byte for byte to a file or pipe, and inert to a terminal.
+func printVerbatim(text string) error {
+	if ui.IsTerminal(os.Stdout) {
+		stdout().Printf("%s", strings.TrimSuffix(text, "\n"))
+		return nil
+	}
+	_, err := os.Stdout.WriteString(text)
+	return failed(err)
+}
+
+func either(holds bool, yes, no string) string {
+	if holds {
+		return yes
+	}
+	return no
+}
