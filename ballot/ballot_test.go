@@ -90,6 +90,11 @@ func TestPicks(t *testing.T) {
 	if got := readPicks("D1: a\nD4, D5: b\n"); len(got) != 3 || got[2].Row != "D5" || got[1].Option+got[2].Option != "bb" {
 		t.Errorf("one pick for two rows: %+v", got)
 	}
+	for first, want := range map[string]int{"D1: a\n": 1, "D1: a (also accept: none)\n": 0} {
+		if got := readPicks(first + "D2: b (also accept: none)"); len(got[1].Also) != want {
+			t.Errorf("after %q, D2 also accepts %v", first, got[1].Also)
+		}
+	}
 	options := []fusion.Option{{Letter: "a"}, {Letter: "b"}}
 	table := NewTable("", nil, []fusion.Row{{ID: "D1", Options: options}, {ID: "D2", Options: options}})
 	if err := table.Check("", Ballot{Picks: readPicks("D1: a\nAs for D2, only b will do.")}); err == nil {

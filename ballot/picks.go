@@ -2,8 +2,10 @@ package ballot
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
+	"council/fusion"
 	"council/internal/form"
 )
 
@@ -61,6 +63,15 @@ func readPicks(body string) []Pick {
 		}
 		for _, p.Row = range rowID.FindAllString(p.Row, -1) {
 			each = append(each, p)
+		}
+	}
+	// D1 has no option none, so a voter who "also accepts: none" there means "nothing else", on every row.
+	onlyNone := func(p Pick) bool { return slices.Equal(p.Also, []string{fusion.None}) }
+	if slices.ContainsFunc(each, func(p Pick) bool { return p.Row == "D1" && onlyNone(p) }) {
+		for i, p := range each {
+			if onlyNone(p) {
+				each[i].Also = nil
+			}
 		}
 	}
 	return each
