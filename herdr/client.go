@@ -13,6 +13,7 @@ import (
 	"net"
 	"os"
 	"slices"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -40,6 +41,8 @@ func HasCode(err error, codes ...string) bool {
 // A Client talks to the Herdr server at Socket.
 type Client struct {
 	Socket string
+
+	quickest atomic.Int64 // that connecting has been, in nanoseconds
 }
 
 // FromEnv returns the client for the Herdr that this process runs in.
@@ -102,10 +105,6 @@ func (c *Client) exchange(ctx context.Context, request []byte) ([]byte, error) {
 		return nil, err
 	}
 	defer conn.Close()
-	deadline, _ := ctx.Deadline()
-	if err := conn.SetWriteDeadline(deadline); err != nil {
-		return nil, err
-	}
 	if _, err := conn.Write(request); err != nil {
 		return nil, err
 	}
@@ -120,12 +119,22 @@ func (c *Client) exchange(ctx context.Context, request []byte) ([]byte, error) {
 func (c *Client) dial(ctx context.Context) (net.Conn, error) {
 	var began time.Time
 	dialer := net.Dialer{Control: func(string, string, syscall.RawConn) error { began = time.Now(); return nil }}
+	deadline, _ := ctx.Deadline()
 	for tries := 1; ; tries++ {
 		conn, err := dialer.DialContext(ctx, "unix", c.Socket)
-		if err != nil || time.Since(began) < 50*time.Microsecond || tries == 5 {
-			return conn, err
+		if err != nil {
+			return nil, err
+		}
+		_ = conn.SetWriteDeadline(deadline) // fails only on a closed connection
+		took := int64(time.Since(began))
+		if best := c.quickest.Load(); best == 0 || took < best {
+			c.quickest.Store(took)
+		}
+		if took <= 6*c.quickest.Load() || tries == 12 {
+			return conn, nil
 		}
 		_ = conn.Close()
+		time.Sleep(100 * time.Microsecond)
 	}
 }
 
