@@ -130,7 +130,7 @@ func (c *Client) dial(ctx context.Context) (net.Conn, error) {
 		if best := c.quickest.Load(); best == 0 || took < best {
 			c.quickest.Store(took)
 		}
-		if took <= 6*c.quickest.Load() || tries == 12 {
+		if took <= max(int64(60*time.Microsecond), 4*c.quickest.Load()) || tries == 12 {
 			return conn, nil
 		}
 		_ = conn.Close()

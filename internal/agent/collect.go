@@ -12,7 +12,7 @@ import (
 	"council/transcript"
 )
 
-// Collect follows the transcript as it is written, and looks at the pane once a second.
+// Collect follows the transcript as it is written, and looks at the pane now and then.
 func (p *pane) Collect(ctx context.Context, r Request) (Reply, error) {
 	w := watch{pane: p, Request: r, start: time.Now(), patience: min(patience, r.Timeout/2)}
 	reply, err := w.follow(ctx)
@@ -70,8 +70,8 @@ func (w *watch) follow(ctx context.Context) (Reply, error) {
 		case now.Sub(w.start) > w.Timeout:
 			return w.readScreen(ctx, timedOut(w.Timeout))
 		case !now.Before(nextLook):
-			nextLook = now.Add(time.Second).Round(time.Second / 2) // with the other seats, which costs less than alone
 			if reply, err = w.readPane(ctx); errors.Is(err, errPending) {
+				nextLook = now.Add(w.betweenLooks()).Round(time.Second / 2) // with the other seats, which costs less than alone
 				break
 			}
 			if late, lateErr := w.readTranscript(); !errors.Is(lateErr, errPending) {
@@ -83,6 +83,14 @@ func (w *watch) follow(ctx context.Context) (Reply, error) {
 			return Reply{}, err
 		}
 	}
+}
+
+// betweenLooks is longer while all is well, which is nearly all of the time.
+func (w *watch) betweenLooks() time.Duration {
+	if w.checked && w.working && w.dialogs == 0 {
+		return 3 * time.Second
+	}
+	return time.Second
 }
 
 // find returns this turn from the seat's transcript. Until that is known, the
