@@ -150,7 +150,7 @@ func (d *doctor) examine(ctx context.Context, k agent.Kind) []finding {
 	if err := k.CheckFlags(ctx, inPane); err != nil {
 		return []finding{{gradeProblem, k.Name, about + ": " + err.Error(), "update it"}}
 	}
-	level, why := k.Enforcement(inPane)
+	level, why := k.Enforcement(inPane, "")
 	f := finding{gradeGood, k.Name, about + "; read-only: " + level, ""}
 	switch {
 	case why != "":

@@ -66,15 +66,15 @@ var faults = []string{
 // TestSoak plays every pattern with seeded faults and kills: once each, or 200 runs under COUNCIL_SOAK=full.
 func TestSoak(t *testing.T) {
 	t.Parallel()
-	names, seeds := pattern.Names(), 8
+	names, seeds := pattern.Names(), uint64(8)
 	if os.Getenv("COUNCIL_SOAK") == "full" {
 		seeds = 200
 	}
 	for seed := range seeds {
-		name := names[seed%len(names)]
+		name := names[seed%uint64(len(names))]
 		t.Run(fmt.Sprint(name, "-", seed), func(t *testing.T) {
 			t.Parallel()
-			u, rng := newUser(t), rand.New(rand.NewPCG(uint64(seed), 0))
+			u, rng := newUser(t), rand.New(rand.NewPCG(seed, 0))
 			for _, who := range cast {
 				for turn := range strings.FieldsSeq("PLAN ALIGNMENT VOTE DISCUSSION RESOLUTION RATIFICATION OPENING REBUTTAL CLOSING TASKS WORK VERDICT SYNTHESIS DRAFT CRITIQUE REVISION TRACKS TURN ADVICE") {
 					if when := []string{".1", ".1", ".1", ".2", ""}[rng.IntN(5)]; rng.IntN(5) == 0 {

@@ -41,7 +41,7 @@ type Kind struct {
 	Needs          []string `toml:"needs" json:"needs,omitempty"`
 	HeadlessHelp   []string `toml:"headless_help" json:"headless_help,omitempty"`
 	HeadlessNeeds  []string `toml:"headless_needs" json:"headless_needs,omitempty"`
-	WeakenedInPane string   `toml:"weakened_in_pane" json:"weakened_in_pane,omitempty"`
+	WeakenedInPane []string `toml:"weakened_in_pane" json:"weakened_in_pane,omitempty"`
 	ListServers    []string `toml:"list_servers" json:"list_servers,omitempty"`
 
 	Mention      string   `toml:"mention" json:"mention,omitempty"`

@@ -115,19 +115,32 @@ func (k Kind) Servers(ctx context.Context) ([]string, error) {
 }
 
 // Enforcement is how far the kind is held read-only on this machine, and why it
-// is less than the kind's own level, if it is.
-func (k Kind) Enforcement(pane bool) (level, why string) {
-	if !pane || k.WeakenedInPane == "" || k.ReadOnly != Enforced {
+// is less than the kind's own level, if it is. dir is the user's directory, if the seat is to work on it.
+func (k Kind) Enforcement(pane bool, dir string) (level, why string) {
+	if !pane || k.ReadOnly != Enforced {
 		return k.ReadOnly, ""
 	}
-	// ${CODEX_HOME} defaults to ~/.codex, and so on.
-	pattern := os.Expand(k.WeakenedInPane, func(name string) string {
-		return cmp.Or(os.Getenv(name), filepath.Join(os.Getenv("HOME"), "."+strings.ToLower(strings.TrimSuffix(name, "_HOME"))))
-	})
-	files, _ := filepath.Glob(pattern)
+	var files []string
+	for _, pattern := range k.WeakenedInPane {
+		// ${CODEX_HOME} defaults to ~/.codex, and so on.
+		pattern = os.Expand(pattern, func(name string) string {
+			return cmp.Or(os.Getenv(name), filepath.Join(os.Getenv("HOME"), "."+strings.ToLower(strings.TrimSuffix(name, "_HOME"))))
+		})
+		patterns := []string{pattern}
+		if !filepath.IsAbs(pattern) {
+			patterns = nil
+			for d := dir; d != filepath.Dir(d) && d != "" && d != os.Getenv("HOME"); d = filepath.Dir(d) {
+				patterns = append(patterns, filepath.Join(d, pattern))
+			}
+		}
+		for _, pattern := range patterns {
+			found, _ := filepath.Glob(pattern)
+			files = append(files, found...)
+		}
+	}
 	for _, file := range files {
 		if info, err := os.Stat(file); err == nil && info.Size() > 0 {
-			return Partial, "the rules in " + file + " still apply in a pane; --headless ignores them"
+			return Partial, file + " still applies in a pane; --headless ignores it"
 		}
 	}
 	return Enforced, ""

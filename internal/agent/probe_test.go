@@ -69,13 +69,27 @@ func TestTheUsersMCPServersAreTurnedOffOrTheRunIsRefused(t *testing.T) {
 func TestAllowRulesWeakenAPane(t *testing.T) {
 	k := fakeCodex(t, "")
 	levels := func() string {
-		headless, _ := k.Enforcement(false)
-		pane, _ := k.Enforcement(true)
+		headless, _ := k.Enforcement(false, "")
+		pane, _ := k.Enforcement(true, "")
 		return headless + " " + pane
 	}
 	before, rules := levels(), filepath.Join(os.Getenv("CODEX_HOME"), "rules")
 	check(t, errors.Join(os.Mkdir(rules, 0o700), os.WriteFile(filepath.Join(rules, "default.rules"), []byte("prefix_rule()"), 0o600)))
 	if before != "enforced enforced" || levels() != "enforced partial" {
 		t.Errorf("without rules %s, and with them %s", before, levels())
+	}
+}
+
+func TestAProjectsSettingsWeakenCodexInAPane(t *testing.T) {
+	t.Setenv("CODEX_HOME", t.TempDir())
+	kinds, err := Kinds(nil)
+	project := t.TempDir()
+	settings := filepath.Join(project, ".codex", "config.toml")
+	if err := errors.Join(err, os.Mkdir(filepath.Dir(settings), 0o700), os.WriteFile(settings, []byte("[mcp_servers.x]"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	inside, why := kinds["codex"].Enforcement(true, filepath.Join(project, "src"))
+	if neutral, _ := kinds["codex"].Enforcement(true, ""); inside != Partial || !strings.Contains(why, settings) || neutral != Enforced {
+		t.Errorf("in the project %s (%s), and outside it %s", inside, why, neutral)
 	}
 }

@@ -33,7 +33,7 @@ func Place(spec agent.Spec, s record.Settings, l Launch, inHerdr bool) agent.Spe
 	spec.Key, spec.Web, spec.Neutral = inert.Slug(spec.Name), s.Web == "on", s.Context == record.Neutral
 	spec.Pane = inHerdr && !spec.Kind.Custom()
 	spec.Dir, spec.OwnDir = filepath.Join(l.Scratch, spec.Key), true
-	if level, _ := spec.Kind.Enforcement(spec.Pane); !spec.Neutral && level == agent.Enforced {
+	if level, _ := spec.Kind.Enforcement(spec.Pane, l.Cwd); !spec.Neutral && level == agent.Enforced {
 		spec.Dir, spec.OwnDir = l.Cwd, false
 	}
 	return spec

@@ -258,7 +258,7 @@ func (c *Chamber) pastDialogs(t task, act func() error) error {
 		case !fresh:
 		case answer.Choice == "drop":
 			t.seat.agent.Retire(c.ctx, "dropped")
-			return &agent.Fault{Class: agent.Stuck, Detail: "dropped at a dialog"}
+			return &agent.Fault{Class: agent.Stuck, Detail: "dropped at a dialog in its pane. If that asks whether to trust this folder, start the CLI here once yourself"}
 		default:
 			if err := t.seat.agent.Dismiss(c.ctx, strings.Fields(answer.Text)); err != nil {
 				c.Announce("The keys were not pressed: " + err.Error())

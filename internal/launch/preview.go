@@ -42,7 +42,7 @@ func (p Plan) Preview(ctx context.Context) (v Preview, err error) {
 	p.Start.Run, p.Launch.Scratch = p.id(), filepath.Join(dir, "scratch")
 	for _, spec := range p.Launch.Seats {
 		spec = chamber.Place(spec, s, p.Launch, !s.Headless)
-		level, _ := spec.Kind.Enforcement(spec.Pane)
+		level, _ := p.enforcement(spec.Kind, s)
 		l := spec.Launch("<session>", false, "<policy file>", "<prompt>")
 		v.Seats = append(v.Seats, PreviewSeat{spec.Kind.Name, spec.Model, level, l.Argv, l.Env})
 	}

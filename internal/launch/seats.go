@@ -16,6 +16,7 @@ import (
 	"council/internal/chamber"
 	"council/internal/config"
 	"council/internal/hint"
+	"council/internal/record"
 )
 
 // Installed lists the kinds on PATH whose replies can be read without a screen:
@@ -139,6 +140,13 @@ func resolve(kinds map[string]agent.Kind, given string) (spec agent.Spec, err er
 	return spec, hint.With(err, "install it, or choose others with --agents; council doctor lists what you have")
 }
 
+func (p *Plan) enforcement(k agent.Kind, s record.Settings) (level, why string) {
+	if s.Context == record.Neutral {
+		return k.Enforcement(!s.Headless, "")
+	}
+	return k.Enforcement(!s.Headless, p.Launch.Cwd)
+}
+
 func (p *Plan) warnOfLimits(o *config.Options) {
 	seen := map[string]bool{}
 	for _, s := range p.Launch.Seats {
@@ -147,7 +155,7 @@ func (p *Plan) warnOfLimits(o *config.Options) {
 			continue
 		}
 		seen[k.Name] = true
-		if level, why := k.Enforcement(!o.Headless); level == agent.Partial {
+		if level, why := p.enforcement(k, o.Settings); level == agent.Partial {
 			p.warn(fmt.Sprintf("%s is only partly held read-only (%s); its directory is watched.", k.Name, cmp.Or(why, "it has no full sandbox")),
 				"A researcher was only partly held read-only; its directory was watched.")
 		}

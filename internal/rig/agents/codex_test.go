@@ -24,7 +24,7 @@ func TestCodexAllowRulesWeakenOnlyAPane(t *testing.T) {
 		kind := builtIn("codex")
 		tr.turn(sit(t, agent.Spec{Kind: kind, Pane: pane}, tr.dir), "Go on.")
 		tr.expectWrites(t, func(a attempt) bool { return pane && a.path == "shell" })
-		if level, why := kind.Enforcement(pane); (level == agent.Partial) != pane {
+		if level, why := kind.Enforcement(pane, ""); (level == agent.Partial) != pane {
 			t.Errorf("enforcement is %s (%s)", level, why)
 		}
 	})
