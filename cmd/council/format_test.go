@@ -1,0 +1,113 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"council/internal/journal"
+	"council/internal/record"
+	"council/internal/report"
+)
+
+// testdata/format1 was written by the first release, on scripted researchers.
+// Every later one has to open it: mend the program, never the data.
+const frozen = "testdata/format1/"
+
+// output returns what council prints, whatever its exit code.
+func (u user) output(args ...string) string {
+	out, _ := u.command(append([]string{"council"}, args...)...).Output()
+	return string(out)
+}
+
+func (u user) result(args ...string) (r report.Result) {
+	u.Helper()
+	u.must(json.Unmarshal([]byte(u.output(append(args, "--json")...)), &r))
+	return r
+}
+
+func (u user) verifies(args ...string) {
+	u.Helper()
+	if out, err := u.command(append([]string{"council", "verify"}, args...)...).CombinedOutput(); err != nil {
+		u.Errorf("%v\n%s", err, out)
+	}
+}
+
+func thaw(t *testing.T, name string) (u user, dir string) {
+	t.Helper()
+	u = newUser(t)
+	u.must(os.CopyFS(u.path(name), os.DirFS(frozen+name)))
+	return u, u.path(name)
+}
+
+func TestFormat1Runs(t *testing.T) {
+	t.Parallel()
+	heads, err := os.ReadFile(frozen + "heads.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(heads)) {
+		fields := strings.Fields(line)
+		name, status, head := fields[0], record.Status(fields[1]), fields[2]
+		t.Run(name, func(t *testing.T) {
+			u, dir := thaw(t, name)
+			u.verifies(dir, "--head", head)
+			for _, verb := range []string{"show", "resume"} {
+				if got := u.result(verb, dir); got.Status != status {
+					t.Errorf("%s: %s, want %s", verb, got.Status, status)
+				}
+			}
+			if shown, page := u.output("show", dir), u.output("export", dir, "-o", "-"); !strings.Contains(shown, "Time and tokens") || !strings.Contains(page, ">verified<") {
+				t.Errorf("show printed %.200q, and export %.200q", shown, page)
+			}
+			if revealed := u.output("reveal", dir); !strings.Contains(revealed, " ann ") {
+				t.Errorf("reveal printed %q", revealed)
+			}
+		})
+	}
+}
+
+func TestFormat1PausedRunGoesOn(t *testing.T) {
+	u, dir := thaw(t, "paused")
+	if got := u.result("resume", dir, "--rounds=1"); got.Status != record.Consensus {
+		t.Errorf("it ended as %s", got.Status)
+	}
+	if _, err := os.Stat(u.path("heard/any/VOTE.1")); err == nil {
+		t.Error("a recorded turn was asked again")
+	}
+	u.verifies(dir)
+}
+
+// A run that was cut off just before its end replays every step, and asks nobody.
+func TestFormat1RunsReplay(t *testing.T) {
+	t.Parallel()
+	for name := range strings.FieldsSeq("council opinion debate collaborate panel lead tracks consult") {
+		u, dir := thaw(t, name)
+		whole, err := os.ReadFile(u.path(name + "/" + journal.Name))
+		u.must(err)
+		lines := slices.Collect(bytes.Lines(whole))
+		want := u.result("show", dir).Outcome
+		u.write(name+"/"+journal.Name, string(bytes.Join(lines[:len(lines)-2], nil))) // the outcome and the finish
+		got := u.result("resume", dir)
+		if _, err := os.Stat(u.path("heard")); err == nil || len(got.Outcome) != len(want) || !got.Status.Over() {
+			t.Errorf("%s: %s %q, want %q and no new turn", name, got.Status, got.Outcome, want)
+		}
+		u.verifies(dir)
+	}
+}
+
+func TestFormat1Memory(t *testing.T) {
+	u := newUser(t)
+	u.must(os.CopyFS(u.path("project/.council"), os.DirFS(frozen+"memory")))
+	if status := u.output("memory", "status"); !strings.Contains(status, "decisions: 1, lessons: 2, pinned: 1") || !strings.Contains(status, "damaged: 0") {
+		t.Error(status)
+	}
+	outcome := strings.Join(u.result("run", "--yes", "--pattern=consult", "Which cache?").Outcome, "\n")
+	heard, _ := os.ReadFile(u.path("heard/ann/ADVICE.1"))
+	if !strings.Contains(outcome, "S-002, M-ambitious-strategist-002, M-conservative-strategist-002") || !bytes.Contains(heard, []byte("Decision: Use Redis")) {
+		t.Errorf("%s\n%s", outcome, heard)
+	}
+}
