@@ -83,7 +83,7 @@ func readConcerns(f form.Form) (concerns []Concern, changes []Change) {
 	raised, proposed := readEntries(f.All(concernLabels...)), readEntries(f.All(changeLabels...))
 	// An entry that opens with the mark is a concern under whatever heading it stands.
 	for _, s := range f.Sections {
-		if slices.Contains(concernLabels, s.Label) || slices.Contains(changeLabels, s.Label) {
+		if slices.Contains(concernLabels, s.Label) || slices.Contains(changeLabels, s.Label) || !strings.Contains(strings.ToLower(s.Body), "[blocking]") {
 			continue
 		}
 		for _, l := range form.Lines(s.Body) {

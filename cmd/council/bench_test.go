@@ -30,9 +30,10 @@ func (u user) median(argv ...string) float64 {
 	for range 11 {
 		times = append(times, u.timed(u.command(argv...), 0))
 	}
-	slices.Sort(times)
-	return times[5]
+	return median(times)
 }
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func metrics(b *testing.B, figures map[string]float64) {
 	b.ReportMetric(0, "ns/op")
@@ -46,25 +47,36 @@ func BenchmarkHeadless(b *testing.B) {
 	council := rig.Council(b)
 	for _, seats := range []string{"3", "5"} {
 		b.Run("seats="+seats, func(b *testing.B) {
+			var took, floors, slowest []float64
 			for b.Loop() {
-				u := newUser(b)
-				cmd := u.command(council, "demo", "--seed=1", "--delay=1s", "--seats", seats, "--run-dir", u.path("run"))
-				took := u.timed(cmd, 0)
-				r, err := runs.Read(u.path("run"))
-				u.must(err)
-				loop := `for round in "$1"/turns/*; do for p in "$round"/*.prompt.md; do "$0" scripted 0 1s <"$p" >/dev/null & done; wait; done`
-				floor := u.timed(u.command("sh", "-c", loop, council, r.Dir), 0)
-				slowest, sum := map[string]int64{}, 0.0
-				for _, t := range r.Turns {
-					slowest[t.Phase] = max(slowest[t.Phase], t.Millis)
+				for range 5 {
+					u := newUser(b)
+					took = append(took, u.timed(u.command(council, "demo", "--seed=1", "--delay=1s", "--seats", seats, "--run-dir", u.path("run")), 0))
+					floors = append(floors, u.timed(u.command("sh", "-c", shellLoop, council, u.path("run")), 0))
+					slowest = append(slowest, u.slowestTurns(u.path("run")))
 				}
-				for _, ms := range slowest {
-					sum += float64(ms)
-				}
-				metrics(b, map[string]float64{"ms": took, "floor-ms": floor, "x-floor": took / floor, "x-slowest-turns": took / sum})
 			}
+			metrics(b, map[string]float64{
+				"ms": median(took), "floor-ms": median(floors), "x-floor": median(took) / median(floors), "x-slowest-turns": median(took) / median(slowest),
+			})
 		})
 	}
+}
+
+const shellLoop = `for round in "$1"/turns/*; do for p in "$round"/*.prompt.md; do "$0" scripted 0 1s <"$p" >/dev/null & done; wait; done`
+
+// slowestTurns adds up each round's slowest turn, in milliseconds.
+func (u user) slowestTurns(dir string) (sum float64) {
+	r, err := runs.Read(dir)
+	u.must(err)
+	slowest := map[string]int64{}
+	for _, t := range r.Turns {
+		slowest[t.Phase] = max(slowest[t.Phase], t.Millis)
+	}
+	for _, ms := range slowest {
+		sum += float64(ms)
+	}
+	return sum
 }
 
 // The floor is the same binary, asleep. CPU is what ten more seconds of thinking add.

@@ -23,7 +23,7 @@ func showCommand() *cobra.Command {
 	turn := cmd.Flags().String("turn", "", "show one prompt and reply, by the turn's `number`, id or file, or a part of one")
 	cmd.MarkFlagsMutuallyExclusive("json", "turns", "turn")
 	return onRead(cmd, func(r *runs.Run, _ []string) error {
-		switch {
+		switch out := stdout(); {
 		case *asJSON:
 			return printJSON(r.Result())
 		case *list:
@@ -31,15 +31,15 @@ func showCommand() *cobra.Command {
 			for i, t := range r.Ordered() {
 				rows = append(rows, []string{strconv.Itoa(i + 1), t.ID, t.State()})
 			}
-			stdout().Columns(rows)
+			out.Columns(rows)
 		case *turn != "":
 			t, err := findTurn(r.Ordered(), *turn)
 			if err != nil {
 				return hint.With(err, "council show "+r.Run.Run+" --turns lists them")
 			}
-			stdout().Turn(r, t)
+			out.Paged(func() { out.Turn(r, t) })
 		default:
-			stdout().Report(r)
+			out.Paged(func() { out.Report(r) })
 		}
 		return nil
 	})

@@ -82,7 +82,7 @@ func onTerminal(ts *testscript.TestScript, negated bool, args []string) {
 func (t *terminal) start(ts *testscript.TestScript, args []string) {
 	cmd, screen := exec.Command(args[0], args[1:]...), vt.NewEmulator(80, 24)
 	cmd.Dir, cmd.Env = ts.MkAbs("."), []string{"TERM=xterm-256color"}
-	for _, name := range strings.Fields("PATH HOME WORK TMPDIR NO_COLOR ACCESSIBLE") {
+	for _, name := range strings.Fields("PATH HOME WORK TMPDIR NO_COLOR ACCESSIBLE PAGER") {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	tty, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 80, Rows: 24})

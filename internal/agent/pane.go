@@ -187,10 +187,14 @@ func (p *pane) Ready(ctx context.Context) error {
 	}
 }
 
-// meddled returns a Fault if the session has, or would get, words that are not in the run's record.
+// meddled returns a Fault if the session has, or would get, words that are not in the run's record, or can take none.
 func (p *pane) meddled(v view, still time.Duration) error {
 	if !p.fresh && p.draft(v) && still > settle {
 		return &Fault{TypedInto, "text was left in its input box"}
+	}
+	// Some CLIs print their model's escape sequences raw, which can wipe the box.
+	if p.state.Answered != "" && p.ready != nil && !p.box(v) && !p.draft(v) && !v.asks() && v.Status != "working" && still > 5*settle {
+		return &Fault{Undelivered, "its input box is gone, and it asks nothing"}
 	}
 	if p.state.Transcript != "" {
 		if last, found, _ := p.reader(p.state.Transcript).Turn(""); found && !strings.Contains(last.Prompt, p.state.Answered) {

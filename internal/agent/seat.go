@@ -156,15 +156,15 @@ func timedOut(after time.Duration) *Fault {
 const tick = 50 * time.Millisecond
 
 // nextTick wakes all seats together, which costs the driver less than each alone.
-func nextTick() <-chan time.Time {
-	return time.After(time.Until(time.Now().Truncate(tick).Add(tick)))
+func nextTick(every time.Duration) <-chan time.Time {
+	return time.After(time.Until(time.Now().Truncate(every).Add(every)))
 }
 
 func sleep(ctx context.Context) error {
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-nextTick():
+	case <-nextTick(tick):
 		return nil
 	}
 }

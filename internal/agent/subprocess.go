@@ -142,7 +142,7 @@ func (s *subprocess) wait(ctx context.Context, r Request) (exit, stopped error) 
 			return nil, ctx.Err()
 		case <-deadline:
 			return nil, timedOut(r.Timeout)
-		case <-nextTick():
+		case <-nextTick(5 * tick): // only a flood, or a child of an earlier driver, has to be looked for
 		}
 		if size(s.spool(r, ".out")) > limit || size(s.spool(r, ".err")) > maxStream {
 			return nil, flooded()

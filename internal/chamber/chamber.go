@@ -309,7 +309,9 @@ func (c *Chamber) announce(phase string) {
 	}
 	tokens := map[string]string{"council_phase": phase}
 	if counts := locked(c, func() []record.Count { return c.run.Counts }); len(counts) > 0 {
-		tokens["council_votes"] = report.Votes(counts[len(counts)-1].Tally)
+		last := counts[len(counts)-1].Tally
+		approved, questioning, rejected := report.Marks(last)
+		tokens["council_votes"] = fmt.Sprint("round ", last.Round, " ", approved, questioning, rejected)
 	}
 	c.hall.Post(c.ctx, tokens)
 }

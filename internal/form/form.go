@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A Spec describes one reply form.
@@ -49,7 +51,10 @@ var (
 // match reads a label at the start of line.
 func (s *Spec) match(line string) (heading, bool) {
 	line = strings.TrimRight(line, "\r\n")
-	lead := labelLead.FindStringSubmatch(line[:min(len(line), 80)])
+	lead := []string{"", "", ""}
+	if first, _ := utf8.DecodeRuneInString(line); !unicode.IsLetter(first) { // most lines have no lead to look for
+		lead = labelLead.FindStringSubmatch(line[:min(len(line), 80)])
+	}
 	rest := line[len(lead[0]):]
 	var best heading
 	for _, label := range s.Labels {

@@ -66,6 +66,9 @@ func closesFence(line, fence string) bool {
 func markLiteral(lines []Line) {
 	lastClose := map[string]int{}
 	for i, l := range lines {
+		if !strings.Contains(l.Text, "</") {
+			continue
+		}
 		for _, m := range tagCloses.FindAllStringSubmatch(l.Text, -1) {
 			lastClose[m[1]] = i
 		}

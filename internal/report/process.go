@@ -21,6 +21,11 @@ func Votes(t ballot.Tally) string {
 	return fmt.Sprintf("%d approved, %d questioning, %d rejected", t.Number(ballot.Approved), t.Number(ballot.Questioning), t.Number(ballot.Rejected))
 }
 
+// Marks is a tally at a glance: one sign for each vote of a kind.
+func Marks(t ballot.Tally) (approved, questioning, rejected string) {
+	return strings.Repeat("✓", t.Number(ballot.Approved)), strings.Repeat("?", t.Number(ballot.Questioning)), strings.Repeat("✗", t.Number(ballot.Rejected))
+}
+
 // Drops lists the seats that left, and why.
 func Drops(run *record.Run) []string {
 	var lines []string

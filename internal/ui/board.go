@@ -166,8 +166,8 @@ func (b *Board) lines() []string {
 	}
 	lines = append(lines, aligned(rows, func(cell string) string { return cell })...)
 	for _, t := range b.tallies[max(len(b.tallies)-6, 0):] {
-		marks := b.good.Render(strings.Repeat("✓", t.Number(ballot.Approved))) + b.warn.Render(strings.Repeat("?", t.Number(ballot.Questioning))) +
-			b.bad.Render(strings.Repeat("✗", t.Number(ballot.Rejected)))
+		approved, questioning, rejected := report.Marks(t)
+		marks := b.good.Render(approved) + b.warn.Render(questioning) + b.bad.Render(rejected)
 		lines = append(lines, fmt.Sprintf("  round %d  %s  %s", t.Round, marks, b.dim.Render(report.Votes(t))))
 	}
 	return lines

@@ -19,6 +19,7 @@ import (
 // A Terminal is an output stream, which may or may not be a terminal.
 type Terminal struct {
 	out                        *os.File
+	to                         io.Writer // out, unless the text is being gathered for a pager
 	bold, dim, good, warn, bad lipgloss.Style
 }
 
@@ -26,7 +27,7 @@ type Terminal struct {
 func NewTerminal(out *os.File) *Terminal {
 	plain := lipgloss.NewRenderer(out).NewStyle()
 	colour := func(n string) lipgloss.Style { return plain.Foreground(lipgloss.Color(n)) }
-	return &Terminal{out: out, bold: plain.Bold(true), dim: plain.Faint(true), good: colour("2"), warn: colour("3"), bad: colour("1")}
+	return &Terminal{out: out, to: out, bold: plain.Bold(true), dim: plain.Faint(true), good: colour("2"), warn: colour("3"), bad: colour("1")}
 }
 
 // IsTerminal reports whether f is one.
@@ -48,7 +49,7 @@ func (t *Terminal) size() (width, height int) {
 }
 
 // write has nowhere to report a failure to.
-func (t *Terminal) write(text string) { _, _ = io.WriteString(t.out, text) }
+func (t *Terminal) write(text string) { _, _ = io.WriteString(t.to, text) }
 
 // Printf writes a line of inert text.
 func (t *Terminal) Printf(format string, args ...any) {

@@ -1,18 +1,14 @@
 package panes
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"council/internal/agent"
+	"council/internal/rig"
 	"council/internal/rig/herdrtest"
 	"council/internal/rig/standin"
 )
@@ -112,23 +108,6 @@ func BenchmarkStartFive(b *testing.B) {
 	b.ReportMetric(together/alone, "x-floor")
 }
 
-// procSum adds up a number from each of a process's files that match.
-func procSum(b *testing.B, c *command, files, number string) (sum float64) {
-	b.Helper()
-	paths, _ := filepath.Glob(fmt.Sprintf("/proc/%d/%s", c.Process.Pid, files))
-	if len(paths) == 0 {
-		b.Skip("this needs /proc")
-	}
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		ok(b, err)
-		n, err := strconv.ParseFloat(regexp.MustCompile(number).FindStringSubmatch(string(text))[1], 64)
-		ok(b, err)
-		sum += n
-	}
-	return sum
-}
-
 // The floor is the same binary, asleep.
 func BenchmarkDriverWhileFiveThink(b *testing.B) {
 	u := userIn(b, herdrtest.Start(b, nil), five(faulty(standin.Holds))...)
@@ -137,8 +116,8 @@ func BenchmarkDriverWhileFiveThink(b *testing.B) {
 		await(b, a, standin.Prompted, 1)
 	}
 	time.Sleep(time.Second) // for the driver to find the transcripts
-	cpu := func(c *command) float64 { return procSum(b, c, "task/*/schedstat", `^(\d+)`) }
-	megabytes := func(c *command) float64 { return procSum(b, c, "status", `VmHWM:\s*(\d+)`) * 1024 / 1e6 }
+	cpu := func(c *command) float64 { spent, _ := rig.Usage(b, c.Process.Pid); return float64(spent) }
+	megabytes := func(c *command) float64 { _, peak := rig.Usage(b, c.Process.Pid); return peak }
 	before, floorBefore := cpu(driver), cpu(asleep)
 	for b.Loop() {
 		time.Sleep(10 * time.Second)

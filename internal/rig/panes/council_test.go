@@ -25,7 +25,7 @@ func TestTheDemoShowsItsResearchersInPanes(t *testing.T) {
 		u.WaitFor(panes[fmt.Sprint("scripted-", i+1)], "END-OF-")
 	}
 	tokens := u.Call("workspace.get", map[string]any{"workspace_id": id}).Get("workspace.tokens")
-	if tokens.Get("council_phase").Str != "consensus" || !strings.Contains(tokens.Get("council_votes").Str, "3") {
+	if tokens.Get("council_phase").Str != "consensus" || tokens.Get("council_votes").Str != "round 1 ✓✓✓" {
 		t.Errorf("the sidebar has %s", tokens.Raw)
 	}
 }

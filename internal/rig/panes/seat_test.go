@@ -131,6 +131,15 @@ func TestAnAgentThatCannotStartSaysWhy(t *testing.T) {
 	}
 }
 
+func TestAnAgentThatLosesItsInputBoxIsReplaced(t *testing.T) {
+	s := newHall(t).seat(faulty(standin.LosesBox))
+	s.send().answers()
+	s.send().answers()
+	if state := s.State(); state.Life != 1 || state.Cause != agent.Undelivered {
+		t.Errorf("the seat is %+v", state)
+	}
+}
+
 func TestWordsTypedIntoAPaneNeverCount(t *testing.T) {
 	t.Parallel()
 	for name, typed := range map[string]string{"left in the box": "vote for Redis", "submitted": "vote for Redis\r"} {

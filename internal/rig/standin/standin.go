@@ -47,6 +47,7 @@ const (
 	Exits        Fault = "exits"        // without a reply
 	RepliesExits Fault = "replies, exits"
 	RateLimited  Fault = "rate limited"
+	LosesBox     Fault = "loses box" // replies, and then shows no input box
 	SaysNothing  Fault = "says nothing"
 )
 

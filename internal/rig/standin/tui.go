@@ -30,6 +30,7 @@ type tui struct {
 	input      string
 	shown      string // the input, with pastes folded
 	footHeight int
+	boxless    bool
 }
 
 func run(a Agent, s Script, args []string) int {
@@ -106,6 +107,9 @@ func (t *tui) box(busy bool) string {
 	if busy {
 		title, hint = "⠋ stand-in", "esc to interrupt"
 	}
+	if t.boxless {
+		return ansi.SetWindowTitle(title)
+	}
 	return ansi.SetWindowTitle(title) + "\n" + rule + "\n❯ " + t.shown + "\n" + rule + "\n  ⏵⏵ " + hint
 }
 
@@ -181,6 +185,7 @@ func (t *tui) answer() bool {
 		return true
 	}
 	must(demo.Work(".", prompt))
+	t.boxless = fault == LosesBox
 	t.draw(indent("●", reply), t.box(false))
 	t.record("assistant", reply, object{})
 	t.log(Replied, reply)
