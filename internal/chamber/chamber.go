@@ -86,6 +86,7 @@ type Chamber struct {
 	shared   []Block // attachments
 	asking   sync.Mutex
 	refining sync.Mutex
+	tidying  sync.WaitGroup
 
 	mu       sync.Mutex
 	run      *record.Run
@@ -172,10 +173,8 @@ func Parallel[In, Out any](c *Chamber, items []In, work func(int, In) Out) []Out
 // Run drives a run until it finishes or stops. The record says which; the
 // error is the cause of a failure.
 func Run(ctx context.Context, j *journal.Journal, run *record.Run, pattern func(*Chamber) record.Outcome, o Options) error {
-	if o.Append == nil {
-		o.Append = j.Append
-	}
 	c := &Chamber{ctx: ctx, opts: o, journal: j, run: run}
+	defer c.tidying.Wait()
 	if !catch(func() { c.convene(); c.finish(pattern) }) {
 		return nil
 	}
@@ -192,7 +191,7 @@ func Run(ctx context.Context, j *journal.Journal, run *record.Run, pattern func(
 
 // Preview returns the first prompt that a pattern would send, and sends nothing.
 func Preview(ctx context.Context, j *journal.Journal, run *record.Run, pattern func(*Chamber) record.Outcome) (string, error) {
-	c := &Chamber{ctx: ctx, opts: Options{Append: j.Append}, journal: j, run: run, preview: new(string)}
+	c := &Chamber{ctx: ctx, journal: j, run: run, preview: new(string)}
 	if catch(func() { c.convene(); pattern(c) }) {
 		return *c.preview, c.halted.err
 	}

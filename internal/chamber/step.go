@@ -3,6 +3,7 @@ package chamber
 import (
 	"crypto/rand"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"council/ballot"
@@ -12,7 +13,14 @@ import (
 )
 
 func (c *Chamber) append(kind, step string, data any, files journal.Files) error {
-	e, err := c.opts.Append(kind, step, data, files)
+	write := c.journal.Append
+	switch {
+	case c.opts.Append != nil:
+		write = c.opts.Append
+	case slices.Contains([]string{record.Fused, record.Counted, record.Wrote, record.Judged, record.Noted}, kind):
+		write = c.journal.Add // lost, it would only be derived again
+	}
+	e, err := write(kind, step, data, files)
 	if err != nil {
 		return err
 	}

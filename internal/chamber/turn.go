@@ -183,9 +183,11 @@ func (c *Chamber) end(t task, reply agent.Reply, err error) *record.Turn {
 	}
 	s.keep(files)
 	c.Must(c.append(record.EndedTurn, t.id(), res, files))
-	for _, suffix := range []string{".in", ".out", ".err", ".pid", ".watch"} {
-		_ = os.Remove(c.Spool(sent.Nonce + suffix)) // the rest goes when the run finishes
-	}
+	c.tidying.Go(func() { // while the next round starts
+		for _, suffix := range []string{".in", ".out", ".err", ".pid", ".watch"} {
+			_ = os.Remove(c.Spool(sent.Nonce + suffix)) // the rest goes when the run finishes
+		}
+	})
 	c.show(Event{Seat: s.Name, State: state, Tokens: c.tokens(s)})
 	return c.recorded(t.id())
 }

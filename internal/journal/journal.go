@@ -100,6 +100,15 @@ func (j *Journal) recover() ([]Event, error) {
 
 // Append writes files, then the event that names them.
 func (j *Journal) Append(kind, step string, data any, files Files) (Event, error) {
+	e, err := j.Add(kind, step, data, files)
+	if err != nil {
+		return e, err
+	}
+	return e, j.file.Sync() // outside the lock, so that seats share a flush
+}
+
+// Add is Append for an event that nothing acts on: it reaches the disk with the next Append at the latest.
+func (j *Journal) Add(kind, step string, data any, files Files) (Event, error) {
 	e := Event{Type: kind, Step: step, Files: map[string]string{}}
 	var writes errgroup.Group
 	writes.SetLimit(8)
@@ -114,10 +123,7 @@ func (j *Journal) Append(kind, step string, data any, files Files) (Event, error
 	if err == nil {
 		err = j.write(&e)
 	}
-	if err != nil {
-		return e, err
-	}
-	return e, j.file.Sync() // outside the lock, so that seats share a flush
+	return e, err
 }
 
 func (j *Journal) write(e *Event) error {
