@@ -88,23 +88,6 @@ func Parse(reply string) (Ballot, error) {
 	return b, nil
 }
 
-var (
-	faithful = regexp.MustCompile(`(?i)^[^\pL]*(?:$|(?:ok|okay|yes|good|fine|faithful|accurate|complete|correct|confirmed|intact|pass|true|none|n/a|fully|all|no (?:\pL+ )?(?:gaps?|omissions?|issues?|loss)|nothing (?:is |was )?(?:missing|lost|omitted)|my plan (?:is|was) (?:fully|faithfully|accurately|correctly))\b)`)
-	denied   = regexp.MustCompile(`(?i)\b(?:no|nothing|not|without|none)\b[^.;,\n]*`)
-	absent   = regexp.MustCompile(`(?i)\b(?:but|however)\b.*(?:\bnot|n.t) (?:\w+ )?(?:includ|there|present|shown|appear|carried|kept|in\b)`)
-	admitted = regexp.MustCompile(`(?i)\b(?:gap|except|missing|omit\w*|misplaced|misfiled|dropped|left out|lost)\b|❌`)
-)
-
-// gap returns the FIDELITY field unless it plainly says that all is well.
-func gap(field string) string {
-	plain := form.Plain(field)
-	first, _, _ := strings.Cut(plain, "\n")
-	if faithful.MatchString(first) && !admitted.MatchString(denied.ReplaceAllString(plain, "")) && !absent.MatchString(plain) {
-		return ""
-	}
-	return field
-}
-
 // Normalise returns the vote as far as it can be told without a motion, and why
 // an approval does not count as one.
 func (b Ballot) Normalise() (Vote, []string) {

@@ -1,6 +1,7 @@
 package ballot
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -40,6 +41,20 @@ func TestShapes(t *testing.T) {
 	}
 }
 
+func TestFields(t *testing.T) {
+	lines, err := os.ReadFile("testdata/fields.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(lines)) {
+		want, fields, _ := strings.Cut(strings.ReplaceAll(line, "⏎", "\n"), " ")
+		b, err := Parse("ACK FUSION run 3fa9c1d20b7e\nVOTE: APPROVED\n" + fields + "END-OF-VOTE")
+		if got, _ := b.Normalise(); want != "#" && string(got) != want {
+			t.Errorf("got %q, %v for %s", got, err, line)
+		}
+	}
+}
+
 func TestPicks(t *testing.T) {
 	for line, want := range map[string]Pick{
 		"D1: b (also accept: a, c) - cheaper":                         {Row: "D1", Option: "b", Also: []string{"a", "c"}},
@@ -67,14 +82,18 @@ func TestPicks(t *testing.T) {
 		"D2: SYNTHESIZE TTL 30 - 60 s":                                {Row: "D2", Text: "TTL 30 - 60 s"},
 		"D2: SYNTHESIZE TTL 30 - 1X wants it":                         {Row: "D2", Text: "TTL 30"},
 		"C1: REJECT too costly for now":                               {Row: "C1", Verb: "REJECT"},
-		"D2: n/a":                                                     {Row: "D2", Verb: "ABSTAIN"},
-		"D1: SYNTHESIZE Redis - but small (also accept: b) - 1X":      {Row: "D1", Text: "Redis - but small", Also: []string{"b"}},
-		"C1: ACCEPT - a good idea":                                    {Row: "C1", Verb: "ACCEPT"},
-		"C1: ACCEPT b":                                                {Row: "C1", Option: "b"},
-		"C1: ACCEPT WITH CHANGE cap at 4 GiB - see 1Y":                {Row: "C1", Text: "cap at 4 GiB"},
-		"C1: REJECT - too costly":                                     {Row: "C1", Verb: "REJECT"},
-		"C1: REJECT a - too costly":                                   {Row: "C1", Verb: "REJECT"},
-		"C1: REJECT measure first - cheaper":                          {Row: "C1", Text: "measure first"},
+		"D1: b - I can't also accept a":                               {Row: "D1", Option: "b"},
+		"D1: Redis (b) (also OK: a)":                                  {Row: "D1", Option: "b", Also: []string{"a"}},
+		"D1: b (also accept: a (with a TTL), c)":                      {Row: "D1", Option: "b", Also: []string{"a", "c"}},
+		"D2: b (also accept: none of the others)":                     {Row: "D2", Option: "b"},
+		"D2: n/a": {Row: "D2", Verb: "ABSTAIN"},
+		"D1: SYNTHESIZE Redis - but small (also accept: b) - 1X": {Row: "D1", Text: "Redis - but small", Also: []string{"b"}},
+		"C1: ACCEPT - a good idea":                               {Row: "C1", Verb: "ACCEPT"},
+		"C1: ACCEPT b":                                           {Row: "C1", Option: "b"},
+		"C1: ACCEPT WITH CHANGE cap at 4 GiB - see 1Y":           {Row: "C1", Text: "cap at 4 GiB"},
+		"C1: REJECT - too costly":                                {Row: "C1", Verb: "REJECT"},
+		"C1: REJECT a - too costly":                              {Row: "C1", Verb: "REJECT"},
+		"C1: REJECT measure first - cheaper":                     {Row: "C1", Text: "measure first"},
 	} {
 		got := readPicks(line)
 		for i := range got {

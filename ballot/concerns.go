@@ -27,16 +27,21 @@ type Change struct {
 const minorWords = `minor|non[- ]?blocking|not blocking|nit(?:pick)?s?|optional`
 
 var (
-	// A mark is in brackets anywhere, or opens the entry; "a minor outage" is none.
-	minorMark    = regexp.MustCompile(`(?i)[\[(【]\s*(?:` + minorWords + `)\s*(?:[,;/ ][^\])】]{0,24})?[\])】]|^[^\pL]*(?:` + minorWords + `)(?: \pL+)?\s*[:,–—-]`)
-	blockingMark = regexp.MustCompile(`(?i)[\[(【]\s*(?:blocking|blocker|major|critical)\b|^[^\pL]*(?:blocking|blocker)\b`)
-	minorList    = regexp.MustCompile(`(?i)\b(?:` + minorWords + `|(?:no|none|nothing)(?: that (?:is|are)| is| are)? (?:blocking|blockers?|blocks?))\b`)
-	onlyMinor    = regexp.MustCompile(`(?i)^(?:(?:no|none|nothing)(?: that is)? block\w*|(?:none\W+(?:just|only|but|except|beyond) |only |just |all )?(?:an? |one |two |some |a few )?(?:` + minorWords + `) ?(?:only|ones?|points?|notes?|concerns?|nits?|[:,.(–—-]))`)
-	blockingWord = regexp.MustCompile(`(?i)\b(?:blocking|blockers?)\b`)
-	rowMention   = regexp.MustCompile(`[\[(【][^\])】]*[\])】]|^[^\pL]*[ACD]\d+\s*[:–—-]`)
-	rowID        = regexp.MustCompile(`\b[ACD]\d+\b`)
-	strayConcern = regexp.MustCompile(`(?i)^(?:[\pL /&]{1,40}:)?[^\pL]*(\[blocking\](.*))`)
-	inlineNumber = regexp.MustCompile(`[.;] +(\d[.)] +\[(?i:blocking|minor)\])`)
+	// A mark is in brackets anywhere, or opens or closes the entry; "a minor outage" is none.
+	minorMark = regexp.MustCompile(`(?i)[\[(【]\s*(?:` + minorWords + `|low|resolved)\s*(?:[,;/][^\])】]{0,24}| (?:concern|note|point))?[\])】]|` +
+		`^[^\pL]*(?:` + minorWords + `)(?: (?:concerns?|notes?|points?|issues?))?\s*[:,.–—-]|[.;–—] (?:minor|non[- ]?blocking|not blocking)\.?$`)
+	blockingMark = regexp.MustCompile(`(?i)[\[(【]\s*(?:(?:blocking|blocker)\b|(?:major|critical)\s*[\])】,;])|^[^\pL\[]*(?:blocking|blocker|major:)`)
+	// Words that outweigh any mark but [minor] itself.
+	grave           = regexp.MustCompile(`(?i)\b(?:not minor|serious|major|mandatory|(?:cannot|can.t) (?:ship|approve|accept))\b`)
+	minorList       = regexp.MustCompile(`(?i)\b(?:` + minorWords + `|(?:no|none|nothing)(?: that (?:is|are)| is| are)? (?:blocking|blockers?|blocks?))\b`)
+	onlyMinor       = regexp.MustCompile(`(?i)^(?:(?:no|none|nothing)(?: that is)? block\w*|(?:none\W+(?:just|only|but|except|beyond) |only |just |all )?(?:an? |one |two |some |a few )?(?:` + minorWords + `) ?(?:only|ones?|points?|notes?|concerns?|nits?|[:,.(–—-]))`)
+	onlySeverity    = regexp.MustCompile(`(?i)^\W*(?:(?:all|only|some|two|a few) )?(?:blocking|blockers?|major|` + minorWords + `)(?: (?:only|ones|concerns?|notes?|points?|issues?))*\W*$`)
+	blockingWord    = regexp.MustCompile(`(?i)\b(?:blocking|blockers?)\b`)
+	rowMention      = regexp.MustCompile(`[\[(【][^\])】]*[\])】]|^[^\pL]*[ACD]\d+\s*[:–—-]`)
+	rowID           = regexp.MustCompile(`\b[ACD]\d+\b`)
+	strayConcern    = regexp.MustCompile(`(?i)^(?:[\pL /&]{1,40}:)?[^\pL]*(\[blocking\](.*))`)
+	conditionalVote = regexp.MustCompile(`(?i)^\W*approved?\W+(?:(?:but )?(?:only )?(?:` + form.Conditional + `)|with (?:changes|conditions)|but\b.*\bmust)\b`)
+	inlineNumber    = regexp.MustCompile(`[.;] +(\d[.)] +\[(?i:blocking|minor)\])`)
 )
 
 type entry struct {
@@ -48,7 +53,7 @@ type entry struct {
 // callsMinor reports whether words that introduce a list call all of it minor.
 func callsMinor(lead string) bool {
 	lead = form.Plain(lead)
-	return minorList.MatchString(lead) && !blockingWord.MatchString(minorList.ReplaceAllString(lead, ""))
+	return minorList.MatchString(lead) && !grave.MatchString(lead) && !blockingWord.MatchString(minorList.ReplaceAllString(lead, ""))
 }
 
 func readEntries(sections []form.Section) []entry {
@@ -58,7 +63,7 @@ func readEntries(sections []form.Section) []entry {
 		items := form.Items(inlineNumber.ReplaceAllString(s.Body, ".\n$1"))
 		for i, it := range items {
 			plain := form.Plain(it.Text)
-			heads := !it.Listed && i+1 < len(items) && len(strings.Fields(plain)) <= 4 && callsMinor(plain)
+			heads := !it.Listed && i+1 < len(items) && onlySeverity.MatchString(plain)
 			if heads || form.Introduces(items, i) && !strings.Contains(plain, "[") {
 				allMinor = callsMinor(plain)
 				continue
@@ -70,7 +75,10 @@ func readEntries(sections []form.Section) []entry {
 			e := entry{number: cmp.Or(it.Number, len(entries)+1), text: it.Text, blocking: blockingMark.MatchString(plain)}
 			calledMinor := !it.Listed && onlyMinor.MatchString(plain)
 			allMinor = allMinor || calledMinor
-			e.minor = !e.blocking && (allMinor || minorMark.MatchString(plain))
+			// An unmarked line below a marked one may be a concern of its own.
+			first, below, _ := strings.Cut(plain, "\n")
+			outweighed := grave.MatchString(below) || grave.MatchString(first) && !strings.Contains(strings.ToLower(first), "[minor]")
+			e.minor = !e.blocking && !outweighed && (allMinor || minorMark.MatchString(plain))
 			entries = append(entries, e)
 		}
 	}
@@ -90,6 +98,11 @@ func readConcerns(f form.Form) (concerns []Concern, changes []Change) {
 			if text := strayConcern.FindStringSubmatch(form.Plain(l.Text)); text != nil && !l.Literal && !form.None(text[2]) {
 				raised = append(raised, entry{text: text[1], blocking: true})
 			}
+		}
+	}
+	for _, s := range f.All(voteLabels...) {
+		if first, _, _ := strings.Cut(form.Plain(s.Body), "\n"); conditionalVote.MatchString(first) {
+			raised = append(raised, entry{text: first, blocking: true})
 		}
 	}
 	answered := make([]bool, len(raised))

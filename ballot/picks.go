@@ -28,8 +28,8 @@ var (
 	pickLine   = regexp.MustCompile(`(?i)^[\s#|•+-]*(?:\d+[.)]\s+)?[*_\x60\[]*(?:row |[\pL -]{1,30}\()?([ACD]\d+(?:(?:, | and | & |/)[ACD]\d+)*)[*_\x60\])]*(?:\s*\([^)]{4,}\)[*_\x60]*|(?: [\pL-]+){1,3}[*_\x60]*[:：])?\s*(?:[:：=|.–—→-]>?)?[*_]*(?:\s+|$|\b)`)
 	topicFirst = regexp.MustCompile(`^[^:：|\n]{1,40}[:：|][*_ ]*`)
 	nextPick   = regexp.MustCompile(`[,;] *([ACD]\d+ *[:=])`)
-	alsoAccept = regexp.MustCompile(`(?i)[(\[（]?[*_]*\b(?:(?:i |would |could |can )*also[ -]accept(?:s|ed|able)?|also[*_]*[:：])[*_]*\s*[:：]?[*_]*\s*((?:(?:options? )?[*_\x60]*\b(?:none|[a-z]\d?)\b[*_\x60]*(?:\s*(?:[,，/&]|\bor\b|\band\b))*\s*)*)([)\]）]?)`)
-	ownClause  = regexp.MustCompile(`(?i)(?:[^\pL\s]|\b(?:but|and|though|[a-z]\d?|none))\s*$`)
+	alsoAccept = regexp.MustCompile(`(?i)[(\[（]?[*_]*\b(?:(?:i |would |could |can )*also[ -]accept(?:s|ed|able)?|also(?: ok| fine)?[*_]*[:：])[*_]*\s*[:：]?[*_]*\s*((?:(?:options? )?[*_\x60]*\b(?:none|[a-z]\d?)\b[*_\x60]*(?: \([^()]*\))?(?:\s*(?:[,，/&]|\bor\b|\band\b))*\s*)*)([)\]）]?)`)
+	ownClause  = regexp.MustCompile(`(?i)(?:[^\pL\s]|(?:^|[^\pL'’])(?:but|and|though|[a-z]\d?|none))\s*$`)
 	letters    = regexp.MustCompile(`(?i)\b` + letter + `\b`)
 	newText    = regexp.MustCompile(`(?is)^[*_\x60\s]*(?:SYNTHESI[SZ]E|ACCEPT[ _]WITH[ _]CHANGES?)[*_\x60]*[\s:：–—-]*(.*)`)
 	rejection  = regexp.MustCompile(`(?is)^[*_\x60\s]*REJECT(?:ED)?\b[*_\x60]*[\s:：]*(.*)`)
@@ -38,6 +38,9 @@ var (
 	chosen     = regexp.MustCompile(`(?i)^` + letter + `(?:$|[^\pL\d'’/]|/ )`)
 	article    = regexp.MustCompile(`^[aA] [a-z]+`)
 	afterA     = regexp.MustCompile(`^[aA] (?:now|if|for|with|because|since|but|as|is|and|or|then|first|unless|until|only|too|when|over|per|given|provided|today|initially|works|wins|seems|stays)\b`)
+	aside      = regexp.MustCompile(`\([^()]*\)`)
+	named      = regexp.MustCompile(`^(?:\p{Lu}\S* ){1,3}\(([a-z])\)`)
+	noOthers   = regexp.MustCompile(`(?i)^none (?:of|else|other)`)
 	ruledOut   = regexp.MustCompile(`^[a-z] (?:is|seems) [^.;]*\bso [a-z](?:$|[^\pL ])`)
 	abstains   = regexp.MustCompile(`(?i)^(?:$|n/?a\b|abstain|no (?:pick|preference|opinion)|[-–—]+$)`)
 )
@@ -97,8 +100,8 @@ func (p *Pick) read(words string) {
 	if at := alsoAccept.FindStringSubmatchIndex(words); at != nil && opensClause(words, at[0]) {
 		list, closed := words[at[2]:at[3]], at[5] > at[4]
 		// In "also accept a smaller cache", "a" is no letter.
-		if closed || !article.MatchString(words[at[2]:]) || afterA.MatchString(words[at[2]:]) {
-			p.Also = letters.FindAllString(strings.ToLower(form.Plain(strings.TrimSuffix(strings.TrimSpace(list), " I"))), -1)
+		if !noOthers.MatchString(words[at[2]:]) && (closed || !article.MatchString(words[at[2]:]) || afterA.MatchString(words[at[2]:])) {
+			p.Also = letters.FindAllString(strings.ToLower(form.Plain(strings.TrimSuffix(strings.TrimSpace(aside.ReplaceAllString(list, "")), " I"))), -1)
 			words = words[:at[0]] + " - "
 		}
 	}
@@ -127,6 +130,8 @@ func (p *Pick) read(words string) {
 	case ruledOut.MatchString(rest):
 	case m != nil && (lead != "" || !article.MatchString(rest) || afterA.MatchString(rest)):
 		p.Option = strings.ToLower(m[1])
+	case named.MatchString(rest) && !strings.HasPrefix(rest, "Not "):
+		p.Option = named.FindStringSubmatch(rest)[1]
 	default:
 		for _, v := range []string{"KEEP", "ACCEPT"} {
 			if strings.EqualFold(strings.Trim(lead, " :("), v) {

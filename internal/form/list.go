@@ -16,11 +16,12 @@ type Item struct {
 
 var (
 	listMark = regexp.MustCompile(`^\s*(?:#+\s*)?(?:[*_]{0,2}[(（]?(\d{1,3})(?:[.):][*_]{0,2}\s|[、）．])|[-*+•]\s)\s*`)
+	severity = regexp.MustCompile(`(?i)^[#\s]*(?:\[(?:blocking|major|minor)\]|(?:blocking|blockers?|major|minor)(?: \pL+)?(?::|$))`)
 	rule     = regexp.MustCompile(`^[-=*_\s]{3,}$`)
 )
 
 // Items cuts text into list items. Text before the first item, and an
-// unindented line that ends in a colon, are items that are not Listed.
+// unindented line that ends in a colon or opens with a severity, are items that are not Listed.
 func Items(text string) []Item {
 	var items []Item
 	var body []string
@@ -42,7 +43,7 @@ func Items(text string) []Item {
 			flush()
 			n, _ := strconv.Atoi(m[1])
 			items, body, depth = append(items, Item{Number: n, Listed: true}), []string{l.Text[len(m[0]):]}, indent(l.Text)
-		case len(items) == 0, !l.Literal && indent(l.Text) == 0 && strings.HasSuffix(Plain(t), ":"):
+		case len(items) == 0, !l.Literal && indent(l.Text) == 0 && (strings.HasSuffix(Plain(t), ":") || severity.MatchString(Plain(t))):
 			flush()
 			items, body = append(items, Item{}), []string{l.Text}
 		default:
@@ -51,28 +52,6 @@ func Items(text string) []Item {
 	}
 	flush()
 	return slices.DeleteFunc(items, func(it Item) bool { return it.Text == "" })
-}
-
-// "Nothing to stop a stampede" and "No schema changes" are findings, so the words that may stand in a "none" are a closed set.
-const (
-	noneAdjective = `blocking|major|significant|serious|critical|material|substanti(?:ve|al)|real|minor|further|more|other|new|additional|remaining|outstanding|open|proposed|required`
-	noneNoun      = `concerns?|changes?|issues?|objections?|blockers?|conditions?|challenges?|disagreements?|questions?`
-	noneAfter     = noneAdjective + `|is|are|that|block\w*|left|else|here|yet|now|found|needed|necessary|remains?|identified|noted|raised|so far|for now|at all|at present|` +
-		`(?:at |in )?this (?:time|point|stage|round)|of (?:note|substance)|from (?:me|my (?:side|end))|to (?:add|report|raise|note|propose)|(?:to|on|with) (?:the|this) (?:motion|plan|proposal)`
-)
-
-var (
-	none = regexp.MustCompile(`(?is)^(?:i have |there (?:is|are) )?(?:none|nothing|nil|n/?a|not applicable|no(?: (?:` + noneAdjective + `|or))* (?:` + noneNoun + `)|` +
-		`(?:无|没有)(?:问题|异议)?|なし|없음|keine(?: bedenken)?|aucune?|ningun[oa]|нет)(?: (?:` + noneAfter + `))*(?:$|( ?[^\pL\d ].*| (?:since|as|because) .*))$|^no[.!]?$`)
-	exception = regexp.MustCompile(`(?i)\b(?:but|except|apart|aside|other than|however|besides|though|although|beyond|provided|unless|until|as long as|must|should|needs? to)\b|` +
-		`\[blocking\]|\bblock(?:ing|er)s?(?: \pL+)?:|\d[.)] |但|除了`)
-)
-
-// None reports whether text only says that there is nothing to list; a remark that raises nothing may follow.
-func None(text string) bool {
-	t := strings.Join(strings.Fields(fromFirstWord(Plain(text))), " ")
-	m := none.FindStringSubmatch(t)
-	return t == "" || m != nil && !exception.MatchString(m[1]) && len(Items(text)) < 2
 }
 
 // List returns the texts of the items in text, less a "none" and any words that

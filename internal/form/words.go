@@ -15,7 +15,8 @@ func init() {
 	}
 }
 
-func unspaced(r rune) bool {
+// Unspaced reports whether r is of a script that is written without spaces between words.
+func Unspaced(r rune) bool {
 	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Hangul)
 }
 
@@ -26,7 +27,7 @@ func Keywords(text string) []string {
 	var word []rune
 	flush := func() {
 		switch {
-		case len(word) > 1 && unspaced(word[0]):
+		case len(word) > 1 && Unspaced(word[0]):
 			for i := range len(word) - 1 {
 				words = append(words, string(word[i:i+2]))
 			}
@@ -37,7 +38,7 @@ func Keywords(text string) []string {
 	}
 	for _, r := range strings.ToLower(text) {
 		inWord := isWord(r) || unicode.IsMark(r)
-		if !inWord || len(word) > 0 && unspaced(r) != unspaced(word[0]) {
+		if !inWord || len(word) > 0 && Unspaced(r) != Unspaced(word[0]) {
 			flush()
 		}
 		if inWord {
