@@ -22,9 +22,20 @@ func closeCommand() *cobra.Command {
 		Long:    "Close the Herdr workspace that the run made, and no other. The run directory stays.",
 		Example: "  council close last",
 	}
-	return onRead(cmd, func(r *runs.Run, _ []string) error {
-		if journal.Driven(r.Dir) {
-			return hint.With(errors.New("the run is still under way"), "interrupt its driver, or: council wait "+r.Run.Run)
+	force := cmd.Flags().Bool("force", false, "first interrupt the run if it is under way; it stays resumable")
+	return onRun(cmd, func(dir string, _ []string) error {
+		if journal.Driven(dir) && !*force {
+			return hint.With(errors.New("the run is still under way"), "council wait follows it, and council close --force interrupts it")
+		}
+		if err := journal.Interrupt(dir); err != nil {
+			return failed(err)
+		}
+		if err := awaitDriver(cmd.Context(), dir); err != nil {
+			return err
+		}
+		r, err := runs.Read(dir)
+		if err != nil {
+			return failed(err)
 		}
 		return closeRun(cmd.Context(), r, stdout())
 	})

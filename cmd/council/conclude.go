@@ -59,6 +59,6 @@ func (d *driver) wrapUp(ctx context.Context, r *runs.Run) {
 		out.Warn(err.Error())
 	}
 	if room.ID != "" {
-		out.Printf("The workspace and its temporary directory stay until: council close %s", r.Run.Run)
+		out.Printf("The workspace and its temporary directory stay until:\n  council close %s", r.Run.Run)
 	}
 }

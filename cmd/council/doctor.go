@@ -19,6 +19,7 @@ import (
 	"council/internal/config"
 	"council/internal/hint"
 	"council/internal/inert"
+	"council/internal/launch"
 	"council/internal/pattern"
 	"council/internal/skill"
 )
@@ -135,6 +136,11 @@ func (d *doctor) kinds(ctx context.Context) []finding {
 	wg.Wait()
 	if installed == 0 {
 		return append(slices.Concat(found...), finding{gradeProblem, "agents", "no agent CLI is installed", "install one; council demo needs none"})
+	}
+	usable := launch.Installed(d.options.Kinds)
+	if len(usable) > 0 && !slices.ContainsFunc(usable, func(name string) bool { return slices.Contains(wanted, name) }) && !d.options.IsSet("agents") {
+		fix := fmt.Sprintf("give --agents %s,%s, or set agents in the config", usable[0], usable[1%len(usable)])
+		found = append(found, []finding{{gradeNote, "agents", "none of the default researchers is installed", fix}})
 	}
 	return slices.Concat(found...)
 }

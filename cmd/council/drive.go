@@ -101,7 +101,7 @@ func (d *driver) drive(ctx context.Context, r *runs.Run) error {
 	if result.Status.Over() {
 		d.wrapUp(ctx, r)
 	} else {
-		stderr().Printf("To give it up, and remove its workspace and temporary directory: council close %s", r.Run.Run)
+		stderr().Printf("To give it up, and remove its workspace and temporary directory:\n  council close %s", r.Run.Run)
 	}
 	return err
 }

@@ -26,7 +26,7 @@ func extractCommand() *cobra.Command {
 	f.SortFlags = false
 	kind := f.String("kind", "", "the CLI that wrote it: "+strings.Join(transcript.Formats(), ", "))
 	session := f.String("session", "", "find the transcript by this session `id`")
-	file := f.String("file", "", "read this transcript")
+	file := f.String("file", "", "read this transcript; for opencode, its SQLite store")
 	marker := f.String("marker", "", "`text` that the reply must contain, such as END-OF-PLAN")
 	start := f.String("start", "", "leave out what comes before this `text`")
 	out := f.String("out", "", "write to this `file`, not to standard output")
@@ -83,7 +83,7 @@ func lastReply(kind, path, session string) (string, error) {
 	turn, err := transcript.Find(kind, path, session, "")
 	switch {
 	case err != nil:
-		return "", err
+		return "", hint.With(err, "--file takes the file that the CLI itself keeps, not an export")
 	case turn.State == transcript.Failed:
 		return "", fmt.Errorf("the last turn failed: %s", turn.Error)
 	case turn.State == transcript.Interrupted:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"council/herdr"
 	"council/internal/inert"
 	"council/internal/runs"
 	"council/internal/ui"
@@ -36,6 +37,10 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 			}
 			run := runCommand()
 			run.SetContext(cmd.Context())
+			if _, outside := herdr.FromEnv(); outside != nil {
+				stderr().Warn("This is not inside Herdr, so the researchers will run headless.")
+				_ = run.Flags().Set("headless", "true") // run defines it
+			}
 			return run.RunE(run, nil)
 		},
 	}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,14 +19,27 @@ func waitCommand() *cobra.Command {
 	timeout := cmd.Flags().Duration("timeout", 0, "give up after this long (by default, never)")
 	asJSON := cmd.Flags().Bool("json", false, "print one result object")
 	return onRun(cmd, func(dir string, _ []string) error {
-		began := time.Now()
-		for journal.Driven(dir) && (!cmd.Flags().Changed("timeout") || time.Since(began) < *timeout) {
-			select {
-			case <-cmd.Context().Done():
-				return cmd.Context().Err()
-			case <-time.After(50 * time.Millisecond):
-			}
+		ctx := cmd.Context()
+		if cmd.Flags().Changed("timeout") {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, *timeout)
+			defer cancel()
+		}
+		if err := awaitDriver(ctx, dir); errors.Is(err, context.Canceled) {
+			return err
 		}
 		return show(dir, *asJSON)
 	})
+}
+
+// awaitDriver returns once nobody drives the run in dir.
+func awaitDriver(ctx context.Context, dir string) error {
+	for journal.Driven(dir) {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+	return nil
 }

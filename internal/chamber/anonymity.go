@@ -18,7 +18,7 @@ var (
 // Pseudonyms draws n names themed on the task's words. Nothing about them depends on a seat's kind or place.
 func Pseudonyms(task string, n int, seed uint64) []string {
 	themes := slices.DeleteFunc(form.Keywords(task[:min(len(task), 2000)]), func(w string) bool {
-		return len(w) < 4 || len(w) > 12 || vendorWord.MatchString(w) || strings.ContainsFunc(w, func(r rune) bool { return !unicode.IsLetter(r) })
+		return len(w) < 4 || len(w) > 12 || vendorWord.MatchString(w) || strings.ContainsFunc(w, func(r rune) bool { return !unicode.IsLetter(r) || form.Unspaced(r) })
 	})
 	if len(themes) == 0 {
 		themes = []string{"riddle"}

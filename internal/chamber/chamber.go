@@ -93,6 +93,7 @@ type Chamber struct {
 	phases   map[string]string // round to folder
 	criteria []string
 	drained  map[string]bool
+	cutOff   map[string]bool // rounds that the last driver left unfinished
 	halted   *halt
 	preview  *string // set for a dry run
 }
@@ -199,7 +200,7 @@ func Preview(ctx context.Context, j *journal.Journal, run *record.Run, pattern f
 }
 
 func (c *Chamber) convene() {
-	c.Start, c.phases, c.drained = c.run.Start, map[string]string{}, map[string]bool{}
+	c.Start, c.phases, c.drained, c.cutOff = c.run.Start, map[string]string{}, map[string]bool{}, map[string]bool{}
 	c.Settings.Timeout = cmp.Or(max(c.opts.Timeout, 0), c.Settings.Timeout)
 	c.Must(json.Unmarshal([]byte(c.Load(record.LaunchFile)), &c.launch))
 	c.Task, c.Cwd, c.style = c.Text(record.TaskFile), c.launch.Cwd, c.Load(record.ContractFile)
@@ -211,6 +212,7 @@ func (c *Chamber) convene() {
 	}
 	for _, t := range c.run.Turns {
 		c.phases[roundOf(t.ID)] = t.Phase
+		c.cutOff[roundOf(t.ID)] = c.cutOff[roundOf(t.ID)] || t.Result == nil
 	}
 	c.hall = &agent.Hall{Herdr: c.opts.Herdr, Topic: c.Topic, RunDir: c.journal.Dir, Scratch: c.launch.Scratch}
 	c.hall.Save = func(key string, state any) error {

@@ -69,6 +69,8 @@ func (t task) id() string { return path.Join(t.round, inert.Slug(t.seat.Name), t
 
 func roundOf(turn string) string { return path.Dir(path.Dir(turn)) }
 
+func phaseOf(round string) string { return strings.NewReplacer("-", " ", "/", ", ").Replace(round) }
+
 func (r Round[T]) task(s *Seat, attempt int) task {
 	return task{
 		round: r.Step, attempt: strconv.Itoa(attempt), seat: s, prompt: r.Prompt, acks: r.Acks,
@@ -148,6 +150,9 @@ func restate[T any](c *Chamber, r Round[T], s *Seat, original *record.Turn) *rec
 // gate does what comes before a round that still has turns to take: the
 // checkpoints on budget and size, and the opening of panes.
 func (c *Chamber) gate(round string, tasks []task) {
+	if c.cutOff[round] {
+		c.show(Event{Phase: phaseOf(round)})
+	}
 	begun := false
 	tasks = slices.DeleteFunc(tasks, func(t task) bool {
 		asked := c.recorded(t.id()) != nil
@@ -166,7 +171,7 @@ func (c *Chamber) gate(round string, tasks []task) {
 	if !begun {
 		c.checkBudget(round, tasks)
 	}
-	phase := strings.NewReplacer("-", " ", "/", ", ").Replace(round)
+	phase := phaseOf(round)
 	c.show(Event{Phase: phase})
 	var seats []agent.Seat
 	for _, t := range tasks {

@@ -40,6 +40,9 @@ func (c *Chamber) tokens(s *Seat) int {
 func (c *Chamber) turn(t task) *record.Turn {
 	s, sent := t.seat, c.recorded(t.id())
 	if sent != nil && sent.Result != nil {
+		if c.cutOff[t.round] {
+			c.show(Event{Seat: s.Name, State: sent.State() + " earlier", Tokens: c.tokens(s)})
+		}
 		return sent
 	}
 	c.proceed()

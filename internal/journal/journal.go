@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -77,6 +79,9 @@ func open(dir string, flags int) (*Journal, error) {
 		return nil, errors.Join(ErrBusy, file.Close())
 	}
 	if err := os.MkdirAll(filepath.Join(dir, Spool), 0o700); err != nil {
+		return nil, errors.Join(err, j.Close())
+	}
+	if err := os.WriteFile(filepath.Join(dir, driverID), []byte(strconv.Itoa(os.Getpid())), 0o600); err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
 	return j, nil
@@ -158,7 +163,26 @@ func (j *Journal) Load(path, hash string) (string, error) { return Load(j.Dir, p
 
 // Close releases the run.
 func (j *Journal) Close() error {
+	if j.lock.Locked() {
+		_ = os.Remove(filepath.Join(j.Dir, driverID)) // without the lock it means nothing
+	}
 	return errors.Join(j.file.Close(), j.lock.Close())
+}
+
+// driverID holds the process id of whoever has the lock.
+const driverID = Spool + "/driver.pid"
+
+// Interrupt sends Ctrl-C to the driver of the run in dir, if it has one.
+func Interrupt(dir string) error {
+	if !Driven(dir) {
+		return nil
+	}
+	text, _ := ReadFile(dir, driverID) // reported as no id
+	pid, err := strconv.Atoi(string(text))
+	if err != nil || pid <= 1 {
+		return errors.New("the run's driver has left no process id")
+	}
+	return syscall.Kill(pid, syscall.SIGINT)
 }
 
 // Driven reports whether a driver holds the run in dir.

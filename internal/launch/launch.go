@@ -117,7 +117,7 @@ func (p *Plan) warn(told, public string) {
 
 func topic(task string) string {
 	for _, word := range form.Keywords(task[:min(len(task), 2000)]) {
-		if slug := inert.Slug(word); len(slug) > 2 {
+		if slug := inert.Slug(word); len(slug) > 2 && !strings.ContainsFunc(slug, form.Unspaced) { // such keywords are pairs of characters, not words
 			return slug
 		}
 	}

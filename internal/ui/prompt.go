@@ -11,6 +11,8 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/huh"
 	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
 
 	"council/internal/inert"
 )
@@ -79,7 +81,32 @@ func (t *Terminal) choose(ctx context.Context, title, reason string, options [][
 // Text asks for words until check accepts them.
 func (t *Terminal) Text(ctx context.Context, title string, check func(string) error) (text string, err error) {
 	err = t.ask(ctx, huh.NewText().Title(inert.Line(title)).Lines(3).CharLimit(0).Value(&text).Validate(check))
+	if accessible() { // it reads one line, and the rest of a paste must not answer the next question
+		text = strings.TrimSuffix(text+"\n"+typedAhead(), "\n")
+	}
 	return text, err
+}
+
+// typedAhead takes whatever is waiting on the terminal.
+func typedAhead() string {
+	fd := int(os.Stdin.Fd())
+	before, err := term.MakeRaw(fd) // so that half a line can be read too
+	if err != nil {
+		return ""
+	}
+	defer term.Restore(fd, before) //nolint:errcheck // it was just set
+	var typed []byte
+	for chunk := make([]byte, 4096); ; {
+		var input unix.FdSet
+		input.Set(fd)
+		if ready, _ := unix.Select(fd+1, &input, nil, nil, &unix.Timeval{Usec: 20000}); ready <= 0 {
+			return strings.ReplaceAll(string(typed), "\r", "\n")
+		}
+		n, err := os.Stdin.Read(chunk)
+		if typed = append(typed, chunk[:n]...); err != nil {
+			return string(typed)
+		}
+	}
 }
 
 func notEmpty(text string) error {

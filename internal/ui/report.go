@@ -98,12 +98,12 @@ func (t *Terminal) Status(r report.Result) {
 			rows = append(rows, []string{"-", c.Name, c.Means})
 		}
 		t.Columns(rows)
-		t.Printf("Answer with: council resume %s --answer CHOICE", r.Run)
+		t.Printf("Answer with:\n  council resume %s --answer CHOICE", r.Run)
 	case record.Running:
-		t.Printf("Still running. Follow it with: council wait %s", r.Run)
+		t.Printf("Still running. Follow it with:\n  council wait %s", r.Run)
 	case record.Interrupted, record.Failed:
 		t.Printf("%s", strings.TrimSuffix(fmt.Sprintf("The run is %s: %s", r.Status, r.Error), ": "))
-		t.Printf("Every finished turn is kept. Go on with: council resume %s", r.Run)
+		t.Printf("Every finished turn is kept. Go on with:\n  council resume %s", r.Run)
 	default:
 	}
 }

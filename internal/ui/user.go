@@ -36,6 +36,7 @@ func (u User) Ask(ctx context.Context, q record.Question) (a record.Answer, err 
 
 // Checkpoint asks a person.
 func (t *Terminal) Checkpoint(ctx context.Context, q record.Question) (record.Answer, error) {
+	typedAhead() // keys pressed while the run worked are no answer
 	t.write("\n")
 	t.Say(q.Text)
 	var options [][]string
@@ -48,8 +49,9 @@ func (t *Terminal) Checkpoint(ctx context.Context, q record.Question) (record.An
 	if input := q.Choices[i].Input; input != "" && err == nil {
 		a.Text, err = t.Text(ctx, "Give "+input, func(text string) error { return chamber.Check(q, record.Answer{Choice: a.Choice, Text: text}) })
 	}
-	if err == nil {
-		t.answered(q.ID, a.Choice+" "+a.Text)
+	if err != nil {
+		return record.Answer{}, err
 	}
-	return a, err
+	t.answered(q.ID, a.Choice+" "+a.Text)
+	return a, nil
 }
