@@ -114,6 +114,9 @@ func TestTwinsInOneRepository(t *testing.T) {
 			u := newUser(t, true)
 			c.start(t, researcher(1))
 			c.trust(t, u.dir)
+			if c.name == opencode.name { // two that start for the very first time race to create its database
+				u.run("opencode", "session", "list")
+			}
 			result := u.council("--pattern", "opinion", "--context", "repo", "--agents", c.name+","+c.name, "Which cache?")
 			if result.Get("status").Str != "finished" {
 				t.Errorf("got %s", result)
