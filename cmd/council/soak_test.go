@@ -60,6 +60,9 @@ func (u user) command(argv ...string) *exec.Cmd {
 var faults = []string{
 	"! exit 1\n", "!cut\n", "Usage: agent [options]\n!cut\n", "! echo 'Error 429' >&2; exit 1\n", "$USUAL\n!cut\n", "Nothing of use.\n",
 	"! exec sleep 600\n", "! yes\n", "ACK FUSION other 000000000000\nVOTE: APPROVED\nD1: a\n", "! touch stray\n$USUAL\n",
+}
+
+var dissents = []string{
 	"$ACK\nVOTE: REJECTED\nOPEN POINTS:\nD1: SYNTHESIZE No cache.\n", "$ACK\nVOTE: APPROVED\nCONCERNS: 1. [blocking] No.\nOPEN POINTS:\nD1: SYNTHESIZE Both.\n",
 }
 
@@ -78,9 +81,13 @@ func TestSoak(t *testing.T) {
 			for _, who := range cast {
 				for turn := range strings.FieldsSeq("PLAN ALIGNMENT VOTE DISCUSSION RESOLUTION RATIFICATION OPENING REBUTTAL CLOSING TASKS WORK VERDICT SYNTHESIS DRAFT CRITIQUE REVISION TRACKS TURN ADVICE") {
 					if when := []string{".1", ".1", ".1", ".2", ""}[rng.IntN(5)]; rng.IntN(5) == 0 {
-						u.write("says/"+who+"/"+turn+when, faults[rng.IntN(len(faults))])
+						u.write("says/"+who+"/"+turn+when, slices.Concat(faults, dissents)[rng.IntN(len(faults)+len(dissents))])
 					}
 				}
+			}
+			if never := dissents[rng.IntN(len(dissents))]; rng.IntN(3) == 0 {
+				u.write("says/bob/VOTE", never)
+				u.write("says/bob/DISCUSSION", never)
 			}
 			u.must(u.command("council", "memory", "init").Run())
 			args := []string{"run", "--pattern", name, "--seed", fmt.Sprint(seed), "--timeout=2s", "--agents", strings.Join(cast[:2+rng.IntN(4)], ","), "--run-dir", u.path("run"), "Which cache?"}
