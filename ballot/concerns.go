@@ -39,7 +39,7 @@ var (
 	blockingWord    = regexp.MustCompile(`(?i)\b(?:blocking|blockers?)\b`)
 	rowMention      = regexp.MustCompile(`[\[(【][^\])】]*[\])】]|^[^\pL]*[ACD]\d+\s*[:–—-]`)
 	rowID           = regexp.MustCompile(`\b[ACD]\d+\b`)
-	strayConcern    = regexp.MustCompile(`(?i)^(?:[\pL /&]{1,40}:)?[^\pL]*(\[blocking\](.*))`)
+	strayConcern    = regexp.MustCompile(`(?i)^(?:[\pL /&]{1,40}:)?[^\pL]*(\[blocking\].*)`)
 	conditionalVote = regexp.MustCompile(`(?i)^\W*approved?\W+(?:(?:but )?(?:only )?(?:` + form.Conditional + `)|with (?:changes|conditions)|but\b.*\bmust)\b`)
 	inlineNumber    = regexp.MustCompile(`[.;] +(\d[.)] +\[(?i:blocking|minor)\])`)
 )
@@ -56,6 +56,14 @@ func callsMinor(lead string) bool {
 	return minorList.MatchString(lead) && !grave.MatchString(lead) && !blockingWord.MatchString(minorList.ReplaceAllString(lead, ""))
 }
 
+// isNone looks past an entry's mark. After [blocking], only the bare word will do.
+func isNone(plain string) bool {
+	if before, after, marked := strings.Cut(strings.ToLower(plain), "[blocking]"); marked {
+		return slices.Contains([]string{"none", "n/a"}, strings.Trim(before+after, " :.-–—()"))
+	}
+	return form.None(plain) || form.None(blockingMark.ReplaceAllString(minorMark.ReplaceAllString(plain, ""), ""))
+}
+
 func readEntries(sections []form.Section) []entry {
 	var entries []entry
 	for _, s := range sections {
@@ -68,7 +76,7 @@ func readEntries(sections []form.Section) []entry {
 				allMinor = callsMinor(plain)
 				continue
 			}
-			if form.None(it.Text) || form.None(blockingMark.ReplaceAllString(minorMark.ReplaceAllString(plain, ""), "")) {
+			if isNone(plain) {
 				allMinor = allMinor || !it.Listed && callsMinor(plain)
 				continue
 			}
@@ -95,7 +103,7 @@ func readConcerns(f form.Form) (concerns []Concern, changes []Change) {
 			continue
 		}
 		for _, l := range form.Lines(s.Body) {
-			if text := strayConcern.FindStringSubmatch(form.Plain(l.Text)); text != nil && !l.Literal && !form.None(text[2]) {
+			if text := strayConcern.FindStringSubmatch(form.Plain(l.Text)); text != nil && !l.Literal && !isNone(text[1]) {
 				raised = append(raised, entry{text: text[1], blocking: true})
 			}
 		}
