@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
@@ -88,7 +87,7 @@ func (d *driver) drive(ctx context.Context, r *runs.Run) error {
 	cause := chamber.Run(ctx, r.Journal, r.Run, p.Run, chamber.Options{User: user, Herdr: d.herdr, Timeout: d.timeout})
 	cause = errors.Join(cause, r.Close())
 	result := r.Result()
-	status := strings.ReplaceAll(string(result.Status), "_", " ")
+	status := result.Status.Words()
 	board.Close(status)
 	if result.Status != record.Interrupted {
 		notify(ctx, r, status, !result.Status.Over())

@@ -3,9 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"council/internal/chamber"
 	"council/internal/launch"
-	"council/internal/record"
 	"council/internal/runs"
 )
 
@@ -17,8 +15,8 @@ func followupCommand() *cobra.Command {
 	}
 	s := newStarter(cmd)
 	return onRead(cmd, func(earlier *runs.Run, words []string) error {
-		var l chamber.Launch
-		if err := earlier.Private(record.LaunchFile, &l); err != nil {
+		l, err := earlier.Launch()
+		if err != nil {
 			return err
 		}
 		if err := s.load(); err != nil {

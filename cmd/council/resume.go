@@ -84,8 +84,8 @@ func (s *resumer) resume(ctx context.Context, r *runs.Run) error {
 		}
 	}
 	if !s.successor { // a CLI may have been updated since the launch
-		var l chamber.Launch
-		if err := r.Private(record.LaunchFile, &l); err != nil {
+		l, err := r.Launch()
+		if err != nil {
 			return failed(err)
 		}
 		if err := launch.Check(ctx, l.Seats, s.herdr != nil); err != nil {

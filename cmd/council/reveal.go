@@ -8,9 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"council/internal/agent"
-	"council/internal/chamber"
 	"council/internal/inert"
-	"council/internal/record"
 	"council/internal/runs"
 )
 
@@ -18,8 +16,8 @@ func revealCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "reveal RUN", Short: "Show which agent had which pseudonym", Example: "  council reveal last"}
 	asJSON := cmd.Flags().Bool("json", false, "print a JSON array")
 	return onRead(cmd, func(r *runs.Run, _ []string) error {
-		var l chamber.Launch
-		if err := r.Private(record.LaunchFile, &l); err != nil {
+		l, err := r.Launch()
+		if err != nil {
 			return failed(err)
 		}
 		type seat struct {

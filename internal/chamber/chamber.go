@@ -17,7 +17,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -244,7 +243,7 @@ func (c *Chamber) finish(pattern func(*Chamber) record.Outcome) {
 		}
 	}
 	c.Must(c.append(record.Finished, id, record.Finish{Status: outcome.Status, Report: path}, journal.Files{path: text}))
-	c.announce(strings.ReplaceAll(string(outcome.Status), "_", " "))
+	c.announce(outcome.Status.Words())
 }
 
 // sweep removes what only a run in progress needs. Whatever stays, `council close` removes.

@@ -45,6 +45,7 @@ type heading struct {
 var (
 	labelLead = regexp.MustCompile("^[\\s\ufeff]*(#{1,6}\\s*)?((?:[*_]{0,2}(?:[-*+•]|\\d+[.)])\\s+)?)(?:[*_`\\p{So}\ufe0f]|\\s)*")
 	labelTail = regexp.MustCompile("^([*_`]*)[ \\t]*(?:[(（\\[]([^)）\\]\\n]*)[)）\\]])?[*_` \\t]*(?:([:：=]|[-–—→] )(?:[*_`]+(?:[ \\t]|$))?|[#\\s]*($))?")
+	hyphens   = strings.NewReplacer("_", "-", " ", "-", "‑", "-", "–", "-")
 	atx       = regexp.MustCompile(`^ {0,3}(#{1,6})\s+\S`)
 )
 
@@ -86,7 +87,7 @@ func (s *Spec) end(line string) string {
 		return ""
 	}
 	word := strings.Trim(trim(line), "*_`#-=[].• \t")
-	word = strings.ToUpper(strings.NewReplacer("_", "-", " ", "-", "‑", "-", "–", "-").Replace(word))
+	word = strings.ToUpper(hyphens.Replace(word))
 	if slices.Contains(s.Ends, word) {
 		return word
 	}

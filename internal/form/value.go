@@ -21,9 +21,9 @@ func Plain(s string) string {
 }
 
 // Respaced gives text ordinary spaces and line breaks, where it has those of a web page or an old editor.
-func Respaced(text string) string {
-	return strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\r\n", "\n", "\r", "\n").Replace(text)
-}
+func Respaced(text string) string { return respacing.Replace(text) }
+
+var respacing = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\r\n", "\n", "\r", "\n")
 
 func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 

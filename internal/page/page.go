@@ -71,7 +71,6 @@ func Render(r *runs.Run, checks verify.Checks) ([]byte, error) {
 		"load": load, "text": inert.Text, "markdown": markdown, "join": strings.Join, "lower": strings.ToLower,
 		"plan":   func(reply string) string { return (&form.Spec{Ends: []string{"END-OF-PLAN"}}).Read(reply).Without() },
 		"anchor": func(turn string) string { return "turn-" + inert.FileName(turn) },
-		"words":  func(s record.Status) string { return strings.ReplaceAll(string(s), "_", " ") },
 	}).ParseFS(files, "*")
 	if err != nil {
 		return nil, err

@@ -21,6 +21,9 @@ const (
 	Failed      Status = "failed"
 )
 
+// Words is the status as a person reads it.
+func (s Status) Words() string { return strings.ReplaceAll(string(s), "_", " ") }
+
 // Over reports whether a run with this status has its report.
 func (s Status) Over() bool { return s == Consensus || s == NoConsensus || s == Done }
 

@@ -7,10 +7,16 @@ import (
 	"council/internal/record"
 )
 
+// Launch returns the private half of the run's settings.
+func (r *Run) Launch() (l chamber.Launch, err error) {
+	err = r.private(record.LaunchFile, &l)
+	return l, err
+}
+
 // Hall returns the run's hall outside a chamber, and its launch. It can open panes only while the run is held.
 func (r *Run) Hall(client *herdr.Client) (*agent.Hall, chamber.Launch, error) {
-	var l chamber.Launch
-	if err := r.Private(record.LaunchFile, &l); err != nil {
+	l, err := r.Launch()
+	if err != nil {
 		return nil, l, err
 	}
 	h := &agent.Hall{Herdr: client, Topic: r.Topic, RunDir: r.Dir, Scratch: l.Scratch}

@@ -102,8 +102,8 @@ func (r *Run) Load(path string) string {
 	return string(content)
 }
 
-// Private reads a recorded JSON file under private/.
-func (r *Run) Private(path string, into any) error {
+// private reads a recorded JSON file under private/.
+func (r *Run) private(path string, into any) error {
 	text, err := r.Text(path)
 	if errors.Is(err, os.ErrNotExist) {
 		return fmt.Errorf("this copy of the run has no %s", path)
@@ -118,7 +118,7 @@ func (r *Run) State(key string, into any) error {
 	if r.States[key] == "" {
 		return nil
 	}
-	return r.Private(r.States[key], into)
+	return r.private(r.States[key], into)
 }
 
 // Result sums the run up.

@@ -31,13 +31,13 @@ func (t *Terminal) Report(r *runs.Run) {
 			switch bar := t.dim.Render("│ "); {
 			case b.Quote != nil:
 				t.write(t.bold.Render(inert.Line(b.Quote.By)) + "  " + t.dim.Render(inert.Line(b.Quote.Turn)) + "\n")
-				t.paragraph(t.bold.Bold(false), bar, b.Quote.Text)
+				t.paragraph(t.plain, bar, b.Quote.Text)
 			case b.Table != nil:
 				t.table(*b.Table)
 			case b.Text != "":
 				t.Say(b.Text)
 			default:
-				t.paragraph(t.bold.Bold(false), bar, b.Code+r.Load(b.File))
+				t.paragraph(t.plain, bar, b.Code+r.Load(b.File))
 			}
 		}
 	}
@@ -61,7 +61,7 @@ func (t *Terminal) table(table record.Table) {
 			cells = append(cells, table.Head[i]+": "+inert.Line(row[i]))
 		}
 		t.paragraph(t.bold, "", strings.Join(row[:min(len(row), 1)], ""))
-		t.paragraph(t.bold.Bold(false), "  ", strings.Join(cells, " · "))
+		t.paragraph(t.plain, "  ", strings.Join(cells, " · "))
 	}
 }
 

@@ -18,16 +18,16 @@ import (
 
 // A Terminal is an output stream, which may or may not be a terminal.
 type Terminal struct {
-	out                        *os.File
-	to                         io.Writer // out, unless the text is being gathered for a pager
-	bold, dim, good, warn, bad lipgloss.Style
+	out                               *os.File
+	to                                io.Writer // out, unless the text is being gathered for a pager
+	plain, bold, dim, good, warn, bad lipgloss.Style
 }
 
 // NewTerminal styles what it writes to out as far as out allows.
 func NewTerminal(out *os.File) *Terminal {
 	plain := lipgloss.NewRenderer(out).NewStyle()
 	colour := func(n string) lipgloss.Style { return plain.Foreground(lipgloss.Color(n)) }
-	return &Terminal{out: out, to: out, bold: plain.Bold(true), dim: plain.Faint(true), good: colour("2"), warn: colour("3"), bad: colour("1")}
+	return &Terminal{out: out, to: out, plain: plain, bold: plain.Bold(true), dim: plain.Faint(true), good: colour("2"), warn: colour("3"), bad: colour("1")}
 }
 
 // IsTerminal reports whether f is one.
@@ -68,7 +68,7 @@ func (t *Terminal) paragraph(style lipgloss.Style, prefix, text string) {
 }
 
 // Say writes a paragraph.
-func (t *Terminal) Say(text string) { t.paragraph(t.bold.Bold(false), "", text) }
+func (t *Terminal) Say(text string) { t.paragraph(t.plain, "", text) }
 
 // Warn writes a notice.
 func (t *Terminal) Warn(text string) { t.paragraph(t.warn, "", "note: "+text) }
