@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 	"os/signal"
 	"syscall"
 	"time"
@@ -72,7 +73,8 @@ func (d *driver) drive(ctx context.Context, r *runs.Run) error {
 	if d.detach {
 		return d.handOver(ctx, r)
 	}
-	signal.Ignore(syscall.SIGPIPE) // a reader that has gone must not cost the run
+	// A reader that has gone must not cost the run. Children would inherit an Ignore.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	title := r.Run.Run
