@@ -43,16 +43,16 @@ func closeCommand() *cobra.Command {
 
 func closeRun(ctx context.Context, r *runs.Run, out *ui.Terminal) error {
 	client, outside := herdr.FromEnv()
-	hall, l, err := r.Hall(client)
+	workspace, l, err := r.Workspace(client)
 	if err != nil {
 		return failed(err)
 	}
 	closed := false
-	if hall.Room.ID != "" {
+	if workspace.State.ID != "" {
 		if outside != nil {
 			return hint.With(outside, "close the run from a pane of the Herdr that it ran in")
 		}
-		if closed, err = hall.Close(ctx); err != nil {
+		if closed, err = workspace.Close(ctx); err != nil {
 			return failed(err)
 		}
 	}

@@ -37,9 +37,9 @@ func conclude(r *runs.Run, result report.Result, asJSON bool) error {
 
 // wrapUp is the last checkpoint. It is not journaled, so the head hash that was printed stays true.
 func (d *driver) wrapUp(ctx context.Context, r *runs.Run) {
-	var room agent.Room
+	var room agent.WorkspaceState
 	out := stderr()
-	err := r.State(agent.RoomKey, &room)
+	err := r.State(agent.WorkspaceKey, &room)
 	q := record.Question{ID: "wrap-up", Text: "The report is written.", Choices: []record.Choice{{Name: "keep", Means: "leave everything as it is"}}}
 	if room.ID != "" {
 		q.Choices = append(q.Choices, record.Choice{Name: "close", Means: "close this run's workspace"})

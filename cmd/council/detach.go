@@ -69,12 +69,12 @@ func inBackground(ctx context.Context, r *runs.Run, argv []string) error {
 }
 
 func (d *driver) inPane(ctx context.Context, r *runs.Run, argv []string) error {
-	hall, l, err := r.Hall(d.herdr)
+	workspace, l, err := r.Workspace(d.herdr)
 	if err == nil {
 		err = os.MkdirAll(l.Scratch, 0o700)
 	}
 	if err != nil {
 		return err
 	}
-	return hall.Orchestrate(ctx, argv, l.Scratch)
+	return workspace.Orchestrate(ctx, argv, l.Scratch)
 }

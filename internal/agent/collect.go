@@ -153,7 +153,7 @@ func (w *watch) readScreen(ctx context.Context, otherwise error) (Reply, error) 
 	if v, err := w.look(ctx); err != nil || !strings.Contains(v.screen, w.Terminator) {
 		return Reply{}, otherwise
 	}
-	text, _ := w.hall.Herdr.Scrollback(ctx, w.state.Pane) // no text is no reply
+	text, _ := w.workspace.Herdr.Scrollback(ctx, w.state.Pane) // no text is no reply
 	if reply := afterPrompt(text, w.Nonce, w.Terminator); reply != "" {
 		return Reply{Text: reply, FromScreen: true}, nil
 	}
@@ -195,7 +195,7 @@ func (w *watch) chase(ctx context.Context, v view) error {
 	// The text is never sent twice. After a crash the box may hold half of it, so it is not submitted either.
 	case !w.Recovering && w.needsEnter(v) && w.enters < 3 && elapsed > time.Second<<(2*w.enters):
 		w.enters++
-		if err := w.hall.Herdr.Press(ctx, w.state.Pane, "enter"); err != nil {
+		if err := w.workspace.Herdr.Press(ctx, w.state.Pane, "enter"); err != nil {
 			return err
 		}
 	case w.signOfLife && w.still > 2 && time.Since(w.moved) > w.patience:

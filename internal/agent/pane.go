@@ -18,19 +18,19 @@ import (
 // and the transcript decides what became of it.
 type pane struct {
 	face
-	hall    *Hall
-	spec    Spec
-	state   State
-	fresh   bool // launched by this driver, and not yet prompted
-	seen    bool // by this driver
-	readers map[string]*transcript.Reader
+	workspace *Workspace
+	spec      Spec
+	state     State
+	fresh     bool // launched by this driver, and not yet prompted
+	seen      bool // by this driver
+	readers   map[string]*transcript.Reader
 }
 
-func newPane(h *Hall, spec Spec, state State) *pane {
+func newPane(h *Workspace, spec Spec, state State) *pane {
 	if state.Command == nil && state.Remembers { // it ran headless before
 		state = State{Life: state.Life + 1}
 	}
-	return &pane{face: faceOf(spec.Kind), hall: h, spec: spec, state: state}
+	return &pane{face: faceOf(spec.Kind), workspace: h, spec: spec, state: state}
 }
 
 func (p *pane) State() State { return p.state }
@@ -48,7 +48,7 @@ func (p *pane) wants(ctx context.Context) (*herdr.Launch, error) {
 		return nil, nil
 	}
 	session := uuid.NewString()
-	launch, err := p.spec.prepare(p.hall.Scratch, session, false, "")
+	launch, err := p.spec.prepare(p.workspace.Scratch, session, false, "")
 	if err != nil {
 		return nil, err
 	}
@@ -64,18 +64,18 @@ func (p *pane) wants(ctx context.Context) (*herdr.Launch, error) {
 
 func (p *pane) moveIn(at herdr.Pane) error {
 	p.state.Pane, p.state.Terminal, p.state.Remembers, p.fresh = at.ID, at.TerminalID, true, true
-	return p.hall.Save(p.spec.Key, p.state)
+	return p.workspace.Save(p.spec.Key, p.state)
 }
 
 func (p *pane) Retire(ctx context.Context, why string) {
 	ctx = context.WithoutCancel(ctx) // after this, nothing knows of the pane
-	switch at, ours, _ := p.hall.find(ctx, p.state); {
+	switch at, ours, _ := p.workspace.find(ctx, p.state); {
 	case ours && p.spec.Edit:
-		_ = p.hall.Herdr.ClosePane(ctx, at.ID) // no agent keeps edit flags past its task
+		_ = p.workspace.Herdr.ClosePane(ctx, at.ID) // no agent keeps edit flags past its task
 	case ours && at.Status == "working":
 		_ = p.press(ctx, "esc", "esc") // stop paying for a reply that nobody will read
 	}
-	p.hall.relabel(ctx, p.spec, p.state, why)
+	p.workspace.relabel(ctx, p.spec, p.state, why)
 	p.state, p.readers, p.face = State{Life: p.state.Life + 1, Model: p.state.Model}, nil, faceOf(p.spec.Kind)
 }
 
@@ -101,7 +101,7 @@ func (p *pane) Dismiss(ctx context.Context, keys []string) error {
 // press sends keys one by one, since an interface may drop those that arrive together.
 func (p *pane) press(ctx context.Context, keys ...string) error {
 	for _, key := range keys {
-		if err := p.hall.Herdr.Press(ctx, p.state.Pane, key); err != nil {
+		if err := p.workspace.Herdr.Press(ctx, p.state.Pane, key); err != nil {
 			return err
 		}
 		time.Sleep(4 * tick)
@@ -111,12 +111,12 @@ func (p *pane) press(ctx context.Context, keys ...string) error {
 
 // look returns a Fault unless the pane still runs the very command that the run started.
 func (p *pane) look(ctx context.Context) (view, error) {
-	at, ours, err := p.hall.find(ctx, p.state)
+	at, ours, err := p.workspace.find(ctx, p.state)
 	v := view{Pane: at}
 	var running [][]string
 	if ours {
-		if running, err = p.hall.Herdr.Foreground(ctx, at.ID); err == nil {
-			v.screen, err = p.hall.Herdr.Screen(ctx, at.ID)
+		if running, err = p.workspace.Herdr.Foreground(ctx, at.ID); err == nil {
+			v.screen, err = p.workspace.Herdr.Screen(ctx, at.ID)
 		}
 	}
 	switch {
@@ -150,7 +150,7 @@ func (p *pane) Ready(ctx context.Context) error {
 	var last view
 	since, start, trusted := time.Now(), time.Now(), false
 	for {
-		if err := p.hall.Assemble(ctx, []Seat{p}); err != nil {
+		if err := p.workspace.Assemble(ctx, []Seat{p}); err != nil {
 			return err
 		}
 		v, err := p.look(ctx)
@@ -215,7 +215,7 @@ func (p *pane) takesPrompt(v view, still time.Duration) bool {
 
 func (p *pane) Send(ctx context.Context, r Request) error {
 	ctx = context.WithoutCancel(ctx) // half a prompt is worse than a whole one
-	h, text := p.hall.Herdr, strings.TrimSpace(p.spec.Kind.Escape(r.Prompt))
+	h, text := p.workspace.Herdr, strings.TrimSpace(p.spec.Kind.Escape(r.Prompt))
 	p.fresh = false
 	var err error
 	if first, rest, _ := strings.Cut(text, "\n"); p.spec.Kind.LeadIn {

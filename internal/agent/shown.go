@@ -14,7 +14,7 @@ type shown struct {
 }
 
 func (s *shown) wants(ctx context.Context) (*herdr.Launch, error) {
-	if _, ours, err := s.hall.find(ctx, s.state); ours || err != nil {
+	if _, ours, err := s.workspace.find(ctx, s.state); ours || err != nil {
 		return nil, err
 	}
 	// The pane prints what is typed into it, and nothing in it can run.
@@ -24,12 +24,12 @@ func (s *shown) wants(ctx context.Context) (*herdr.Launch, error) {
 
 func (s *shown) moveIn(p herdr.Pane) error {
 	s.state.Pane, s.state.Terminal = p.ID, p.TerminalID
-	return s.hall.Save(s.spec.Key, s.state)
+	return s.workspace.Save(s.spec.Key, s.state)
 }
 
 func (s *shown) print(ctx context.Context, text string) {
-	if _, ours, _ := s.hall.find(ctx, s.state); ours {
-		_ = s.hall.Herdr.Type(ctx, s.state.Pane, inert.Text(text)+"\n") // the turn does not depend on its display
+	if _, ours, _ := s.workspace.find(ctx, s.state); ours {
+		_ = s.workspace.Herdr.Type(ctx, s.state.Pane, inert.Text(text)+"\n") // the turn does not depend on its display
 	}
 }
 
@@ -51,7 +51,7 @@ func (s *shown) Collect(ctx context.Context, r Request) (Reply, error) {
 
 func (s *shown) Retire(ctx context.Context, why string) {
 	if why != "" { // otherwise only its session ends, and the next one uses the pane
-		s.hall.relabel(ctx, s.spec, s.state, why)
+		s.workspace.relabel(ctx, s.spec, s.state, why)
 		s.state.Pane = ""
 	}
 	s.subprocess.Retire(ctx, why)

@@ -26,11 +26,11 @@ const maxStream = 64 << 20
 // to a spool file and inherits a lock on it, so it can outlive a killed driver,
 // and the next driver can tell when it is done.
 type subprocess struct {
-	hall   *Hall
-	spec   Spec
-	state  State
-	exited chan error // of the child that this driver started
-	pid    int
+	workspace *Workspace
+	spec      Spec
+	state     State
+	exited    chan error // of the child that this driver started
+	pid       int
 }
 
 func (s *subprocess) State() State                            { return s.state }
@@ -42,12 +42,12 @@ func (s *subprocess) Retire(context.Context, string) {
 }
 
 func (s *subprocess) spool(r Request, suffix string) string {
-	return filepath.Join(s.hall.RunDir, journal.Spool, r.Nonce+suffix)
+	return filepath.Join(s.workspace.RunDir, journal.Spool, r.Nonce+suffix)
 }
 
 func (s *subprocess) Send(ctx context.Context, r Request) error {
 	prompt := s.spec.Kind.Escape(r.Prompt)
-	launch, err := s.spec.prepare(s.hall.Scratch, cmp.Or(s.state.Session, uuid.NewString()), s.state.Remembers, prompt)
+	launch, err := s.spec.prepare(s.workspace.Scratch, cmp.Or(s.state.Session, uuid.NewString()), s.state.Remembers, prompt)
 	if err != nil {
 		return err
 	}

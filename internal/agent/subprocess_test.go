@@ -23,10 +23,10 @@ func check(t *testing.T, err error) {
 
 // A bench has a headless seat whose program is a shell script.
 type bench struct {
-	t    *testing.T
-	hall *Hall
-	spec Spec
-	turn Request
+	t         *testing.T
+	workspace *Workspace
+	spec      Spec
+	turn      Request
 }
 
 // newBench puts script in place of a built-in kind's executable, or makes it a custom command.
@@ -37,15 +37,15 @@ func newBench(t *testing.T, kind, script string) *bench {
 		k.Executable, k.Rules = "sh", append([]Rule{{Args: []string{"-c", script, kind}}}, k.Rules...)
 	}
 	b := &bench{
-		t: t, hall: &Hall{RunDir: t.TempDir(), Scratch: t.TempDir()}, spec: Spec{Kind: k, Key: "seat", Dir: t.TempDir()},
+		t: t, workspace: &Workspace{RunDir: t.TempDir(), Scratch: t.TempDir()}, spec: Spec{Kind: k, Key: "seat", Dir: t.TempDir()},
 		turn: Request{Prompt: "Plan it. Turn n1.\n", Nonce: "n1", Terminator: "END-OF-PLAN", Timeout: time.Minute},
 	}
-	check(t, os.MkdirAll(filepath.Join(b.hall.RunDir, journal.Spool), 0o700))
+	check(t, os.MkdirAll(filepath.Join(b.workspace.RunDir, journal.Spool), 0o700))
 	return b
 }
 
 func (b *bench) send(state State) Seat {
-	s := b.hall.Seat(b.spec, state)
+	s := b.workspace.Seat(b.spec, state)
 	check(b.t, s.Send(b.t.Context(), b.turn))
 	return s
 }
@@ -192,7 +192,7 @@ func TestAChildDoesNotOutliveItsTurn(t *testing.T) {
 func TestALaterDriverRecoversTheSpool(t *testing.T) {
 	collect := func(b *bench) (Reply, error) {
 		b.turn.Recovering = true
-		return b.hall.Seat(b.spec, State{}).Collect(t.Context(), b.turn)
+		return b.workspace.Seat(b.spec, State{}).Collect(t.Context(), b.turn)
 	}
 	for name, script := range map[string]string{"finished": printPlan + "; echo >begun", "still writing": "echo >begun; sleep 0.3;" + printPlan} {
 		b := newBench(t, "", script)

@@ -35,7 +35,7 @@ func (s Spec) Try(ctx context.Context, timeout time.Duration) error {
 	if err = errors.Join(err, os.Mkdir(s.Dir, 0o700), os.MkdirAll(filepath.Join(dir, journal.Spool), 0o700)); err != nil {
 		return err
 	}
-	seat, began := (&Hall{RunDir: dir, Scratch: dir}).Seat(s, State{}), time.Now()
+	seat, began := (&Workspace{RunDir: dir, Scratch: dir}).Seat(s, State{}), time.Now()
 	r := Request{Nonce: uuid.NewString(), Terminator: "END-OF-TEST", Timeout: timeout}
 	r.Prompt = fmt.Sprintf("This is test %s of council's connection to you. Reply with this line alone:\n%s\n", r.Nonce, r.Terminator)
 	if err = seat.Send(ctx, r); err == nil {

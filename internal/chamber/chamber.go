@@ -64,7 +64,7 @@ type Options struct {
 	Herdr *herdr.Client // nil to run headless
 	// Timeout, if set, replaces the run's. No pattern branches on it, so a replay cannot differ.
 	Timeout time.Duration
-	// NewSeat and Append, if set, stand in for the hall's and the journal's own.
+	// NewSeat and Append, if set, stand in for the workspace's and the journal's own.
 	NewSeat func(agent.Spec, agent.State) agent.Seat
 	Append  func(kind, step string, data any, files journal.Files) (journal.Event, error)
 }
@@ -75,17 +75,17 @@ type Chamber struct {
 	Task string
 	Cwd  string
 
-	ctx      context.Context //nolint:containedctx // it lives as long as the run, and patterns should not carry it
-	opts     Options
-	journal  *journal.Journal
-	launch   Launch
-	hall     *agent.Hall
-	seats    []*Seat // in launch order
-	style    string
-	shared   []Block // attachments
-	asking   sync.Mutex
-	refining sync.Mutex
-	tidying  sync.WaitGroup
+	ctx       context.Context //nolint:containedctx // it lives as long as the run, and patterns should not carry it
+	opts      Options
+	journal   *journal.Journal
+	launch    Launch
+	workspace *agent.Workspace
+	seats     []*Seat // in launch order
+	style     string
+	shared    []Block // attachments
+	asking    sync.Mutex
+	refining  sync.Mutex
+	tidying   sync.WaitGroup
 
 	mu       sync.Mutex
 	run      *record.Run
@@ -213,11 +213,11 @@ func (c *Chamber) convene() {
 		c.phases[roundOf(t.ID)] = t.Phase
 		c.cutOff[roundOf(t.ID)] = c.cutOff[roundOf(t.ID)] || t.Result == nil
 	}
-	c.hall = &agent.Hall{Herdr: c.opts.Herdr, Topic: c.Topic, RunDir: c.journal.Dir, Scratch: c.launch.Scratch}
-	c.hall.Save = func(key string, state any) error {
+	c.workspace = &agent.Workspace{Herdr: c.opts.Herdr, Topic: c.Topic, RunDir: c.journal.Dir, Scratch: c.launch.Scratch}
+	c.workspace.Save = func(key string, state any) error {
 		return c.append(record.Saved, "", nil, StateFile(key, state))
 	}
-	c.restore(agent.RoomKey, &c.hall.Room)
+	c.restore(agent.WorkspaceKey, &c.workspace.State)
 	for _, spec := range c.launch.Seats {
 		c.seats = append(c.seats, c.seat(spec))
 	}
@@ -248,7 +248,7 @@ func (c *Chamber) finish(pattern func(*Chamber) record.Outcome) {
 
 // sweep removes what only a run in progress needs. Whatever stays, `council close` removes.
 func (c *Chamber) sweep() {
-	if c.hall.Room.ID == "" {
+	if c.workspace.State.ID == "" {
 		_ = os.RemoveAll(c.launch.Scratch)
 	}
 	entries, _ := os.ReadDir(c.Spool(""))
@@ -313,5 +313,5 @@ func (c *Chamber) announce(phase string) {
 		approved, questioning, rejected := report.Marks(last)
 		tokens["council_votes"] = fmt.Sprint("round ", last.Round, " ", approved, questioning, rejected)
 	}
-	c.hall.Post(c.ctx, tokens)
+	c.workspace.Post(c.ctx, tokens)
 }

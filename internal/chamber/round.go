@@ -178,7 +178,7 @@ func (c *Chamber) gate(round string, tasks []task) {
 		c.furnish(t.seat)
 		seats = append(seats, t.seat.agent)
 	}
-	c.Must(c.hall.Assemble(c.ctx, seats))
+	c.Must(c.workspace.Assemble(c.ctx, seats))
 	c.announce(phase)
 }
 

@@ -51,7 +51,7 @@ func (c *Chamber) sit(spec agent.Spec) *Seat {
 	c.restore(spec.Key, &state)
 	newSeat := c.opts.NewSeat
 	if newSeat == nil {
-		newSeat = c.hall.Seat
+		newSeat = c.workspace.Seat
 	}
 	return &Seat{Name: spec.Name, spec: spec, agent: newSeat(spec, state), saved: fmt.Sprint(state)}
 }

@@ -89,14 +89,14 @@ func builtIn(name string) agent.Kind { return must(must(agent.Kinds(nil))[name].
 
 // sit seats spec as a run would, in dir.
 func sit(t *testing.T, spec agent.Spec, dir string) *sitting {
-	hall := &agent.Hall{Topic: "test", RunDir: tempDir(t), Scratch: tempDir(t), Save: func(string, any) error { return nil }}
-	check(t, os.MkdirAll(filepath.Join(hall.RunDir, journal.Spool), 0o700))
+	workspace := &agent.Workspace{Topic: "test", RunDir: tempDir(t), Scratch: tempDir(t), Save: func(string, any) error { return nil }}
+	check(t, os.MkdirAll(filepath.Join(workspace.RunDir, journal.Spool), 0o700))
 	if spec.Pane {
-		hall.Herdr = herdrtest.Start(t, os.Environ()).Client
+		workspace.Herdr = herdrtest.Start(t, os.Environ()).Client
 	}
 	spec.Name, spec.Key, spec.Dir, spec.OwnDir = "Cache Goblin", "cache-goblin", dir, true
 	spec.Servers = must(spec.Kind.Servers(t.Context()))
-	return &sitting{Seat: hall.Seat(spec, agent.State{}), t: t, spec: spec}
+	return &sitting{Seat: workspace.Seat(spec, agent.State{}), t: t, spec: spec}
 }
 
 // ask takes one turn, with text between fixed lines as in the engine's prompts.

@@ -70,7 +70,7 @@ func BenchmarkHandover(b *testing.B) {
 }
 
 // ready starts seats as a round does, and waits until each can take a prompt.
-func (h *hall) ready(scripts ...standin.Script) (seats []*seat) {
+func (h *workspace) ready(scripts ...standin.Script) (seats []*seat) {
 	var all []agent.Seat
 	for _, script := range scripts {
 		s := h.seat(script)

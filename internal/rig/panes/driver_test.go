@@ -18,15 +18,15 @@ import (
 	"council/internal/rig/standin"
 )
 
-// A hall is one driver's, in a Herdr of its own.
-type hall struct {
-	*agent.Hall
+// A workspace is one driver's, in a Herdr of its own.
+type workspace struct {
+	*agent.Workspace
 	*herdrtest.Server
 	t     testing.TB
 	seats int
 }
 
-func newHall(t *testing.T, quirks ...herdrtest.Quirk) *hall {
+func newHall(t *testing.T, quirks ...herdrtest.Quirk) *workspace {
 	t.Helper()
 	t.Parallel()
 	s := herdrtest.Start(t, []string{"SERVER_ONLY=a key that the user has since unset"})
@@ -34,11 +34,11 @@ func newHall(t *testing.T, quirks ...herdrtest.Quirk) *hall {
 	return hallIn(t, s)
 }
 
-func hallIn(tb testing.TB, s *herdrtest.Server) *hall {
+func hallIn(tb testing.TB, s *herdrtest.Server) *workspace {
 	tb.Helper()
 	scratch, err := filepath.EvalSymlinks(tb.TempDir())
 	ok(tb, err)
-	return &hall{Server: s, t: tb, Hall: &agent.Hall{Herdr: s.Client, Topic: "cache", Scratch: scratch, Save: func(string, any) error { return nil }}}
+	return &workspace{Server: s, t: tb, Workspace: &agent.Workspace{Herdr: s.Client, Topic: "cache", Scratch: scratch, Save: func(string, any) error { return nil }}}
 }
 
 // A seat is a stand-in as the chamber would hold it, with the turn that it is in.
@@ -46,11 +46,11 @@ type seat struct {
 	agent.Seat
 	standin.Agent
 	agent.Request
-	h    *hall
+	h    *workspace
 	spec agent.Spec
 }
 
-func (h *hall) seat(script standin.Script, changes ...func(*agent.Spec)) *seat {
+func (h *workspace) seat(script standin.Script, changes ...func(*agent.Spec)) *seat {
 	h.t.Helper()
 	h.seats++
 	s := &seat{Agent: standin.Install(h.t, script), h: h, Request: agent.Request{Terminator: "END-OF-PLAN", Timeout: time.Minute}}
@@ -120,14 +120,14 @@ func (s *seat) crash() *seat {
 	return s
 }
 
-func (h *hall) pane(id string) herdr.Pane {
+func (h *workspace) pane(id string) herdr.Pane {
 	h.t.Helper()
 	p, err := h.Herdr.Pane(h.t.Context(), id)
 	ok(h.t, err)
 	return p
 }
 
-func (h *hall) close(want bool) {
+func (h *workspace) close(want bool) {
 	h.t.Helper()
 	if closed, err := h.Close(h.t.Context()); closed != want || err != nil {
 		h.t.Errorf("Close gave %v and %v, want %v", closed, err, want)

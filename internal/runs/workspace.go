@@ -13,15 +13,15 @@ func (r *Run) Launch() (l chamber.Launch, err error) {
 	return l, err
 }
 
-// Hall returns the run's hall outside a chamber, and its launch. It can open panes only while the run is held.
-func (r *Run) Hall(client *herdr.Client) (*agent.Hall, chamber.Launch, error) {
+// Workspace returns the run's workspace outside a chamber, and its launch. It can open panes only while the run is held.
+func (r *Run) Workspace(client *herdr.Client) (*agent.Workspace, chamber.Launch, error) {
 	l, err := r.Launch()
 	if err != nil {
 		return nil, l, err
 	}
-	h := &agent.Hall{Herdr: client, Topic: r.Topic, RunDir: r.Dir, Scratch: l.Scratch}
+	h := &agent.Workspace{Herdr: client, Topic: r.Topic, RunDir: r.Dir, Scratch: l.Scratch}
 	h.Save = func(key string, state any) error {
 		return r.Append(record.Saved, "", nil, chamber.StateFile(key, state))
 	}
-	return h, l, r.State(agent.RoomKey, &h.Room)
+	return h, l, r.State(agent.WorkspaceKey, &h.State)
 }

@@ -26,7 +26,7 @@ func TestSeatsStartTogetherInOneTabOutOfFocus(t *testing.T) {
 	if w := workspaces(t, h.Server); len(w) != 1 || w[0].Label != "council-cache" || len(panes(t, h.Server, w[0].ID)) != 5 {
 		t.Errorf("the workspaces are %+v", w)
 	}
-	if tabs := h.Call("tab.list", map[string]any{"workspace_id": h.Room.ID}).Get("tabs.#.label").Raw; tabs != `["council cache"]` {
+	if tabs := h.Call("tab.list", map[string]any{"workspace_id": h.State.ID}).Get("tabs.#.label").Raw; tabs != `["council cache"]` {
 		t.Errorf("the tabs are %s", tabs)
 	}
 	for _, s := range seats {
@@ -65,10 +65,10 @@ func TestClosingSparesThePanesOfTheUser(t *testing.T) {
 	h := newHall(t)
 	s := h.seat(standin.Script{})
 	ok(t, s.Ready(t.Context()))
-	users, err := h.Herdr.OpenTab(t.Context(), herdr.Tab{Workspace: h.Room.ID, Panes: []herdr.Launch{{Dir: s.spec.Dir, Command: []string{"/bin/cat"}}}})
+	users, err := h.Herdr.OpenTab(t.Context(), herdr.Tab{Workspace: h.State.ID, Panes: []herdr.Launch{{Dir: s.spec.Dir, Command: []string{"/bin/cat"}}}})
 	ok(t, err)
 	h.close(true)
-	if left := panes(t, h.Server, h.Room.ID); len(left) != 1 || left[0].ID != users[0] {
+	if left := panes(t, h.Server, h.State.ID); len(left) != 1 || left[0].ID != users[0] {
 		t.Errorf("%+v is left", left)
 	}
 }
@@ -79,7 +79,7 @@ func TestAWriterLosesItsPaneWhenItIsDone(t *testing.T) {
 	ok(t, h.Assemble(t.Context(), []agent.Seat{reader.Seat, writer.Seat}))
 	reader.Retire(t.Context(), "dropped")
 	writer.Retire(t.Context(), "done")
-	if left := panes(t, h.Server, h.Room.ID); len(left) != 1 || left[0].Label != "Goblin 1 researcher · x (dropped)" {
+	if left := panes(t, h.Server, h.State.ID); len(left) != 1 || left[0].Label != "Goblin 1 researcher · x (dropped)" {
 		t.Errorf("%+v is left", left)
 	}
 }
@@ -88,7 +88,7 @@ func TestAnAgentBackWithoutItsFlagsIsNeverPrompted(t *testing.T) {
 	h := newHall(t)
 	s := h.seat(standin.Script{})
 	s.send().answers()
-	old, room := s.State().Pane, h.Room.ID
+	old, room := s.State().Pane, h.State.ID
 
 	h.Restart()
 	flagless := standin.Install(t, standin.Script{})
@@ -97,8 +97,8 @@ func TestAnAgentBackWithoutItsFlagsIsNeverPrompted(t *testing.T) {
 	s.send().answers()
 
 	expect(t, flagless, standin.Pasted, 0)
-	if state := s.State(); state.Life != 1 || state.Cause != agent.PaneClosed || h.Room.ID != room || !strings.HasSuffix(h.pane(old).Label, "(replaced)") {
-		t.Errorf("the seat is %+v in %s, and its old pane %+v", state, h.Room.ID, h.pane(old))
+	if state := s.State(); state.Life != 1 || state.Cause != agent.PaneClosed || h.State.ID != room || !strings.HasSuffix(h.pane(old).Label, "(replaced)") {
+		t.Errorf("the seat is %+v in %s, and its old pane %+v", state, h.State.ID, h.pane(old))
 	}
 	h.close(true)
 	if w := workspaces(t, h.Server); len(w) != 0 {
@@ -110,7 +110,7 @@ func TestIdsThatAreNowSomeoneElsesAreLeftAlone(t *testing.T) {
 	h := newHall(t)
 	s := h.seat(standin.Script{})
 	s.send().answers()
-	ok(t, h.Herdr.CloseWorkspace(t.Context(), h.Room.ID))
+	ok(t, h.Herdr.CloseWorkspace(t.Context(), h.State.ID))
 	h.Restart()
 
 	// Another council, alike in all but its directory, gets the same ids.
@@ -127,11 +127,11 @@ func TestIdsThatAreNowSomeoneElsesAreLeftAlone(t *testing.T) {
 	h.close(true)
 
 	expect(t, stranger.Agent, standin.Pasted, 0)
-	left := panes(t, h.Server, other.Room.ID)
+	left := panes(t, h.Server, other.State.ID)
 	if !slices.ContainsFunc(left, func(p herdr.Pane) bool { return p.Label == "Goblin 1 researcher · x" }) || len(left) != 1 {
 		t.Errorf("the other council has %+v", left)
 	}
-	if tokens := h.Call("workspace.get", map[string]any{"workspace_id": other.Room.ID}).Get("workspace.tokens"); len(tokens.Map()) > 0 {
+	if tokens := h.Call("workspace.get", map[string]any{"workspace_id": other.State.ID}).Get("workspace.tokens"); len(tokens.Map()) > 0 {
 		t.Errorf("the other council's sidebar has %s", tokens.Raw)
 	}
 }

@@ -1,0 +1,231 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"council/herdr"
+	"council/internal/inert"
+)
+
+// A Workspace is where one run's seats sit: a scratch directory and, with Herdr,
+// a workspace of panes. It touches nothing in Herdr that the run did not create.
+type Workspace struct {
+	Herdr   *herdr.Client // nil for a headless run
+	Topic   string
+	RunDir  string
+	Scratch string // a directory of this run's own, outside RunDir
+	// Save stores the workspace under WorkspaceKey, or a seat's state under its key.
+	Save func(key string, state any) error
+
+	mu    sync.Mutex
+	State WorkspaceState
+}
+
+// WorkspaceKey is the key under which a WorkspaceState is saved.
+const WorkspaceKey = "workspace"
+
+// A WorkspaceState is what a later driver needs to find the run's panes again.
+type WorkspaceState struct {
+	ID     string            `json:"id,omitempty"`
+	Panes  map[string]string `json:"panes,omitempty"`  // each that the run opened, to its terminal
+	Driver string            `json:"driver,omitempty"` // the orchestrator's pane
+}
+
+// Seat returns the seat for spec, continuing from state.
+func (w *Workspace) Seat(spec Spec, state State) Seat {
+	if spec.Pane {
+		return newPane(w, spec, state)
+	}
+	if state.Command != nil { // it sat in a pane before
+		state = State{Life: state.Life + 1}
+	}
+	s := &subprocess{workspace: w, spec: spec, state: state}
+	if w.Herdr != nil {
+		return &shown{s}
+	}
+	return s
+}
+
+// A tenant is a seat that has, or wants, a pane.
+type tenant interface {
+	// wants returns the pane to open, or nil if the seat has one.
+	wants(ctx context.Context) (*herdr.Launch, error)
+	moveIn(p herdr.Pane) error
+}
+
+// Assemble opens one tab for those of seats that have no pane, all at once.
+func (w *Workspace) Assemble(ctx context.Context, seats []Seat) error {
+	var tenants []tenant
+	var launches []herdr.Launch
+	for _, s := range seats {
+		t, ok := s.(tenant)
+		if !ok {
+			continue
+		}
+		l, err := t.wants(ctx)
+		if err != nil {
+			return err
+		}
+		if l != nil {
+			tenants, launches = append(tenants, t), append(launches, *l)
+		}
+	}
+	if len(tenants) == 0 {
+		return nil
+	}
+	panes, err := w.open(ctx, "council "+w.Topic, launches)
+	for i, p := range panes {
+		err = errors.Join(err, tenants[i].moveIn(p))
+	}
+	return err
+}
+
+func (w *Workspace) open(ctx context.Context, label string, launches []herdr.Launch) ([]herdr.Pane, error) {
+	ctx = context.WithoutCancel(ctx) // a pane that was opened has to be recorded
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	tab := herdr.Tab{Label: label, Panes: launches}
+	present, err := w.panes(ctx)
+	if err == nil && present == nil {
+		tab.Replace, err = w.create(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	tab.Workspace = w.State.ID
+	ids, err := w.Herdr.OpenTab(ctx, tab)
+	if err != nil {
+		return nil, err
+	}
+	var panes []herdr.Pane
+	for _, id := range ids {
+		p, err := w.Herdr.Pane(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		panes, w.State.Panes[id] = append(panes, p), p.TerminalID
+	}
+	return panes, w.Save(WorkspaceKey, w.State)
+}
+
+// create makes the workspace, and returns the tab of the shell that it comes with.
+func (w *Workspace) create(ctx context.Context) (tab string, err error) {
+	label := "council-" + w.Topic
+	if w.State.ID == "" {
+		w.closeUnrecorded(ctx, label)
+	}
+	made, shell, err := w.Herdr.CreateWorkspace(ctx, label, w.Scratch)
+	if err != nil {
+		return "", err
+	}
+	w.State = WorkspaceState{ID: made.ID, Panes: map[string]string{shell.ID: shell.TerminalID}}
+	return made.TabID, w.Save(WorkspaceKey, w.State)
+}
+
+// closeUnrecorded closes a workspace that a driver made just before it died. At worst that one stays.
+func (w *Workspace) closeUnrecorded(ctx context.Context, label string) {
+	all, _ := w.Herdr.Workspaces(ctx)
+	for _, other := range slices.DeleteFunc(all, func(other herdr.Workspace) bool { return other.Label != label }) {
+		if panes, _ := w.Herdr.Panes(ctx, other.ID); len(panes) == 1 && panes[0].Dir == w.Scratch {
+			_ = w.Herdr.CloseWorkspace(ctx, other.ID)
+		}
+	}
+}
+
+// panes lists the run's workspace, or nothing if its id no longer names it. Ids
+// are reused after a restart, so it takes a terminal that the run started, or a
+// restored pane in the run's own directory.
+func (w *Workspace) panes(ctx context.Context) ([]herdr.Pane, error) {
+	if w.State.ID == "" {
+		return nil, nil
+	}
+	panes, err := w.Herdr.Panes(ctx, w.State.ID)
+	if slices.ContainsFunc(panes, func(p herdr.Pane) bool { return w.State.Panes[p.ID] == p.TerminalID || w.inScratch(p) }) {
+		return panes, nil
+	}
+	if herdr.HasCode(err, "workspace_not_found") {
+		err = nil
+	}
+	return nil, err
+}
+
+// inScratch reports whether p is a seat's, by its directory. A pane that the user split off has that too, but no label.
+func (w *Workspace) inScratch(p herdr.Pane) bool {
+	return w.Scratch != "" && p.Label != "" && strings.HasPrefix(p.Dir, w.Scratch+"/")
+}
+
+// Close closes the run's panes, and reports whether there were any. The
+// workspace goes with them, unless the user has opened a pane in it.
+func (w *Workspace) Close(ctx context.Context) (bool, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	all, err := w.panes(ctx)
+	own := slices.DeleteFunc(slices.Clone(all), func(p herdr.Pane) bool { return w.State.Panes[p.ID] == "" && !w.inScratch(p) })
+	if len(own) > 0 && len(own) == len(all) {
+		return true, w.Herdr.CloseWorkspace(ctx, w.State.ID)
+	}
+	for _, p := range own {
+		err = errors.Join(err, w.Herdr.ClosePane(ctx, p.ID))
+	}
+	return len(own) > 0, err
+}
+
+// Post shows values in the sidebar beside the run's workspace. It is only a courtesy, and never fails.
+func (w *Workspace) Post(ctx context.Context, tokens map[string]string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if panes, _ := w.panes(ctx); panes != nil {
+		_ = w.Herdr.SetTokens(ctx, w.State.ID, "council", tokens)
+	}
+}
+
+// Orchestrate runs argv in a pane of the run's workspace, in place of an earlier orchestrator.
+func (w *Workspace) Orchestrate(ctx context.Context, argv []string, dir string) error {
+	old, _ := w.Herdr.Pane(ctx, w.State.Driver) // there may be none
+	launch := held("council orchestrator", dir, Launch{Argv: argv}, herdrVariables)
+	panes, err := w.open(ctx, "orchestrator", []herdr.Launch{launch})
+	if err != nil {
+		return err
+	}
+	if old.ID != "" && w.State.Panes[old.ID] == old.TerminalID {
+		_ = w.Herdr.ClosePane(ctx, old.ID) // it only holds the last driver's output
+	}
+	w.State.Driver = panes[0].ID
+	return w.Save(WorkspaceKey, w.State)
+}
+
+func paneLabel(s Spec) string {
+	return inert.Line(fmt.Sprintf("%s %s · %s", s.Name, pick(s.Edit, "writer", "researcher"), s.Kind.Name))
+}
+
+// find returns the seat's pane, if it still has the terminal that the run started.
+func (w *Workspace) find(ctx context.Context, s State) (p herdr.Pane, ours bool, err error) {
+	if s.Pane == "" {
+		return p, false, nil
+	}
+	// A server that is being upgraded in place is away for a moment.
+	for start := time.Now(); ; {
+		p, err = w.Herdr.Pane(ctx, s.Pane)
+		if !errors.Is(err, herdr.ErrUnreachable) || time.Since(start) > 3*time.Second || sleep(ctx) != nil {
+			break
+		}
+	}
+	if herdr.HasCode(err, "pane_not_found") {
+		err = nil
+	}
+	return p, err == nil && p.TerminalID == s.Terminal, err
+}
+
+// relabel marks a seat's pane, also one that a restart of Herdr brought back without its agent.
+func (w *Workspace) relabel(ctx context.Context, spec Spec, s State, why string) {
+	p, ours, _ := w.find(ctx, s)
+	if ours || p.Label == paneLabel(spec) && spec.OwnDir && p.Dir == spec.Dir {
+		_ = w.Herdr.RenamePane(ctx, p.ID, paneLabel(spec)+" ("+why+")") // a label is only for the eye
+	}
+}
