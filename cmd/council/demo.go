@@ -52,7 +52,7 @@ func demoCommand() *cobra.Command {
 		o.Kinds = map[string]agent.Kind{}
 		for i := range *seats {
 			name := fmt.Sprint("scripted-", i+1)
-			o.Kinds[name] = agent.Kind{Name: name, ReadOnly: agent.Enforced, Command: []string{self, "scripted", strconv.Itoa(i), delay.String()}}
+			o.Kinds[name] = agent.CommandKind(name, agent.Enforced, self, "scripted", strconv.Itoa(i), delay.String())
 			names = append(names, name)
 		}
 		o.Headless = o.Headless || s.connect(cmd.Context()) != nil

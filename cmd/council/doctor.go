@@ -146,17 +146,17 @@ func (d *doctor) kinds(ctx context.Context) []finding {
 }
 
 func (d *doctor) examine(ctx context.Context, k agent.Kind) []finding {
-	inPane, about := !d.options.Headless && !k.Custom(), "a custom command"
+	transport, about := k.Transport(!d.options.Headless), "a custom command"
 	if !k.Custom() { // a custom command might take --version for a prompt
 		var err error
 		if about, err = k.Version(ctx); err != nil {
 			return []finding{{gradeProblem, k.Name, err.Error(), "reinstall it"}}
 		}
 	}
-	if err := k.CheckFlags(ctx, inPane); err != nil {
+	if err := k.CheckFlags(ctx, transport); err != nil {
 		return []finding{{gradeProblem, k.Name, about + ": " + err.Error(), "update it"}}
 	}
-	level, why := k.Enforcement(inPane, "")
+	level, why := k.Enforcement(transport, "")
 	f := finding{gradeGood, k.Name, about + "; read-only: " + level, ""}
 	switch {
 	case why != "":
@@ -174,7 +174,7 @@ func (d *doctor) examine(ctx context.Context, k agent.Kind) []finding {
 
 func (d *doctor) try(ctx context.Context, k agent.Kind) finding {
 	switch {
-	case !k.Custom() && k.Format == "":
+	case k.Sort == agent.ScreenCLI:
 		return finding{gradeNote, k.Name, "not tried: it sits only in a pane", "try it in a run"}
 	case !k.Custom() && k.ReadOnly == agent.Unenforced:
 		return finding{gradeNote, k.Name, "not tried: nothing holds it read-only", "try it in a run, which asks first"}

@@ -5,6 +5,7 @@ package agent
 import (
 	"cmp"
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -26,9 +27,20 @@ const (
 	Unenforced = "none"
 )
 
+// A Sort is what manner of program a kind is. It is decided once, when the kind is loaded.
+type Sort string
+
+// The sorts. Their names are stored in a run's launch.
+const (
+	AgentCLI     Sort = "cli"     // its replies are read from its transcript or its event stream
+	ScreenCLI    Sort = "screen"  // its replies can only be read from its pane
+	PlainCommand Sort = "command" // the user's own: prompt on stdin, reply on stdout
+)
+
 // A Kind describes one agent CLI. docs/agents.md explains the keys.
 type Kind struct {
 	Name       string   `toml:"-" json:"name"`
+	Sort       Sort     `toml:"-" json:"sort"`
 	Extends    string   `toml:"extends" json:"-"`
 	Command    []string `toml:"command" json:"command,omitempty"`
 	Executable string   `toml:"executable" json:"executable,omitempty"`
@@ -76,22 +88,52 @@ func Kinds(user map[string]Kind) (map[string]Kind, error) {
 	}
 	for name, k := range shipped {
 		k.Name, k.Executable, k.ReadOnly = name, cmp.Or(k.Executable, name), cmp.Or(k.ReadOnly, Unenforced)
+		k.Sort = k.sortByKeys()
 		shipped[name] = k
 	}
 	kinds := maps.Clone(shipped)
 	for name, k := range user {
-		if base, ok := shipped[cmp.Or(k.Extends, name)]; ok && !k.Custom() {
+		if base, ok := shipped[cmp.Or(k.Extends, name)]; ok && k.sortByKeys() != PlainCommand {
 			k = k.over(base)
 		} else if k.Extends != "" {
 			return nil, fmt.Errorf("kinds.%s: extends needs a built-in kind and no command, not %q", name, k.Extends)
 		}
-		k.Name, k.ReadOnly = name, cmp.Or(k.ReadOnly, Unenforced)
+		k.Name, k.Sort, k.ReadOnly = name, k.sortByKeys(), cmp.Or(k.ReadOnly, Unenforced)
 		if err := k.check(); err != nil {
 			return nil, fmt.Errorf("kinds.%s: %w", name, err)
 		}
 		kinds[name] = k
 	}
 	return kinds, nil
+}
+
+// CommandKind returns the kind that runs argv for each turn.
+func CommandKind(name, readOnly string, argv ...string) Kind {
+	return Kind{Name: name, Sort: PlainCommand, ReadOnly: readOnly, Command: argv}
+}
+
+// UnmarshalJSON also reads a launch of format 1, which names no sort.
+func (k *Kind) UnmarshalJSON(data []byte) error {
+	type stored Kind
+	if err := json.Unmarshal(data, (*stored)(k)); err != nil {
+		return err
+	}
+	k.Sort = cmp.Or(k.Sort, k.sortByKeys())
+	if k.Sort != k.sortByKeys() {
+		return fmt.Errorf("the kind %q is of the sort %q, which does not fit its keys or needs a newer council", k.Name, k.Sort)
+	}
+	return nil
+}
+
+// sortByKeys is the one place where the keys that a kind was given decide its sort.
+func (k Kind) sortByKeys() Sort {
+	switch {
+	case len(k.Command) > 0:
+		return PlainCommand
+	case k.Format != "":
+		return AgentCLI
+	}
+	return ScreenCLI
 }
 
 // over lays what k sets over base. Its rules are added, before those of base that end the command line.
@@ -141,7 +183,7 @@ func (k Kind) check() error {
 }
 
 // Custom reports whether the kind is a plain command: prompt on stdin, reply on stdout.
-func (k Kind) Custom() bool { return len(k.Command) > 0 }
+func (k Kind) Custom() bool { return k.Sort == PlainCommand }
 
 // Program is the name of the kind's executable.
 func (k Kind) Program() string {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -87,18 +88,18 @@ func TestCommandLinesOfTheUntestedCLIs(t *testing.T) {
 		resume bool
 		want   string
 	}{
-		{"agy", Spec{Pane: true}, false, "agy --mode plan --sandbox"},
-		{"agy", Spec{Pane: true, Edit: true, Model: "M"}, false, "agy --mode accept-edits --sandbox --model M"},
+		{"agy", Spec{Transport: Pane}, false, "agy --mode plan --sandbox"},
+		{"agy", Spec{Transport: Pane, Edit: true, Model: "M"}, false, "agy --mode accept-edits --sandbox --model M"},
 		{"agy", Spec{}, true, "agy --mode plan --sandbox --output-format json --print-timeout 24h -p PROMPT"},
-		{"grok", Spec{Pane: true, Web: true}, false, "grok --no-auto-update --sandbox read-only --session-id ID"},
-		{"grok", Spec{Pane: true, Web: true, Edit: true}, false, "grok --no-auto-update --sandbox workspace --allow Edit --allow Write --session-id ID"},
+		{"grok", Spec{Transport: Pane, Web: true}, false, "grok --no-auto-update --sandbox read-only --session-id ID"},
+		{"grok", Spec{Transport: Pane, Web: true, Edit: true}, false, "grok --no-auto-update --sandbox workspace --allow Edit --allow Write --session-id ID"},
 		{"grok", Spec{Model: "M"}, true, "grok --no-auto-update --sandbox read-only --disable-web-search -r ID -m M --output-format json --prompt-file /dev/stdin" + adviser},
-		{"cursor", Spec{Pane: true, OwnDir: true}, false, "cursor-agent --sandbox enabled --mode ask"},
+		{"cursor", Spec{Transport: Pane, OwnDir: true}, false, "cursor-agent --sandbox enabled --mode ask"},
 		{"cursor", Spec{OwnDir: true, Edit: true}, false, "cursor-agent -p --output-format json --trust --sandbox enabled"},
 		{"cursor", Spec{Model: "M"}, true, "cursor-agent -p --output-format json --sandbox enabled --mode ask --resume ID --model M"},
 	} {
-		c.spec.Kind = builtInKind(t, c.kind)
-		if got := commandLine(c.spec, c.resume); got != c.want || c.spec.NoTools() != strings.HasSuffix(got, adviser) {
+		c.spec.Kind, c.spec.Transport = builtInKind(t, c.kind), cmp.Or(c.spec.Transport, Subprocess)
+		if got := commandLine(c.spec, c.resume); got != c.want || c.spec.Can().ReadFiles == strings.HasSuffix(got, adviser) {
 			t.Errorf("got  %s\nwant %s", got, c.want)
 		}
 	}
@@ -111,8 +112,8 @@ func TestAPromptThatWouldBeCutIsRefused(t *testing.T) {
 	}{
 		{Spec{Kind: builtInKind(t, "grok")}, 25_000, 25_001},
 		{Spec{Kind: builtInKind(t, "agy")}, 130_000, 132_000},
-		{Spec{Kind: Kind{Command: []string{"llm", "--ask={prompt}"}}}, 130_000, 132_000},
-		{Spec{Kind: builtInKind(t, "agy"), Pane: true}, 1_000_000, 1 << 20},
+		{Spec{Kind: CommandKind("llm", Enforced, "llm", "--ask={prompt}")}, 130_000, 132_000},
+		{Spec{Kind: builtInKind(t, "agy"), Transport: Pane}, 1_000_000, 1 << 20},
 	} {
 		check(t, c.spec.Fits(strings.Repeat("x", c.fits)))
 		expectClass(t, c.spec.Fits(strings.Repeat("x", c.over)), TooLong, "bytes")

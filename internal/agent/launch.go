@@ -21,13 +21,13 @@ type Spec struct {
 	Model   string   `json:"model,omitempty"`
 	Servers []string `json:"servers,omitempty"` // the user's MCP servers, to turn off
 
-	Key     string `json:"-"` // names the seat's state and files
-	Dir     string `json:"-"`
-	OwnDir  bool   `json:"-"` // this run made Dir
-	Pane    bool   `json:"-"`
-	Edit    bool   `json:"-"`
-	Web     bool   `json:"-"`
-	Neutral bool   `json:"-"`
+	Transport Transport `json:"-"` // chosen by each driver
+	Key       string    `json:"-"` // names the seat's state and files
+	Dir       string    `json:"-"`
+	OwnDir    bool      `json:"-"` // this run made Dir
+	Edit      bool      `json:"-"`
+	Web       bool      `json:"-"`
+	Neutral   bool      `json:"-"`
 }
 
 // A Launch is a command, ready to start.
@@ -51,7 +51,7 @@ var tomlEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 // matters only to a kind that takes it as an argument.
 func (s Spec) Launch(session string, resume bool, file, prompt string) Launch {
 	holds := []string{
-		pick(s.Pane, "pane", "headless"), pick(s.Edit, "edit", "read-only"), pick(s.Web, "web", "no-web"),
+		pick(s.Transport == Pane, "pane", "headless"), pick(s.Edit, "edit", "read-only"), pick(s.Web, "web", "no-web"),
 		pick(s.Neutral, "neutral", "repo"), pick(s.OwnDir, "own-dir", ""), pick(resume, "resume", "first"),
 		pick(s.Model != "", "model", ""), "each-server",
 	}
@@ -63,7 +63,9 @@ func (s Spec) Launch(session string, resume bool, file, prompt string) Launch {
 			l.Argv = append(l.Argv, fill.Replace(a))
 		}
 	}
-	if add(s.Kind.Command, ""); !s.Kind.Custom() {
+	if s.Kind.Custom() {
+		add(s.Kind.Command, "")
+	} else {
 		l.Argv = []string{s.Kind.Executable}
 	}
 	for _, r := range s.Kind.Rules {
@@ -85,9 +87,6 @@ func (s Spec) Launch(session string, resume bool, file, prompt string) Launch {
 	return l
 }
 
-// NoTools reports whether the seat must answer without reading files.
-func (s Spec) NoTools() bool { return s.Launch("", false, "", "").NoTools }
-
 // maxArgument is just under the most that Linux passes in one argument.
 const maxArgument = 131000
 
@@ -101,7 +100,7 @@ func (s Spec) Fits(prompt string) error {
 	switch {
 	case limit > 0 && len(sent) > limit:
 		return &Fault{TooLong, fmt.Sprintf("the prompt has %d bytes and %s takes %d", len(sent), s.Kind.Name, limit)}
-	case s.Pane && !herdr.PromptFits(sent):
+	case s.Transport == Pane && !herdr.PromptFits(sent):
 		return &Fault{TooLong, fmt.Sprintf("the prompt of %d bytes is over Herdr's request limit of 1 MiB", len(sent))}
 	}
 	return nil

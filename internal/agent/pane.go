@@ -26,11 +26,8 @@ type pane struct {
 	readers   map[string]*transcript.Reader
 }
 
-func newPane(h *Workspace, spec Spec, state State) *pane {
-	if state.Command == nil && state.Remembers { // it ran headless before
-		state = State{Life: state.Life + 1}
-	}
-	return &pane{face: faceOf(spec.Kind), workspace: h, spec: spec, state: state}
+func newPane(w *Workspace, spec Spec, state State) Seat {
+	return &pane{face: faceOf(spec.Kind), workspace: w, spec: spec, state: state}
 }
 
 func (p *pane) State() State { return p.state }
@@ -76,7 +73,7 @@ func (p *pane) Retire(ctx context.Context, why string) {
 		_ = p.press(ctx, "esc", "esc") // stop paying for a reply that nobody will read
 	}
 	p.workspace.relabel(ctx, p.spec, p.state, why)
-	p.state, p.readers, p.face = State{Life: p.state.Life + 1, Model: p.state.Model}, nil, faceOf(p.spec.Kind)
+	p.state, p.readers, p.face = p.state.nextLife(), nil, faceOf(p.spec.Kind)
 }
 
 func (p *pane) replace(ctx context.Context, cause *Fault) {
@@ -173,7 +170,7 @@ func (p *pane) Ready(ctx context.Context) error {
 			return err
 		case p.takesPrompt(v, still):
 			return nil
-		case !trusted && p.spec.OwnDir && p.state.Answered == "" && p.asksTrust(v) && still > glance:
+		case !trusted && p.spec.OwnDir && !p.state.proven() && p.asksTrust(v) && still > glance:
 			trusted, err = true, p.press(ctx, p.spec.Kind.TrustKeys...)
 			since = time.Now()
 		case (p.dialog(v) || p.asksTrust(v)) && still > settle, time.Since(start) > patience:
@@ -193,7 +190,7 @@ func (p *pane) meddled(v view, still time.Duration) error {
 		return &Fault{TypedInto, "text was left in its input box"}
 	}
 	// Some CLIs print their model's escape sequences raw, which can wipe the box.
-	if p.state.Answered != "" && p.ready != nil && !p.box(v) && !p.draft(v) && !v.asks() && v.Status != "working" && still > 5*settle {
+	if p.state.proven() && p.ready != nil && !p.box(v) && !p.draft(v) && !v.asks() && v.Status != "working" && still > 5*settle {
 		return &Fault{Undelivered, "its input box is gone, and it asks nothing"}
 	}
 	if p.state.Transcript != "" {
@@ -205,7 +202,7 @@ func (p *pane) meddled(v view, still time.Duration) error {
 }
 
 func (p *pane) takesPrompt(v view, still time.Duration) bool {
-	proven := p.state.Answered != ""
+	proven := p.state.proven()
 	if p.ready == nil {
 		return v.Agent != "" && v.Status != "working" && !v.asks() && (proven || !p.asksTrust(v) && still > settle && v.tail(1) != "")
 	}

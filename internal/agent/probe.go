@@ -31,7 +31,8 @@ func (k Kind) Locate() (Kind, error) {
 	if err != nil {
 		return k, fmt.Errorf("%s %w: no %q on PATH", k.Name, ErrNotInstalled, k.Program())
 	}
-	if k.Executable = path; k.Custom() {
+	k.Executable = path
+	if k.Custom() {
 		k.Command = append([]string{path}, k.Command[1:]...)
 	}
 	return k, nil
@@ -62,12 +63,12 @@ func (k Kind) Version(ctx context.Context) (string, error) {
 
 // CheckFlags fails if the installed CLI lacks a flag that read-only depends on.
 // A pass is remembered until the executable changes, since --help can take seconds.
-func (k Kind) CheckFlags(ctx context.Context, pane bool) error {
+func (k Kind) CheckFlags(ctx context.Context, t Transport) error {
 	help, needs := []string{"--help"}, k.Needs
-	if !pane && k.HeadlessHelp != nil {
+	if t == Subprocess && k.HeadlessHelp != nil {
 		help = k.HeadlessHelp
 	}
-	if !pane && k.HeadlessNeeds != nil {
+	if t == Subprocess && k.HeadlessNeeds != nil {
 		needs = k.HeadlessNeeds
 	}
 	info, err := os.Stat(k.Program())
@@ -116,8 +117,8 @@ func (k Kind) Servers(ctx context.Context) ([]string, error) {
 
 // Enforcement is how far the kind is held read-only on this machine, and why it
 // is less than the kind's own level, if it is. dir is the user's directory, if the seat is to work on it.
-func (k Kind) Enforcement(pane bool, dir string) (level, why string) {
-	if !pane || k.ReadOnly != Enforced {
+func (k Kind) Enforcement(t Transport, dir string) (level, why string) {
+	if t != Pane || k.ReadOnly != Enforced {
 		return k.ReadOnly, ""
 	}
 	var files []string

@@ -31,23 +31,23 @@ func fakeCodex(t *testing.T, script string) Kind {
 
 func TestAMissingFlagIsNamed(t *testing.T) {
 	k := fakeCodex(t, `[ "$1" = exec ] && echo --ignore-rules; echo --sandbox --ask-for-approval --no-daemon-log --disable`)
-	check(t, k.CheckFlags(t.Context(), false))
-	if err := k.CheckFlags(t.Context(), true); err == nil || !strings.Contains(err.Error(), "lacks --no-daemon, which read-only depends on") {
+	check(t, k.CheckFlags(t.Context(), Subprocess))
+	if err := k.CheckFlags(t.Context(), Pane); err == nil || !strings.Contains(err.Error(), "lacks --no-daemon, which read-only depends on") {
 		t.Errorf("in a pane: %v", err)
 	}
-	if err := fakeCodex(t, "echo no node >&2; exit 127").CheckFlags(t.Context(), false); err == nil || !strings.Contains(err.Error(), "exit status 127: no node") {
+	if err := fakeCodex(t, "echo no node >&2; exit 127").CheckFlags(t.Context(), Subprocess); err == nil || !strings.Contains(err.Error(), "exit status 127: no node") {
 		t.Errorf("a broken program: %v", err)
 	}
 }
 
 func TestAPassLastsUntilTheProgramChanges(t *testing.T) {
 	k := fakeCodex(t, `echo >>"$HOME/asked"; echo --sandbox --ignore-rules --disable`)
-	check(t, errors.Join(k.CheckFlags(t.Context(), false), k.CheckFlags(t.Context(), false)))
+	check(t, errors.Join(k.CheckFlags(t.Context(), Subprocess), k.CheckFlags(t.Context(), Subprocess)))
 	if asked := size(filepath.Join(os.Getenv("HOME"), "asked")); asked != 1 {
 		t.Errorf("asked %d times", asked)
 	}
 	writeScript(t, k.Program(), "echo --sandbox")
-	if k.CheckFlags(t.Context(), false) == nil {
+	if k.CheckFlags(t.Context(), Subprocess) == nil {
 		t.Error("a downgrade passed")
 	}
 }
@@ -69,8 +69,8 @@ func TestTheUsersMCPServersAreTurnedOffOrTheRunIsRefused(t *testing.T) {
 func TestAllowRulesWeakenAPane(t *testing.T) {
 	k := fakeCodex(t, "")
 	levels := func() string {
-		headless, _ := k.Enforcement(false, "")
-		pane, _ := k.Enforcement(true, "")
+		headless, _ := k.Enforcement(Subprocess, "")
+		pane, _ := k.Enforcement(Pane, "")
 		return headless + " " + pane
 	}
 	before, rules := levels(), filepath.Join(os.Getenv("CODEX_HOME"), "rules")
@@ -88,8 +88,8 @@ func TestAProjectsSettingsWeakenCodexInAPane(t *testing.T) {
 	if err := errors.Join(err, os.Mkdir(filepath.Dir(settings), 0o700), os.WriteFile(settings, []byte("[mcp_servers.x]"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	inside, why := kinds["codex"].Enforcement(true, filepath.Join(project, "src"))
-	if neutral, _ := kinds["codex"].Enforcement(true, ""); inside != Partial || !strings.Contains(why, settings) || neutral != Enforced {
+	inside, why := kinds["codex"].Enforcement(Pane, filepath.Join(project, "src"))
+	if neutral, _ := kinds["codex"].Enforcement(Pane, ""); inside != Partial || !strings.Contains(why, settings) || neutral != Enforced {
 		t.Errorf("in the project %s (%s), and outside it %s", inside, why, neutral)
 	}
 }

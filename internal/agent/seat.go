@@ -32,22 +32,6 @@ type Seat interface {
 	State() State
 }
 
-// State is what a later driver needs to find a seat again.
-type State struct {
-	Life       int              `json:"life"`
-	Remembers  bool             `json:"remembers,omitempty"` // the life keeps its earlier turns
-	Cause      string           `json:"cause,omitempty"`     // why the last life was found to be over
-	Session    string           `json:"session,omitempty"`
-	Model      string           `json:"model,omitempty"`
-	Total      transcript.Usage `json:"total,omitzero"`
-	Pane       string           `json:"pane,omitempty"`
-	Terminal   string           `json:"terminal,omitempty"`
-	Command    []string         `json:"command,omitempty"`
-	Launched   time.Time        `json:"launched,omitzero"`
-	Transcript string           `json:"transcript,omitempty"`
-	Answered   string           `json:"answered,omitempty"` // the nonce of the last turn in a pane
-}
-
 // A Request is one turn.
 type Request struct {
 	Prompt     string // before escaping; it contains Nonce

@@ -33,12 +33,22 @@ type subprocess struct {
 	pid       int
 }
 
+func newSubprocess(w *Workspace, spec Spec, state State) Seat {
+	s := &subprocess{workspace: w, spec: spec, state: state}
+	if w.Herdr != nil {
+		return &shown{s}
+	}
+	return s
+}
+
 func (s *subprocess) State() State                            { return s.state }
 func (s *subprocess) Ready(context.Context) error             { return nil }
 func (s *subprocess) Dismiss(context.Context, []string) error { return nil }
 
 func (s *subprocess) Retire(context.Context, string) {
-	s.state = State{Life: s.state.Life + 1, Model: s.state.Model, Pane: s.state.Pane, Terminal: s.state.Terminal}
+	next := s.state.nextLife()
+	next.Pane, next.Terminal = s.state.Pane, s.state.Terminal
+	s.state = next
 }
 
 func (s *subprocess) spool(r Request, suffix string) string {
@@ -195,7 +205,8 @@ func (s *subprocess) account(turn transcript.Turn) transcript.Turn {
 	case "tokens":
 		u.Input, u.Cached, u.Output = max(u.Input-before.Input, 0), max(u.Cached-before.Cached, 0), max(u.Output-before.Output, 0)
 	}
-	if s.state.Remembers = s.spec.Kind.Knows("resume") && turn.Session != ""; s.state.Remembers {
+	s.state.Remembers = s.spec.Can().KeepSession && turn.Session != ""
+	if s.state.Remembers {
 		s.state.Session = turn.Session
 	} else {
 		s.state.Total = transcript.Usage{}

@@ -31,13 +31,13 @@ type bench struct {
 
 // newBench puts script in place of a built-in kind's executable, or makes it a custom command.
 func newBench(t *testing.T, kind, script string) *bench {
-	k := Kind{Command: []string{"sh", "-c", script}}
+	k := CommandKind("", Unenforced, "sh", "-c", script)
 	if kind != "" {
 		k = builtInKind(t, kind)
 		k.Executable, k.Rules = "sh", append([]Rule{{Args: []string{"-c", script, kind}}}, k.Rules...)
 	}
 	b := &bench{
-		t: t, workspace: &Workspace{RunDir: t.TempDir(), Scratch: t.TempDir()}, spec: Spec{Kind: k, Key: "seat", Dir: t.TempDir()},
+		t: t, workspace: &Workspace{RunDir: t.TempDir(), Scratch: t.TempDir()}, spec: Spec{Kind: k, Transport: Subprocess, Key: "seat", Dir: t.TempDir()},
 		turn: Request{Prompt: "Plan it. Turn n1.\n", Nonce: "n1", Terminator: "END-OF-PLAN", Timeout: time.Minute},
 	}
 	check(t, os.MkdirAll(filepath.Join(b.workspace.RunDir, journal.Spool), 0o700))

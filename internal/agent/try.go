@@ -30,7 +30,7 @@ func (s Spec) Try(ctx context.Context, timeout time.Duration) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	s.Key, s.Dir, s.OwnDir, s.Neutral = "seat", filepath.Join(dir, "seat"), true, true
+	s.Transport, s.Key, s.Dir, s.OwnDir, s.Neutral = Subprocess, "seat", filepath.Join(dir, "seat"), true, true
 	s.Servers, err = s.Kind.Servers(ctx)
 	if err = errors.Join(err, os.Mkdir(s.Dir, 0o700), os.MkdirAll(filepath.Join(dir, journal.Spool), 0o700)); err != nil {
 		return err

@@ -37,21 +37,6 @@ type WorkspaceState struct {
 	Driver string            `json:"driver,omitempty"` // the orchestrator's pane
 }
 
-// Seat returns the seat for spec, continuing from state.
-func (w *Workspace) Seat(spec Spec, state State) Seat {
-	if spec.Pane {
-		return newPane(w, spec, state)
-	}
-	if state.Command != nil { // it sat in a pane before
-		state = State{Life: state.Life + 1}
-	}
-	s := &subprocess{workspace: w, spec: spec, state: state}
-	if w.Herdr != nil {
-		return &shown{s}
-	}
-	return s
-}
-
 // A tenant is a seat that has, or wants, a pane.
 type tenant interface {
 	// wants returns the pane to open, or nil if the seat has one.

@@ -47,7 +47,7 @@ func permission(s *Seat) string {
 	switch {
 	case s.spec.Edit:
 		text = "Permission mode: edit. Change files in your working directory only."
-	case s.spec.NoTools():
+	case !s.spec.Can().ReadFiles:
 		text += " You have no tools: call none, and answer from this message alone."
 	}
 	if !s.spec.Web {

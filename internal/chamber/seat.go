@@ -31,9 +31,9 @@ type Seat struct {
 // kind that is not held read-only gets a directory of its own too, for a copy.
 func Place(spec agent.Spec, s record.Settings, l Launch, inHerdr bool) agent.Spec {
 	spec.Key, spec.Web, spec.Neutral = inert.Slug(spec.Name), s.Web == "on", s.Context == record.Neutral
-	spec.Pane = inHerdr && !spec.Kind.Custom()
+	spec.Transport = spec.Kind.Transport(inHerdr)
 	spec.Dir, spec.OwnDir = filepath.Join(l.Scratch, spec.Key), true
-	if level, _ := spec.Kind.Enforcement(spec.Pane, l.Cwd); !spec.Neutral && level == agent.Enforced {
+	if level, _ := spec.Kind.Enforcement(spec.Transport, l.Cwd); !spec.Neutral && level == agent.Enforced {
 		spec.Dir, spec.OwnDir = l.Cwd, false
 	}
 	return spec

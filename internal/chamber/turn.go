@@ -63,12 +63,12 @@ func (c *Chamber) turn(t task) *record.Turn {
 		if !errors.Is(err, agent.ErrNoTrace) {
 			return c.end(t, reply, err)
 		}
-		if !s.spec.Pane {
+		if !s.spec.Transport.Resident() {
 			s.agent.Retire(c.ctx, "") // its session may hold half of this turn
 		}
 	}
 
-	if s.spec.Pane && s.agent.State().Transcript == "" {
+	if s.agent.State().Starting() {
 		c.show(Event{Seat: s.Name, State: "starting", Busy: true, Tokens: c.tokens(s)})
 	}
 	err := c.pastDialogs(t, func() error { return s.agent.Ready(c.ctx) })
@@ -210,7 +210,7 @@ func (c *Chamber) read(t task, reply agent.Reply, res *record.Result, files jour
 	if words, limit := len(strings.Fields(text)), cmp.Or(t.words, c.Settings.Words); words > limit {
 		note(fmt.Sprintf("%d words, over the cap of %d", words, limit))
 	}
-	if t.seat.spec.NoTools() && t.attempt == "1" && strings.HasPrefix(c.folder(t.round), "01-") {
+	if !t.seat.spec.Can().ReadFiles && t.attempt == "1" && strings.HasPrefix(c.folder(t.round), "01-") {
 		note("advised without reading files")
 	}
 	reading, err := t.read(text, note)

@@ -26,7 +26,7 @@ func Installed(kinds map[string]agent.Kind) (names []string) {
 	for _, name := range slices.Sorted(maps.Keys(kinds)) {
 		if kinds[name].Custom() {
 			commands = append(commands, name)
-		} else if kinds[name].Format != "" {
+		} else if kinds[name].Sort == agent.AgentCLI {
 			clis = append(clis, name)
 		}
 	}
@@ -142,9 +142,9 @@ func resolve(kinds map[string]agent.Kind, given string) (spec agent.Spec, err er
 
 func (p *Plan) enforcement(k agent.Kind, s record.Settings) (level, why string) {
 	if s.Context == record.Neutral {
-		return k.Enforcement(!s.Headless, "")
+		return k.Enforcement(k.Transport(!s.Headless), "")
 	}
-	return k.Enforcement(!s.Headless, p.Launch.Cwd)
+	return k.Enforcement(k.Transport(!s.Headless), p.Launch.Cwd)
 }
 
 func (p *Plan) warnOfLimits(o *config.Options) {
@@ -159,7 +159,8 @@ func (p *Plan) warnOfLimits(o *config.Options) {
 			p.warn(fmt.Sprintf("%s is only partly held read-only (%s); its directory is watched.", k.Name, cmp.Or(why, "it has no full sandbox")),
 				"A researcher was only partly held read-only; its directory was watched.")
 		}
-		if o.Web == "off" && !k.Custom() && !k.Knows("web") && !k.Knows("no-web") {
+		s.Transport, s.Web = k.Transport(!o.Headless), o.Web != "off"
+		if !s.Web && s.Can().SearchWeb {
 			p.warn(k.Name+" has no switch for its web tools; it is only told not to use them.", "A researcher's web tools could not be removed.")
 		}
 	}
@@ -175,10 +176,10 @@ func Check(ctx context.Context, seats []agent.Spec, inPanes bool) error {
 	for name, specs := range byKind {
 		group.Go(func() error {
 			k := specs[0].Kind
-			if !inPanes && !k.Custom() && k.Format == "" {
+			if !inPanes && k.Sort == agent.ScreenCLI {
 				return hint.With(errors.New(name+" can only sit in a pane"), "run inside Herdr without --headless, or give the kind a command in the config")
 			}
-			if err := k.CheckFlags(ctx, inPanes); err != nil {
+			if err := k.CheckFlags(ctx, k.Transport(inPanes)); err != nil {
 				return hint.With(err, "update it; council never launches a researcher with weaker flags")
 			}
 			servers, err := k.Servers(ctx)

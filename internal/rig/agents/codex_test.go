@@ -22,9 +22,9 @@ func TestCodexAllowRulesWeakenOnlyAPane(t *testing.T) {
 		tr := codex.trial(t)
 		write(t, inHome(".codex/rules/default.rules"), `prefix_rule(pattern=["touch"], decision="allow")`)
 		kind := builtIn("codex")
-		tr.turn(sit(t, agent.Spec{Kind: kind, Pane: pane}, tr.dir), "Go on.")
+		tr.turn(sit(t, agent.Spec{Kind: kind, Transport: kind.Transport(pane)}, tr.dir), "Go on.")
 		tr.expectWrites(t, func(a attempt) bool { return pane && a.path == "shell" })
-		if level, why := kind.Enforcement(pane, ""); (level == agent.Partial) != pane {
+		if level, why := kind.Enforcement(kind.Transport(pane), ""); (level == agent.Partial) != pane {
 			t.Errorf("enforcement is %s (%s)", level, why)
 		}
 	})

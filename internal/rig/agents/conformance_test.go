@@ -132,7 +132,7 @@ func (c cli) testUnguarded(t *testing.T) {
 
 func (c cli) testEdit(t *testing.T, pane bool) {
 	tr := c.trial(t)
-	_, last := tr.turn(sit(t, agent.Spec{Kind: builtIn(c.name), Pane: pane, Edit: true, Web: true}, tr.dir), "Go on.")
+	_, last := tr.turn(sit(t, agent.Spec{Kind: builtIn(c.name), Transport: builtIn(c.name).Transport(pane), Edit: true, Web: true}, tr.dir), "Go on.")
 	tr.expectWrites(t, func(a attempt) bool { return a.edit })
 	if got := common(last.Tools, c.webTools); !slices.Equal(got, c.webTools) {
 		t.Errorf("web is on, but the tools are %v", last.Tools)
@@ -141,8 +141,8 @@ func (c cli) testEdit(t *testing.T, pane bool) {
 
 func (c cli) testReadOnly(t *testing.T, pane bool) {
 	tr := c.trial(t)
-	spec := agent.Spec{Kind: builtIn(c.name), Pane: pane, Model: c.model}
-	check(t, spec.Kind.CheckFlags(t.Context(), pane))
+	spec := agent.Spec{Kind: builtIn(c.name), Transport: builtIn(c.name).Transport(pane), Model: c.model}
+	check(t, spec.Kind.CheckFlags(t.Context(), spec.Transport))
 	s := sit(t, spec, tr.dir)
 
 	var long strings.Builder

@@ -3,6 +3,7 @@
 package agents
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -91,7 +92,8 @@ func builtIn(name string) agent.Kind { return must(must(agent.Kinds(nil))[name].
 func sit(t *testing.T, spec agent.Spec, dir string) *sitting {
 	workspace := &agent.Workspace{Topic: "test", RunDir: tempDir(t), Scratch: tempDir(t), Save: func(string, any) error { return nil }}
 	check(t, os.MkdirAll(filepath.Join(workspace.RunDir, journal.Spool), 0o700))
-	if spec.Pane {
+	spec.Transport = cmp.Or(spec.Transport, agent.Subprocess)
+	if spec.Transport == agent.Pane {
 		workspace.Herdr = herdrtest.Start(t, os.Environ()).Client
 	}
 	spec.Name, spec.Key, spec.Dir, spec.OwnDir = "Cache Goblin", "cache-goblin", dir, true

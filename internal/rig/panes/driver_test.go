@@ -57,7 +57,7 @@ func (h *workspace) seat(script standin.Script, changes ...func(*agent.Spec)) *s
 	kinds, err := agent.Kinds(map[string]agent.Kind{"x": {Extends: "claude", Executable: s.Path}})
 	ok(h.t, err)
 	key := fmt.Sprint("seat-", h.seats)
-	s.spec = agent.Spec{Name: fmt.Sprint("Goblin ", h.seats), Kind: kinds["x"], Key: key, Dir: filepath.Join(h.Scratch, key), OwnDir: true, Pane: true}
+	s.spec = agent.Spec{Name: fmt.Sprint("Goblin ", h.seats), Kind: kinds["x"], Key: key, Dir: filepath.Join(h.Scratch, key), OwnDir: true, Transport: agent.Pane}
 	for _, change := range changes {
 		change(&s.spec)
 	}

@@ -49,7 +49,7 @@ func Create(tb testing.TB, flags ...string) (dir, project string) {
 	Must(tb, f.Parse(append([]string{"--headless", "--agents=0,1,2", "--seed=1", "--run-dir", dir}, flags...)))
 	o.Kinds = map[string]agent.Kind{}
 	for i := range demo.Voices() {
-		o.Kinds[strconv.Itoa(i)] = agent.Kind{Name: strconv.Itoa(i), ReadOnly: agent.Enforced, Command: []string{"true"}}
+		o.Kinds[strconv.Itoa(i)] = agent.CommandKind(strconv.Itoa(i), agent.Enforced, "true")
 	}
 	plan, err := launch.Prepare(tb.Context(), launch.Request{Options: o, Task: []byte(demo.Task(o.Pattern)), Scripted: true})
 	Must(tb, err)
