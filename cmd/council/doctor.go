@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"council/herdr"
 	"council/internal/agent"
@@ -72,7 +71,8 @@ type doctor struct {
 
 func (d *doctor) config(file string) finding {
 	path := cmp.Or(file, config.Path())
-	d.options = config.Bind(pflag.NewFlagSet("", pflag.ContinueOnError))
+	o := config.Defaults()
+	d.options, o.Stdin = &o, os.Stdin
 	err := d.options.Load(file)
 	if err == nil {
 		_, err = pattern.Find(d.options.Pattern)

@@ -20,8 +20,8 @@ func fuseCommand() *cobra.Command {
 		Long:    "Fuse saved plans without losing a word. Each file's base name is its pseudonym, and topics are matched by their words.",
 		Example: "  council fuse alice.md bob.md > fused.md", Args: cobra.MinimumNArgs(1),
 	}
-	sections := cmd.Flags().String("sections", "", "the plans' middle headings, if not DETAILS, RISKS and SOURCES")
-	style := cmd.Flags().String("merge-style", "caveman", "framing of the document: caveman or plain")
+	sections := cmd.Flags().String("sections", "", "the plans' middle headings, if not "+config.DefaultSections())
+	style := cmd.Flags().String("merge-style", config.Defaults().MergeStyle, "framing of the document: caveman or plain")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		if !slices.Contains(config.Values["merge-style"], *style) {
 			return fmt.Errorf("--merge-style is %q, not caveman or plain", *style)

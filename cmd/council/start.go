@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +29,7 @@ func newStarter(cmd *cobra.Command) *starter {
 	f := cmd.Flags()
 	f.SortFlags = false
 	s := &starter{options: config.Bind(f), driver: newDriver(f)}
+	s.options.Stdin = os.Stdin
 	f.StringVar(&s.taskFile, "task-file", "", "read the task from this `file`")
 	f.StringVar(&s.config, "config", "", "read this `file` in place of your config.toml")
 	f.BoolVar(&s.dryRun, "dry-run", false, "print the seats, their commands, the first prompt and the call count; start nothing")
@@ -59,6 +61,7 @@ func (s *starter) findHerdr(ctx context.Context) error {
 
 func (s *starter) start(ctx context.Context, r launch.Request) error {
 	r.Options = s.options
+	s.options.Dir, _ = os.Getwd() // launch refuses none
 	var questions []advice.Question
 	if s.dryRun { // first, since preparing fills in defaults
 		questions = advice.Questions(s.options, string(r.Task), launch.Installed(s.options.Kinds))

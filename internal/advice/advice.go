@@ -61,6 +61,8 @@ var (
 	codebase = regexp.MustCompile(`(?i)\b(this|our|my|the) (code ?base|repo|repository|project|code|module|package|branch)\b`)
 )
 
+var defaults = config.Defaults()
+
 type adviser struct {
 	*config.Options
 	task      string
@@ -102,7 +104,7 @@ func (a adviser) pattern() Question {
 	}{
 		{review.MatchString(a.task), "panel", "you ask for a review"},
 		{(yesNo.MatchString(a.task) || verdict.MatchString(a.task)) && !openWord.MatchString(a.task), "debate", "the task is a claim that is true or false"},
-		{true, "council", "the task calls for one answer"},
+		{true, defaults.Pattern, "the task calls for one answer"},
 	} {
 		if guess.holds && slices.ContainsFunc(q.Options, func(o Option) bool { return o.Value == guess.name }) {
 			return q.recommend(guess.name, guess.reason)
@@ -171,7 +173,7 @@ func (a adviser) mode(p pattern.Pattern) Question {
 
 func (a adviser) rounds(p pattern.Pattern) Question {
 	q := Question{Flag: "rounds", Title: "Most debate rounds", Batch: Core, Reason: "it leaves room to move, and is this pattern's default"}
-	counts := []int{3, 1, 0, 5}
+	counts := append([]int{defaults.Rounds}, slices.DeleteFunc([]int{1, 0, 5}, func(n int) bool { return n == defaults.Rounds })...)
 	if p.Rounds != nil {
 		counts = p.Rounds
 	}
@@ -198,20 +200,20 @@ func (a adviser) context(p pattern.Pattern) Question {
 		return q.recommend(record.Repo, "the researchers need to see the project")
 	case codebase.MatchString(a.task):
 		return q.recommend(record.Repo, "the task mentions this codebase")
-	case len(a.Artifacts) == 0 && len(workdir.Unattached(a.task, nil)) > 0:
+	case len(a.Artifacts) == 0 && len(workdir.Unattached(a.Files(), a.task, nil)) > 0:
 		return q.recommend(record.Repo, "the task names a file here")
 	}
 	return q.recommend(record.Neutral, "the task does not mention this codebase")
 }
 
 var (
-	style = Question{Flag: "style", Title: "Style", Batch: Detail, Reason: "it saves tokens and blurs each model's voice", Options: []Option{
+	style = Question{Flag: "style", Title: "Style", Batch: Detail, Options: []Option{
 		option("caveman:full", "terse fragments, every fact kept"), option("caveman:lite", "whole sentences, no filler"),
 		option("caveman:ultra", "fewest tokens; hardest to read"), option("plain", "easiest to read; voices show"),
-	}}
-	web = Question{Flag: "web", Title: "Web", Batch: Detail, Reason: "they can check current facts", Options: []Option{
+	}}.recommend(defaults.Style, "it saves tokens and blurs each model's voice")
+	web = Question{Flag: "web", Title: "Web", Batch: Detail, Options: []Option{
 		option("on", "they search and fetch; slower"), option("off", "no search or fetch tools"),
-	}}
+	}}.recommend(defaults.Web, "they can check current facts")
 	criteria = Question{Flag: "criteria", Title: "Criteria", Batch: Detail, Reason: "it adds nothing that you did not ask for", Options: []Option{
 		{Label: "the task itself", TradeOff: "voters judge by what you asked"},
 		{Label: "simplest", Value: "Prefer the simplest option that meets the need.", TradeOff: "less to run; may cap growth"},

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -56,5 +57,28 @@ func TestErrorsNameTheCause(t *testing.T) {
 		if _, err := load(t, file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", file, err, want)
 		}
+	}
+}
+
+func TestOptionsNeedNoFlags(t *testing.T) {
+	o := Defaults()
+	o.Dir = t.TempDir()
+	file := "rounds = 1\nwords = 50\n[kinds.mine]\ncommand = ['./ask', './arg']\n"
+	if err := errors.Join(os.WriteFile(filepath.Join(o.Dir, "c.toml"), []byte(file), 0o600), o.Set("rounds", "2"), o.Set("artifact", "a,b"), o.Load("c.toml")); err != nil {
+		t.Fatal(err)
+	}
+	other := o
+	if err := errors.Join(other.Set("artifact", "c"), other.Set("web", "off"), o.Set("artifact", "d")); err != nil {
+		t.Fatal(err)
+	}
+	for _, bad := range [][2]string{{"ronds", "1"}, {"rounds", "many"}, {"timeout", "5"}, {"seed", "-1"}, {"memory", "maybe"}} {
+		if err := o.Set(bad[0], bad[1]); err == nil || !strings.Contains(err.Error(), bad[0]) {
+			t.Errorf("%v: got %v", bad, err)
+		}
+	}
+	got := []any{o.Rounds, o.Words, o.Artifacts, other.Artifacts, o.GivenFlags(), o.Given("words"), o.IsSet("words"), o.IsSet("web"), o.Kinds["mine"].Command}
+	want := []any{2, 50, []string{"a,b", "d"}, []string{"a,b", "c"}, []string{"rounds", "artifact"}, false, true, false, []string{o.Dir + "/./ask", "./arg"}}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

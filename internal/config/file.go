@@ -15,7 +15,6 @@ import (
 
 	"council/internal/agent"
 	"council/internal/hint"
-	"council/internal/textfile"
 )
 
 // Path is where the config is looked for. It is never in a project's folder: a
@@ -28,9 +27,9 @@ func Path() string {
 var Keys = strings.Fields(`pattern agents mode rounds context criteria web style merge-style sections words align
 	no-resolution headless timeout max-tokens memory memory-budget architect n personas lead turns roles`)
 
-// Load fills in, from the file at path or else at Path, what the flags left unset.
+// Load fills in, from the file at path or else at Path, what was not Given.
 func (o *Options) Load(path string) error {
-	text, err := textfile.Read(cmp.Or(path, Path()), os.Stdin, 1<<20)
+	text, err := o.Files().Text(cmp.Or(path, Path()), 1<<20)
 	if err != nil && (path != "" || !errors.Is(err, fs.ErrNotExist)) {
 		return err
 	}
@@ -69,16 +68,30 @@ func (o *Options) apply(text string) error {
 		if !slices.Contains(Keys, name) {
 			return fmt.Errorf("unknown key %q", key)
 		}
-		if flag := o.flags.Lookup(name); !flag.Changed {
-			if err := flag.Value.Set(spell(name, values[key])); err != nil {
-				return fmt.Errorf("%s = %v is not a valid %s", key, values[key], flag.Value.Type())
+		if row := o.option(name); !o.Given(name) {
+			if err := row.parse(spell(name, values[key])); err != nil {
+				return fmt.Errorf("%s = %v is not a valid %s", key, values[key], row.Type())
 			}
-			o.fromFile[name] = true
+			o.fromFile = append(slices.Clip(o.fromFile), name)
 		}
+	}
+	for name, k := range file.Kinds {
+		if k.Executable = o.program(k.Executable); len(k.Command) > 0 {
+			k.Command[0] = o.program(k.Command[0])
+		}
+		file.Kinds[name] = k
 	}
 	var err error
 	o.Kinds, err = agent.Kinds(file.Kinds)
 	return err
+}
+
+// program starts a relative path at Dir. A bare name is left for PATH.
+func (o *Options) program(name string) string {
+	if !strings.Contains(name, "/") {
+		return name
+	}
+	return o.Files().Path(name)
 }
 
 // spell writes a TOML value as it would be typed after the flag.

@@ -4,19 +4,18 @@ package config
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/spf13/pflag"
 
 	"council/internal/agent"
 	"council/internal/record"
+	"council/internal/textfile"
 	"council/styles"
 )
 
-// Options are everything that a launch is told.
+// Options are everything that a launch is told. Start from Defaults, and Set what the user gives.
 type Options struct {
 	record.Settings
 	Agents    []string
@@ -31,73 +30,42 @@ type Options struct {
 	N         int
 	Kinds     map[string]agent.Kind
 
-	flags    *pflag.FlagSet
-	fromFile map[string]bool
+	// Dir is the directory that the run is about, where relative paths start. It is absolute.
+	Dir string
+	// Stdin is what the path "-" reads, if anything.
+	Stdin io.Reader
+
+	// Both are appended to only when clipped, so that a copy of Options is independent.
+	given, fromFile []string
 }
 
-// DefaultAgents sit unless the user names others.
-var DefaultAgents = []string{"claude", "codex", "agy"}
+// Files is where the paths among the options lead.
+func (o *Options) Files() textfile.Source { return textfile.Source{Dir: o.Dir, Stdin: o.Stdin} }
 
-// Values are the words that some options take.
-var Values = map[string][]string{
-	"mode": {record.ReadOnly, record.Edit}, "context": {record.Neutral, record.Repo}, "web": {"on", "off"},
-	"merge-style": {"caveman", "plain"}, "align": {"clerk", "lexical"}, "route": {"default", "debate", "plan", "reflect"},
-}
+// Given reports whether an option was Set: on the command line, at a prompt or by a caller.
+func (o *Options) Given(name string) bool { return slices.Contains(o.given, name) }
 
-// Bind defines the options as flags of f, with their defaults.
-func Bind(f *pflag.FlagSet) *Options {
-	o := &Options{flags: f, fromFile: map[string]bool{}, Agents: DefaultAgents}
-	f.StringVar(&o.Pattern, "pattern", "council", "`name` of the way in which the researchers work together")
-	f.Var(list{&o.Agents}, "agents", "who sits: kinds, each as kind or kind:model")
-	f.StringVar(&o.Mode, "mode", record.ReadOnly, "read-only, or edit to apply the agreed answer")
-	f.IntVar(&o.Rounds, "rounds", 3, "most debate rounds after the first vote")
-	f.StringVar(&o.Context, "context", record.Neutral, "neutral (an empty directory) or repo (this one)")
-	f.StringVar(&o.Criteria, "criteria", "", "what voters judge against, if not the task itself")
-	f.StringArrayVar(&o.Artifacts, "artifact", nil, "`path` of a file or directory that every seat sees; repeatable")
-	f.StringVar(&o.Diff, "diff", "", "a git `range` whose diff every seat sees")
-	f.StringVar(&o.Web, "web", "on", "on, or off to remove search and fetch tools")
-	f.StringVar(&o.Style, "style", string(styles.Full), "caveman:full, caveman:lite, caveman:ultra or plain")
-	f.StringVar(&o.MergeStyle, "merge-style", "caveman", "framing of the fused document: caveman or plain")
-	f.StringVar(&o.Output, "output", "", "also write the report to this `file`")
-	f.Var(list{&o.Sections}, "sections", "a plan's middle headings, in place of DETAILS, RISKS and SOURCES")
-	f.IntVar(&o.Words, "words", 1200, "word cap for a reply; going over is noted")
-	f.StringVar(&o.Align, "align", "clerk", "clerk, or lexical, which costs no turn")
-	f.BoolVar(&o.NoResolution, "no-resolution", false, "report the motion without writing it out as one answer")
-	f.BoolVar(&o.Headless, "headless", false, "run seats as subprocesses; needs no Herdr")
-	f.DurationVar(&o.Timeout, "timeout", 580*time.Second, "time allowed for each turn")
-	f.IntVar(&o.MaxTokens, "max-tokens", 0, "pause before a round once this many tokens are spent")
-	f.StringVar(&o.RunDir, "run-dir", "", "keep the run in this empty `directory`")
-	f.Uint64Var(&o.Seed, "seed", 0, "seed for pseudonyms and orderings (random by default)")
-	f.BoolVar(&o.Memory, "memory", false, "give every seat the project's memory")
-	f.IntVar(&o.Budget, "memory-budget", 4000, "most tokens of memory that a seat is given")
-	f.StringVar(&o.Check, "check", "", "edit mode: a shell `command` that must pass after the build")
-	f.BoolVar(&o.InPlace, "in-place", false, "edit mode: write here, not in a new git worktree")
-	f.StringVar(&o.Architect, "architect", "", "collaborate: the `kind` that merges the plans")
-	f.IntVar(&o.N, "n", 3, "panel: number of reviewers")
-	f.Var(list{&o.Personas}, "personas", "panel: reviewers in place of Purist, Pragmatist and Adversary")
-	f.StringVar(&o.Lead, "lead", "", "lead: the `kind` that writes and revises the plan")
-	f.StringVar(&o.Plan, "plan", "", "lead: a `file` with your own plan; the run pauses for each revision")
-	f.IntVar(&o.Turns, "turns", 1, "lead: rounds of critique and revision")
-	f.Var(list{&o.Tracks}, "tracks", "tracks: two to four tracks, in place of a seat's split")
-	f.Var(list{&o.Roles}, "roles", "consult: up to five roles")
-	f.StringVar(&o.Route, "route", "", "consult: default, debate, plan or reflect (from the goal if unset)")
-	return o
-}
-
-// Given reports whether the command line or a prompt set an option.
-func (o *Options) Given(name string) bool { return o.flags.Changed(name) }
-
-// GivenFlags lists the options that are Given.
-func (o *Options) GivenFlags() (names []string) {
-	o.flags.Visit(func(f *pflag.Flag) { names = append(names, f.Name) })
-	return names
-}
+// GivenFlags lists the options that are Given, in the order in which they were.
+func (o *Options) GivenFlags() []string { return slices.Clone(o.given) }
 
 // IsSet reports whether anything but its default set an option.
-func (o *Options) IsSet(name string) bool { return o.Given(name) || o.fromFile[name] }
+func (o *Options) IsSet(name string) bool { return o.Given(name) || slices.Contains(o.fromFile, name) }
 
-// Set sets an option as a flag would.
-func (o *Options) Set(name, value string) error { return o.flags.Set(name, value) }
+// Set gives an option a value, written as after its flag. The config file and a pattern's defaults then leave it alone.
+func (o *Options) Set(name, value string) error {
+	if err := o.give(o.option(name), value); err != nil {
+		return fmt.Errorf("cannot set %s to %q: %w", name, value, err)
+	}
+	return nil
+}
+
+func (o *Options) give(row option, text string) error {
+	err := row.parse(text)
+	if err == nil && !o.Given(row.name) {
+		o.given = append(slices.Clip(o.given), row.name)
+	}
+	return err
+}
 
 // Default sets an option that the user left alone.
 func Default[T any](o *Options, name string, option *T, value T) {
@@ -106,33 +74,29 @@ func Default[T any](o *Options, name string, option *T, value T) {
 	}
 }
 
-// Inherit takes, where the command line is silent, the settings and seats of an earlier run.
+// Inherit takes, where nothing was Given, the settings and seats of an earlier run.
 func (o *Options) Inherit(s record.Settings, agents []string, seats int) {
-	earlier := Bind(pflag.NewFlagSet("", pflag.ContinueOnError))
+	earlier := Defaults()
 	earlier.Settings, earlier.Agents, earlier.N = s, agents, seats
 	for _, name := range append([]string{"check", "in-place"}, Keys...) {
-		flag, value := o.flags.Lookup(name), earlier.flags.Lookup(name).Value
-		if flag.Changed || name == "n" && (s.Personas == nil || o.Given("personas")) {
+		if o.Given(name) || name == "n" && (s.Personas == nil || o.Given("personas")) {
 			continue
 		}
-		if l, ok := flag.Value.(list); ok {
-			*l.items = *value.(list).items
-		} else {
-			_ = flag.Value.Set(value.String()) // it came from a flag of the same type
-		}
-		o.fromFile[name] = true
+		o.option(name).value().Set(earlier.option(name).value())
+		o.fromFile = append(slices.Clip(o.fromFile), name)
 	}
 }
 
 // Validate tidies the options, and fails on one that is out of range.
 func (o *Options) Validate() error {
+	defaults := Defaults()
 	for _, name := range slices.Sorted(maps.Keys(Values)) {
-		flag := o.flags.Lookup(name)
-		value := strings.ToLower(strings.TrimSpace(flag.Value.String()))
-		if !slices.Contains(Values[name], value) && value != flag.DefValue {
+		row := o.option(name)
+		value := strings.ToLower(strings.TrimSpace(row.String()))
+		if !slices.Contains(Values[name], value) && value != defaults.option(name).String() {
 			return fmt.Errorf("%s is %q, not one of %s", name, value, strings.Join(Values[name], ", "))
 		}
-		_ = flag.Value.Set(value) // any string will do
+		_ = row.parse(value) // any string will do
 	}
 	for _, c := range []struct {
 		name            string
@@ -166,14 +130,4 @@ func Split(text string) []string {
 		}
 	}
 	return items
-}
-
-type list struct{ items *[]string }
-
-func (l list) Type() string   { return "list" }
-func (l list) String() string { return strings.Join(*l.items, ",") }
-
-func (l list) Set(text string) error {
-	*l.items = Split(text)
-	return nil
 }

@@ -37,7 +37,7 @@ type Request struct {
 	Task     []byte    // as saved
 	Follows  *runs.Run // the run that this one follows up, if any
 	Scripted bool
-	From     string // the directory that the run is listed under, if not the working one
+	From     string // the directory that the run is listed under, if not Options.Dir
 }
 
 // A Plan is a run that has not been started.
@@ -71,13 +71,13 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{runDir: o.RunDir, files: journal.Files{record.TaskFile: string(r.Task)}}
+	p := &Plan{runDir: o.Files().Path(o.RunDir), files: journal.Files{record.TaskFile: string(r.Task)}}
 	p.Start = record.Start{Topic: topic(task), Title: inert.Clip(task[:min(len(task), 2000)], 100), Scripted: r.Scripted}
 	if p.Launch.Seed = o.Seed; !o.Given("seed") {
 		p.Launch.Seed = rand.Uint64()
 	}
-	if p.Launch.Cwd, err = os.Getwd(); err != nil {
-		return nil, err
+	if p.Launch.Cwd = o.Dir; !filepath.IsAbs(o.Dir) {
+		return nil, fmt.Errorf("a run needs the absolute path of a directory to start in, not %q", o.Dir)
 	}
 	p.Start.Project = runs.Project(cmp.Or(r.From, p.Launch.Cwd))
 	if p.Pattern, err = pattern.Find(o.Pattern); err != nil {
@@ -104,7 +104,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		}
 	}
 	p.Start.Settings = o.Settings
-	return p, errors.Join(p.gather(o, task), p.setOutput(o.Output))
+	return p, errors.Join(p.gather(o, task), p.setOutput(o.Files(), o.Output))
 }
 
 // warn tells the user one thing, and has the report say another that names no kind.
@@ -124,18 +124,18 @@ func topic(task string) string {
 	return "task"
 }
 
-func (p *Plan) setOutput(path string) (err error) {
+func (p *Plan) setOutput(from textfile.Source, path string) error {
 	if path == "" {
 		return nil
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	if info, err := os.Stat(from.Path(path)); err == nil && info.IsDir() {
 		path = filepath.Join(path, record.ReportFile)
 	}
-	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+	if info, err := os.Stat(from.Path(filepath.Dir(path))); err != nil || !info.IsDir() {
 		return fmt.Errorf("--output: there is no directory %s", filepath.Dir(path))
 	}
-	p.Launch.Output, err = filepath.Abs(path)
-	return err
+	p.Launch.Output = filepath.Clean(from.Path(path))
+	return nil
 }
 
 // Calls is the most model calls that the run can take, retries aside.

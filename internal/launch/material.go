@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -42,7 +41,7 @@ func (p *Plan) gather(o *config.Options, task string) error {
 	}
 	p.files[record.ContractFile] = styles.Style(o.Style).Contract(skill)
 
-	files, skipped, err := workdir.Attach(o.Artifacts, o.Diff)
+	files, skipped, err := workdir.Attach(o.Files(), o.Artifacts, o.Diff)
 	if err != nil {
 		return hint.With(err, "--artifact takes text files or directories, and --diff a git range such as main...HEAD")
 	}
@@ -53,12 +52,12 @@ func (p *Plan) gather(o *config.Options, task string) error {
 		notice := "Not attached, being hidden or not text: " + inert.Clip(strings.Join(skipped, ", "), 400)
 		p.warn(notice, notice)
 	}
-	if named := workdir.Unattached(task, files); len(named) > 0 && o.Context == record.Neutral {
+	if named := workdir.Unattached(o.Files(), task, files); len(named) > 0 && o.Context == record.Neutral {
 		notice := "The task names " + inert.Clip(strings.Join(named, ", "), 400) + ", which the researchers cannot see."
 		p.warn(notice+" Attach it with --artifact, or use --context repo.", notice)
 	}
 	if o.Plan != "" && p.Pattern.Takes("plan") {
-		if p.files[record.PlanFile], err = textfile.Read(o.Plan, os.Stdin, MaxTask); err != nil {
+		if p.files[record.PlanFile], err = o.Files().Text(o.Plan, MaxTask); err != nil {
 			return err
 		}
 		if strings.TrimSpace(p.files[record.PlanFile]) == "" {

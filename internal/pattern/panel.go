@@ -18,7 +18,7 @@ var panelPattern = Pattern{
 	Flags: []string{"n", "personas"},
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
 		if len(o.Personas) == 0 {
-			o.Personas = []string{"Purist", "Pragmatist", "Adversary"}
+			o.Personas = config.DefaultPersonas
 		}
 		config.Default(o, "n", &o.N, len(o.Personas))
 		if o.N > 8 || o.N < len(o.Personas) && o.IsSet("personas") {

@@ -4,7 +4,6 @@ package textfile
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -14,16 +13,11 @@ import (
 
 // Bytes reads the file at path, or stdin for "-", and refuses one over limit.
 func Bytes(path string, stdin io.Reader, limit int) ([]byte, error) {
-	name := "standard input"
-	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer f.Close()
-		name, stdin = path, f
-	}
-	data, err := io.ReadAll(io.LimitReader(stdin, int64(limit)+1))
+	return Source{Stdin: stdin}.Bytes(path, limit)
+}
+
+func atMost(name string, in io.Reader, limit int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(in, int64(limit)+1))
 	if err == nil && len(data) > limit {
 		err = fmt.Errorf("%s is over the limit of %d KiB", name, limit>>10)
 	}
@@ -44,9 +38,5 @@ func Decode(name string, data []byte) (string, error) {
 
 // Read is Bytes, then Decode.
 func Read(path string, stdin io.Reader, limit int) (string, error) {
-	data, err := Bytes(path, stdin, limit)
-	if err != nil {
-		return "", err
-	}
-	return Decode(path, data)
+	return Source{Stdin: stdin}.Text(path, limit)
 }

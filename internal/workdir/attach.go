@@ -22,7 +22,7 @@ type File struct {
 
 // Attach reads files, directories and a git range. Inside a directory it passes
 // over what git ignores, and lists in skipped what is hidden or not text.
-func Attach(paths []string, diff string) (files []File, skipped []string, err error) {
+func Attach(from textfile.Source, paths []string, diff string) (files []File, skipped []string, err error) {
 	total := 0
 	add := func(name string, data []byte) error {
 		if total += len(data); total > MaxAttached {
@@ -31,9 +31,9 @@ func Attach(paths []string, diff string) (files []File, skipped []string, err er
 		files = append(files, File{name, data})
 		return nil
 	}
-	read := func(path string) ([]byte, error) { return textfile.Bytes(path, os.Stdin, MaxAttached) }
+	read := func(path string) ([]byte, error) { return from.Bytes(path, MaxAttached) }
 	for _, path := range paths {
-		if info, statErr := os.Stat(path); statErr != nil || !info.IsDir() {
+		if info, statErr := os.Stat(from.Path(path)); statErr != nil || !info.IsDir() {
 			data, err := read(path)
 			if err == nil {
 				_, err = textfile.Decode(path, data)
@@ -46,8 +46,8 @@ func Attach(paths []string, diff string) (files []File, skipped []string, err er
 			}
 			continue
 		}
-		before, skip := len(files), append(ignored(path), ".git/")
-		err := walk(path, skip, func(rel string, info fs.FileInfo) error {
+		before, skip := len(files), append(ignored(from.Path(path)), ".git/")
+		err := walk(from.Path(path), skip, func(rel string, info fs.FileInfo) error {
 			name := filepath.Join(path, rel)
 			if info.IsDir() || slices.Contains(skip, rel) {
 				return nil
@@ -76,7 +76,7 @@ func Attach(paths []string, diff string) (files []File, skipped []string, err er
 	if diff == "" {
 		return files, skipped, nil
 	}
-	patch, err := git("", nil, "diff", "--no-color", "--no-ext-diff", "--end-of-options", diff, "--")
+	patch, err := git(from.Dir, nil, "diff", "--no-color", "--no-ext-diff", "--end-of-options", diff, "--")
 	if err == nil && patch == "" {
 		err = fmt.Errorf("git diff %s is empty", diff)
 	}
@@ -87,16 +87,16 @@ func Attach(paths []string, diff string) (files []File, skipped []string, err er
 }
 
 // Unattached returns the local files that task names and attached lacks.
-func Unattached(task string, attached []File) []string {
+func Unattached(from textfile.Source, task string, attached []File) []string {
 	var named []string
 	for _, word := range strings.FieldsFunc(task, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`()[]<>,;:@，。“”‘’", r) }) {
 		path := filepath.Clean(strings.TrimRight(word, ".?!"))
 		if !strings.ContainsAny(path, "./") && !strings.HasSuffix(path, "file") || slices.Contains(named, path) {
 			continue
 		}
-		info, err := os.Stat(path)
+		info, err := os.Stat(from.Path(path))
 		isAttached := func(f File) bool {
-			other, err := os.Stat(f.Name)
+			other, err := os.Stat(from.Path(f.Name))
 			return err == nil && os.SameFile(info, other)
 		}
 		if err == nil && info.Mode().IsRegular() && !slices.ContainsFunc(attached, isAttached) {

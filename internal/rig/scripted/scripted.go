@@ -47,6 +47,9 @@ func Create(tb testing.TB, flags ...string) (dir, project string) {
 	o := config.Bind(f)
 	dir, project = filepath.Join(tb.TempDir(), "run"), tb.TempDir()
 	Must(tb, f.Parse(append([]string{"--headless", "--agents=0,1,2", "--seed=1", "--run-dir", dir}, flags...)))
+	var err error
+	o.Dir, err = os.Getwd()
+	Must(tb, err)
 	o.Kinds = map[string]agent.Kind{}
 	for i := range demo.Voices() {
 		o.Kinds[strconv.Itoa(i)] = agent.CommandKind(strconv.Itoa(i), agent.Enforced, "true")
