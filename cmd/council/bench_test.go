@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"council/internal/driver"
 	"council/internal/rig"
 	"council/internal/runs"
 )
@@ -126,9 +127,9 @@ func BenchmarkVerify(b *testing.B) {
 	u.write("says/any/PLAN", "$USUAL\n"+words)
 	u.write("says/any/DISCUSSION", "$USUAL\nWHY IT HOLDS: "+words)
 	u.write("says/bob/DISCUSSION", "$ACK\nWHY IT HOLDS: "+words+"OPEN POINTS:\nD1: KEEP {{Memcached}}\nVOTE: REJECTED\n")
-	u.timed(u.command(council, "run", "--yes", "--rounds=1", "--agents", strings.Join(cast, ","), "--run-dir", u.path("run"), "Which cache?"), exitShort)
+	u.timed(u.command(council, "run", "--yes", "--rounds=1", "--agents", strings.Join(cast, ","), "--run-dir", u.path("run"), "Which cache?"), driver.ExitShort)
 	for range 4 {
-		u.timed(u.command(council, "resume", "last", "--yes", "--rounds=1"), exitShort)
+		u.timed(u.command(council, "resume", "last", "--yes", "--rounds=1"), driver.ExitShort)
 	}
 	for b.Loop() {
 		metrics(b, map[string]float64{

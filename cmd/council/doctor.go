@@ -16,6 +16,7 @@ import (
 	"council/herdr"
 	"council/internal/agent"
 	"council/internal/config"
+	"council/internal/driver"
 	"council/internal/hint"
 	"council/internal/inert"
 	"council/internal/launch"
@@ -56,7 +57,7 @@ func doctorCommand() *cobra.Command {
 			}
 		}
 		if slices.ContainsFunc(findings, func(f finding) bool { return f.grade == gradeProblem }) {
-			return exit{code: exitFailed}
+			return driver.Exit{Code: driver.ExitFailed}
 		}
 		return nil
 	}

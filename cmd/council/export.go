@@ -1,16 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"council/internal/inert"
-	"council/internal/page"
 	"council/internal/runs"
-	"council/internal/ui"
-	"council/internal/verify"
 )
 
 func exportCommand() *cobra.Command {
@@ -20,26 +15,19 @@ func exportCommand() *cobra.Command {
 		Example: "  council export last --output review.html",
 	}
 	output := cmd.Flags().StringP("output", "o", "", "the `file` to write, or - for standard output (default <run>.html)")
-	return onRead(cmd, func(r *runs.Run, _ []string) error { return export(r, *output, stdout()) })
-}
-
-func export(r *runs.Run, path string, out *ui.Terminal) error {
-	checks := verify.Run(r.Dir, "")
-	html, err := page.Render(r, checks)
-	if err != nil {
-		return failed(err)
-	}
-	if !checks.OK() {
-		stderr().Warn("The run does not verify, and the page says so.")
-	}
-	if path == "-" {
-		_, err = os.Stdout.Write(html)
-		return failed(err)
-	}
-	path = cmp.Or(path, inert.FileName(r.Run.Run)+".html")
-	if err := os.WriteFile(path, html, 0o644); err != nil { //nolint:gosec // it is made to be shared
-		return failed(err)
-	}
-	out.Printf("%s", path)
-	return nil
+	return onRead(cmd, func(r *runs.Run, _ []string) error {
+		d := newDriver(cmd)
+		if *output == "-" {
+			html, err := d.Page(r)
+			if err == nil {
+				_, err = os.Stdout.Write(html)
+			}
+			return failed(err)
+		}
+		path, err := d.Export(r, *output)
+		if err == nil {
+			stdout().Printf("%s", path)
+		}
+		return err
+	})
 }

@@ -11,36 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"council/internal/driver"
 	"council/internal/hint"
 	"council/internal/inert"
 	"council/internal/ui"
 )
 
-// Exit codes.
-const (
-	exitFailed      = 1
-	exitUsage       = 2 // nothing was started
-	exitShort       = 3 // a report, but no consensus, a block, or a dropped seat
-	exitUnfinished  = 4
-	exitInterrupted = 130
-)
-
-// An exit picks the exit code. Without an error, everything has been said already.
-type exit struct {
-	code int
-	err  error
-}
-
-func (e exit) Error() string { return fmt.Sprint(e.err) }
-func (e exit) Unwrap() error { return e.err }
-
 // failed marks an error that is not the user's mistake. Any other is wrong usage.
-func failed(err error) error {
-	if err == nil {
-		return nil
-	}
-	return exit{exitFailed, err}
-}
+func failed(err error) error { return driver.Failed(err) }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -52,21 +30,21 @@ func main() {
 func execute(ctx context.Context, root *cobra.Command) int {
 	cmd, err := root.ExecuteContextC(ctx)
 	defer holdPluginPane(cmd)
-	e := exit{exitUsage, err}
+	e := driver.Exit{Code: driver.ExitUsage, Err: err}
 	switch {
 	case err == nil:
 		return 0
 	case errors.As(err, &e):
 	case errors.Is(err, ui.ErrAborted), ctx.Err() != nil:
-		return exitInterrupted
+		return driver.ExitInterrupted
 	default:
-		e.err = hint.With(err, "see "+cmd.CommandPath()+" --help")
+		e.Err = hint.With(err, "see "+cmd.CommandPath()+" --help")
 	}
-	if e.err != nil {
-		fmt.Fprintln(os.Stderr, "council:", inert.Text(e.err.Error()))
+	if e.Err != nil {
+		fmt.Fprintln(os.Stderr, "council:", inert.Text(e.Err.Error()))
 	}
-	if try := hint.Of(e.err); try != "" {
+	if try := hint.Of(e.Err); try != "" {
 		fmt.Fprintln(os.Stderr, "council: hint:", inert.Text(try))
 	}
-	return e.code
+	return e.Code
 }

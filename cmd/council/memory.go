@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"os"
 	"strings"
 	"time"
 
@@ -21,11 +20,11 @@ func memoryCommand() *cobra.Command {
 	}
 	verb := func(use, short string, args cobra.PositionalArgs, open func(string) (memory.Store, error), act func(memory.Store, []string) error) *cobra.Command {
 		sub := &cobra.Command{Use: use, Short: short, Args: args, RunE: func(_ *cobra.Command, args []string) error {
-			cwd, err := os.Getwd()
-			if err != nil {
-				return failed(err)
+			dir := workingDir(cmd)
+			if dir == "" {
+				return failed(errors.New("the working directory is gone"))
 			}
-			project, _ := workdir.Project(cwd)
+			project, _ := workdir.Project(dir)
 			store, err := open(project)
 			if err != nil {
 				return err

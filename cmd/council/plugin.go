@@ -18,14 +18,22 @@ func inPlugin(cmd *cobra.Command) bool {
 	return in
 }
 
-// enterFromPlugin leaves the plugin's own directory for the one that the user was in.
-func enterFromPlugin(cmd *cobra.Command, _ []string) error {
+// workingDir is where the user is, which for the plugin is not its own directory.
+// It is empty if the directory is gone, which only some verbs mind.
+func workingDir(cmd *cobra.Command) string {
 	if !inPlugin(cmd) {
-		return nil
+		dir, _ := os.Getwd()
+		return dir
 	}
 	context := gjson.Parse(os.Getenv("HERDR_PLUGIN_CONTEXT_JSON"))
-	dir := cmp.Or(context.Get("focused_pane_cwd").Str, context.Get("workspace_cwd").Str, os.Getenv("HOME"))
-	return cmp.Or(os.Chdir(dir), os.Setenv("PWD", dir))
+	return cmp.Or(context.Get("focused_pane_cwd").Str, context.Get("workspace_cwd").Str, os.Getenv("HOME"))
+}
+
+func checkPluginDir(cmd *cobra.Command, _ []string) (err error) {
+	if inPlugin(cmd) {
+		err = os.Chdir(workingDir(cmd)) // arrangeConsult does not look in Options.Dir yet
+	}
+	return err
 }
 
 // holdPluginPane waits, since the pane closes when council exits.

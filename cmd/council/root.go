@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -8,7 +9,6 @@ import (
 	"council/herdr"
 	"council/internal/inert"
 	"council/internal/runs"
-	"council/internal/ui"
 )
 
 // version is set by make; otherwise Go's own record of the build stands in.
@@ -30,18 +30,17 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
   council run --headless --pattern panel --diff main...HEAD "Review this change"
   council show last`,
 		Version: version, SilenceErrors: true, SilenceUsage: true,
-		PersistentPreRunE: enterFromPlugin,
+		PersistentPreRunE: checkPluginDir,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !ui.Interactive() {
+			if !stderr().Reading(os.Stdin).Interactive() {
 				return cmd.Help()
 			}
 			run := runCommand()
-			run.SetContext(cmd.Context())
 			if _, outside := herdr.FromEnv(); outside != nil {
 				stderr().Warn("This is not inside Herdr, so the researchers will run headless.")
 				_ = run.Flags().Set("headless", "true") // run defines it
 			}
-			return run.RunE(run, nil)
+			return run.RunE(cmd, nil)
 		},
 	}
 	root.PersistentFlags().Bool(fromPlugin, false, "")
@@ -62,18 +61,12 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 	return root
 }
 
-// onRun gives cmd a first argument RUN, with completion, and hands act its directory and the other arguments.
-func onRun(cmd *cobra.Command, act func(dir string, rest []string) error) *cobra.Command {
+// onRun gives cmd a first argument RUN, with completion, and hands act that and the other arguments.
+func onRun(cmd *cobra.Command, act func(run string, rest []string) error) *cobra.Command {
 	if cmd.Args == nil {
 		cmd.Args = cobra.ExactArgs(1)
 	}
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		dir, err := runs.Find(args[0])
-		if err != nil {
-			return err
-		}
-		return act(dir, args[1:])
-	}
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return act(args[0], args[1:]) }
 	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
 		if len(args) == 0 {
 			ids = []string{"last"}
@@ -88,10 +81,10 @@ func onRun(cmd *cobra.Command, act func(dir string, rest []string) error) *cobra
 
 // onRead is onRun for a verb that only reads the run.
 func onRead(cmd *cobra.Command, act func(r *runs.Run, rest []string) error) *cobra.Command {
-	return onRun(cmd, func(dir string, rest []string) error {
-		r, err := runs.Read(dir)
+	return onRun(cmd, func(run string, rest []string) error {
+		r, err := newDriver(cmd).Read(run)
 		if err != nil {
-			return failed(err)
+			return err
 		}
 		return act(r, rest)
 	})

@@ -8,31 +8,12 @@ import (
 	"strings"
 
 	"council/internal/inert"
+	"council/internal/textfile"
 	"council/internal/ui"
 )
 
 // stdin is standard input that Ctrl-C ends, although main has taken over that signal.
-func stdin(ctx context.Context) io.Reader {
-	return readerFunc(func(p []byte) (int, error) {
-		var n int
-		done := make(chan error, 1)
-		go func() {
-			var err error
-			n, err = os.Stdin.Read(p)
-			done <- err
-		}()
-		select {
-		case err := <-done:
-			return n, err
-		case <-ctx.Done():
-			return 0, ctx.Err()
-		}
-	})
-}
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+func stdin(ctx context.Context) io.Reader { return textfile.Until(ctx, os.Stdin) }
 
 func stdout() *ui.Terminal { return ui.NewTerminal(os.Stdout) }
 func stderr() *ui.Terminal { return ui.NewTerminal(os.Stderr) }

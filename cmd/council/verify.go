@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"council/internal/driver"
+	"council/internal/runs"
 	"council/internal/verify"
 )
 
@@ -18,7 +20,11 @@ func verifyCommand() *cobra.Command {
 	}
 	head := cmd.Flags().String("head", "", "the head `hash` that the run printed, or its first 12 digits or more")
 	asJSON := cmd.Flags().Bool("json", false, "print the checks as JSON")
-	return onRun(cmd, func(dir string, _ []string) error {
+	return onRun(cmd, func(run string, _ []string) error {
+		dir, err := runs.Find(workingDir(cmd), run)
+		if err != nil {
+			return err
+		}
 		checks := verify.Run(dir, strings.ToLower(strings.TrimSpace(*head)))
 		if *asJSON {
 			if err := printJSON(map[string]any{"ok": checks.OK(), "checks": checks}); err != nil {
@@ -30,7 +36,7 @@ func verifyCommand() *cobra.Command {
 			}
 		}
 		if !checks.OK() {
-			return exit{code: exitFailed}
+			return driver.Exit{Code: driver.ExitFailed}
 		}
 		return nil
 	})

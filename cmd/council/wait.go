@@ -2,12 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"github.com/spf13/cobra"
-
-	"council/internal/journal"
 )
 
 func waitCommand() *cobra.Command {
@@ -18,28 +14,17 @@ func waitCommand() *cobra.Command {
 	}
 	timeout := cmd.Flags().Duration("timeout", 0, "give up after this long (by default, never)")
 	asJSON := cmd.Flags().Bool("json", false, "print one result object")
-	return onRun(cmd, func(dir string, _ []string) error {
+	return onRun(cmd, func(run string, _ []string) error {
 		ctx := cmd.Context()
 		if cmd.Flags().Changed("timeout") {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithTimeout(ctx, *timeout)
 			defer cancel()
 		}
-		if err := awaitDriver(ctx, dir); errors.Is(err, context.Canceled) {
+		s, err := newDriver(cmd).Wait(ctx, run)
+		if err != nil {
 			return err
 		}
-		return show(dir, *asJSON)
+		return conclude(s, *asJSON)
 	})
-}
-
-// awaitDriver returns once nobody drives the run in dir.
-func awaitDriver(ctx context.Context, dir string) error {
-	for journal.Driven(dir) {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(50 * time.Millisecond):
-		}
-	}
-	return nil
 }

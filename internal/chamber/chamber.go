@@ -60,8 +60,10 @@ type User interface {
 
 // Options are what one driver brings to a run.
 type Options struct {
-	User  User
-	Herdr *herdr.Client // nil to run headless
+	// Launch, if set, stands in for the stored one, whose seats' MCP servers may be out of date.
+	Launch *Launch
+	User   User
+	Herdr  *herdr.Client // nil to run headless
 	// Timeout, if set, replaces the run's. No pattern branches on it, so a replay cannot differ.
 	Timeout time.Duration
 	// NewSeat and Append, if set, stand in for the workspace's and the journal's own.
@@ -201,7 +203,11 @@ func Preview(ctx context.Context, j *journal.Journal, run *record.Run, pattern f
 func (c *Chamber) convene() {
 	c.Start, c.phases, c.drained, c.cutOff = c.run.Start, map[string]string{}, map[string]bool{}, map[string]bool{}
 	c.Settings.Timeout = cmp.Or(max(c.opts.Timeout, 0), c.Settings.Timeout)
-	c.Must(json.Unmarshal([]byte(c.Load(record.LaunchFile)), &c.launch))
+	if c.opts.Launch != nil {
+		c.launch = *c.opts.Launch
+	} else {
+		c.Must(json.Unmarshal([]byte(c.Load(record.LaunchFile)), &c.launch))
+	}
 	c.Task, c.Cwd, c.style = c.Text(record.TaskFile), c.launch.Cwd, c.Load(record.ContractFile)
 	if c.Settings.Criteria != "" {
 		c.criteria = []string{c.Settings.Criteria}

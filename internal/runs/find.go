@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -16,6 +15,7 @@ import (
 	"council/internal/hint"
 	"council/internal/journal"
 	"council/internal/record"
+	"council/internal/textfile"
 	"council/internal/workdir"
 )
 
@@ -40,12 +40,12 @@ type Summary struct {
 	project string
 }
 
-// List returns the user's runs, the latest first. It reads only the two ends of each journal.
+// List returns the user's runs, the latest first. Of most journals it reads only the two ends.
 func List() []Summary {
 	all := []Summary{}
 	entries, _ := os.ReadDir(journal.Runs()) // there is none before the first run
 	for _, e := range entries {
-		s := Summary{Run: e.Name(), Dir: filepath.Join(journal.Runs(), e.Name()), Status: record.Interrupted}
+		s := Summary{Run: e.Name(), Dir: filepath.Join(journal.Runs(), e.Name())}
 		if e.Type()&os.ModeSymlink != 0 {
 			s.Dir, _ = os.Readlink(s.Dir)
 		}
@@ -62,6 +62,8 @@ func List() []Summary {
 			s.Status = record.Status(gjson.GetBytes(last, "data.status").Str)
 		} else if journal.Driven(s.Dir) {
 			s.Status = record.Running
+		} else {
+			s.Status = leftAs(s.Dir)
 		}
 		all = append(all, s)
 	}
@@ -69,27 +71,43 @@ func List() []Summary {
 	return all
 }
 
+// leftAs is the status of a run that nobody drives, and whose last event does not state one. That event
+// may be of a type from a later version, which changes nothing; a run that does go on records that first.
+func leftAs(dir string) record.Status {
+	events, _, _ := journal.Read(dir) // verify names any damage
+	for _, e := range slices.Backward(events) {
+		switch e.Type {
+		case record.Finished, record.Stopped:
+			return record.Status(gjson.GetBytes(e.Data, "status").Str)
+		case record.Answered, record.Resumed:
+			return record.Interrupted
+		}
+	}
+	return record.Interrupted
+}
+
 // Find returns the directory of a run given as an id, a unique prefix of one, "last", or a path.
-func Find(name string) (string, error) {
+// from is the absolute directory where a relative path starts, and whose project "last" looks in.
+func Find(from, name string) (string, error) {
 	const try = "council list shows your runs"
 	if name == "last" {
-		cwd, err := os.Getwd()
-		project := Project(cwd)
+		project := Project(from)
 		for _, s := range List() {
 			if s.project == project {
 				return s.Dir, nil
 			}
 		}
-		return "", hint.With(cmp.Or(err, errors.New("no run was started from this project")), try)
+		return "", hint.With(errors.New("no run was started from this project"), try)
 	}
 	if name != "" && !strings.ContainsAny(name, "/.") {
 		if dir, err := filepath.EvalSymlinks(filepath.Join(journal.Runs(), name)); err == nil {
 			return dir, nil
 		}
 	}
+	path := filepath.Clean(textfile.Source{Dir: from}.Path(name))
 	for _, file := range []string{journal.Name, record.TaskFile} { // a run without its journal is still one to verify
-		if _, err := os.Stat(filepath.Join(name, file)); err == nil && name != "" {
-			return filepath.Abs(name)
+		if _, err := os.Stat(filepath.Join(path, file)); err == nil && name != "" {
+			return path, nil
 		}
 	}
 	matches := slices.DeleteFunc(List(), func(s Summary) bool {

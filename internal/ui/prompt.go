@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
@@ -21,10 +20,13 @@ import (
 var ErrAborted = errors.New("cancelled")
 
 // watchedInput notes the end of input, which huh's accessible mode takes for the default answer.
-type watchedInput struct{ ended bool }
+type watchedInput struct {
+	in    io.Reader
+	ended bool
+}
 
 func (w *watchedInput) Read(p []byte) (int, error) {
-	n, err := os.Stdin.Read(p)
+	n, err := w.in.Read(p)
 	w.ended = w.ended || errors.Is(err, io.EOF)
 	return n, err
 }
@@ -36,7 +38,7 @@ func (t *Terminal) ask(ctx context.Context, field huh.Field) error {
 	theme := huh.ThemeBase16()
 	theme.Focused.Option, theme.Focused.UnselectedOption = theme.Focused.Option.UnsetForeground(), theme.Focused.UnselectedOption.UnsetForeground()
 	theme.Focused.Description, theme.Focused.TextInput.Text = t.dim, theme.Focused.TextInput.Text.UnsetForeground()
-	form := huh.NewForm(huh.NewGroup(field)).WithTheme(theme).WithKeyMap(keys).WithOutput(t.out)
+	form := huh.NewForm(huh.NewGroup(field)).WithTheme(theme).WithKeyMap(keys).WithInput(t.in).WithOutput(t.out)
 	if !accessible() {
 		err := form.RunWithContext(ctx)
 		if errors.Is(err, huh.ErrUserAborted) || ctx.Err() != nil {
@@ -45,7 +47,7 @@ func (t *Terminal) ask(ctx context.Context, field huh.Field) error {
 		return err
 	}
 	// This mode reads the terminal without looking at ctx.
-	input, done := &watchedInput{}, make(chan error, 1)
+	input, done := &watchedInput{in: t.in}, make(chan error, 1)
 	go func() { done <- form.WithAccessible(true).WithInput(input).Run() }()
 	select {
 	case <-ctx.Done():
@@ -82,14 +84,14 @@ func (t *Terminal) choose(ctx context.Context, title, reason string, options [][
 func (t *Terminal) Text(ctx context.Context, title string, check func(string) error) (text string, err error) {
 	err = t.ask(ctx, huh.NewText().Title(inert.Line(title)).Lines(3).CharLimit(0).Value(&text).Validate(check))
 	if accessible() { // it reads one line, and the rest of a paste must not answer the next question
-		text = strings.TrimSuffix(text+"\n"+typedAhead(), "\n")
+		text = strings.TrimSuffix(text+"\n"+t.typedAhead(), "\n")
 	}
 	return text, err
 }
 
 // typedAhead takes whatever is waiting on the terminal.
-func typedAhead() string {
-	fd := int(os.Stdin.Fd())
+func (t *Terminal) typedAhead() string {
+	fd := descriptor(t.in)
 	before, err := term.MakeRaw(fd) // so that half a line can be read too
 	if err != nil {
 		return ""
@@ -102,7 +104,7 @@ func typedAhead() string {
 		if ready, _ := unix.Select(fd+1, &input, nil, nil, &unix.Timeval{Usec: 20000}); ready <= 0 {
 			return strings.ReplaceAll(string(typed), "\r", "\n")
 		}
-		n, err := os.Stdin.Read(chunk)
+		n, err := t.in.Read(chunk)
 		if typed = append(typed, chunk[:n]...); err != nil {
 			return string(typed)
 		}

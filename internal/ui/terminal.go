@@ -18,30 +18,45 @@ import (
 
 // A Terminal is an output stream, which may or may not be a terminal.
 type Terminal struct {
-	out                               *os.File
+	in                                io.Reader // nil if it only writes
+	out                               io.Writer
 	to                                io.Writer // out, unless the text is being gathered for a pager
 	plain, bold, dim, good, warn, bad lipgloss.Style
 }
 
 // NewTerminal styles what it writes to out as far as out allows.
-func NewTerminal(out *os.File) *Terminal {
+func NewTerminal(out io.Writer) *Terminal {
 	plain := lipgloss.NewRenderer(out).NewStyle()
 	colour := func(n string) lipgloss.Style { return plain.Foreground(lipgloss.Color(n)) }
 	return &Terminal{out: out, to: out, plain: plain, bold: plain.Bold(true), dim: plain.Faint(true), good: colour("2"), warn: colour("3"), bad: colour("1")}
 }
 
-// IsTerminal reports whether f is one.
-func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+// Reading has t take the answers to its questions from in, and returns t.
+func (t *Terminal) Reading(in io.Reader) *Terminal {
+	t.in = in
+	return t
+}
 
-// Interactive reports whether there is a person to ask. Questions go to stderr, like all progress.
-func Interactive() bool { return IsTerminal(os.Stdin) && IsTerminal(os.Stderr) }
+// IsTerminal reports whether a stream is one.
+func IsTerminal(stream any) bool { return term.IsTerminal(descriptor(stream)) }
+
+// descriptor is -1, which no call accepts, for a stream that is no file.
+func descriptor(stream any) int {
+	if f, ok := stream.(*os.File); ok {
+		return int(f.Fd())
+	}
+	return -1
+}
+
+// Interactive reports whether there is a person to ask.
+func (t *Terminal) Interactive() bool { return IsTerminal(t.in) && IsTerminal(t.out) }
 
 // accessible means no redrawing: for a screen reader, or a terminal that cannot.
 func accessible() bool { return os.Getenv("ACCESSIBLE") != "" || os.Getenv("TERM") == "dumb" }
 
 // size is zero when out is no terminal.
 func (t *Terminal) size() (width, height int) {
-	width, height, err := term.GetSize(int(t.out.Fd()))
+	width, height, err := term.GetSize(descriptor(t.out))
 	if err == nil && width == 0 {
 		return 80, 24
 	}

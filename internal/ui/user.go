@@ -36,7 +36,7 @@ func (u User) Ask(ctx context.Context, q record.Question) (a record.Answer, err 
 
 // Checkpoint asks a person.
 func (t *Terminal) Checkpoint(ctx context.Context, q record.Question) (record.Answer, error) {
-	typedAhead() // keys pressed while the run worked are no answer
+	t.typedAhead() // keys pressed while the run worked are no answer
 	t.write("\n")
 	t.Say(q.Text)
 	var options [][]string

@@ -1,4 +1,4 @@
-package main
+package driver
 
 import (
 	"context"
@@ -17,44 +17,37 @@ import (
 
 // handOver lets go of a run and starts another driver for it, out of reach of
 // whatever ends this process: in a pane of the run's workspace, or in the background.
-func (d *driver) handOver(ctx context.Context, r *runs.Run) error {
+func (d Driver) handOver(ctx context.Context, s sitting) (Standing, error) {
+	r := s.run
 	self, err := os.Executable()
 	if err != nil {
-		return failed(errors.Join(err, r.Close()))
+		return Standing{}, Failed(errors.Join(err, r.Close()))
 	}
 	argv := []string{
 		self, "resume", r.Dir, "--no-input", "--successor",
-		fmt.Sprint("--yes=", d.yes), fmt.Sprint("--allow-writes=", d.allowWrites), fmt.Sprint("--timeout=", d.timeout),
+		fmt.Sprint("--yes=", d.Yes), fmt.Sprint("--allow-writes=", d.AllowWrites), fmt.Sprint("--timeout=", s.timeout),
 	}
-	if d.herdr == nil {
+	if s.herdr == nil {
 		err = inBackground(ctx, r, append(argv, "--headless"))
 	} else {
-		err = d.inPane(ctx, r, argv)
+		err = inPane(ctx, s, argv)
 	}
 	head := r.Head
 	if err = errors.Join(err, r.Close()); err != nil {
-		return failed(err)
+		return Standing{}, Failed(err)
 	}
-	// Until the successor has recorded that it is there, the run would look interrupted.
+	// Until the successor has recorded that it is there, the run would look interrupted. While it
+	// holds the run it is checking the seats, which has time limits of its own.
 	for deadline := time.Now().Add(30 * time.Second); r.Head == head; {
-		if time.Now().After(deadline) || ctx.Err() != nil {
-			return failed(hint.With(errors.New("the background driver did not start"), "drive the run here: council resume "+r.Run.Run))
+		if time.Now().After(deadline) && !journal.Driven(r.Dir) || ctx.Err() != nil {
+			return Standing{}, Failed(hint.With(errors.New("the background driver did not start"), "drive the run here: council resume "+r.Run.Run))
 		}
 		time.Sleep(10 * time.Millisecond)
 		if r, err = runs.Read(r.Dir); err != nil {
-			return failed(err)
+			return Standing{}, Failed(err)
 		}
 	}
-	return show(r.Dir, d.json)
-}
-
-// show concludes a run as it stands on disk.
-func show(dir string, asJSON bool) error {
-	r, err := runs.Read(dir)
-	if err != nil {
-		return failed(err)
-	}
-	return conclude(r, r.Result(), asJSON)
+	return standing(r.Dir)
 }
 
 func inBackground(ctx context.Context, r *runs.Run, argv []string) error {
@@ -64,12 +57,12 @@ func inBackground(ctx context.Context, r *runs.Run, argv []string) error {
 	}
 	defer log.Close()
 	cmd := agent.Command(context.WithoutCancel(ctx), argv)
-	cmd.Stdout, cmd.Stderr = log, log
+	cmd.Dir, cmd.Stdout, cmd.Stderr = r.Dir, log, log
 	return cmd.Start()
 }
 
-func (d *driver) inPane(ctx context.Context, r *runs.Run, argv []string) error {
-	workspace, l, err := r.Workspace(d.herdr)
+func inPane(ctx context.Context, s sitting, argv []string) error {
+	workspace, l, err := s.run.Workspace(s.herdr)
 	if err == nil {
 		err = os.MkdirAll(l.Scratch, 0o700)
 	}

@@ -1,0 +1,101 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"council/internal/agent"
+	"council/internal/demo"
+	"council/internal/launch"
+	"council/internal/memory"
+	"council/internal/pattern"
+	"council/internal/record"
+)
+
+// Demo is Start with the demo's task, and seats scripted researchers who each take delay to reply.
+func (d Driver) Demo(ctx context.Context, r Request, seats int, delay time.Duration) (Standing, error) {
+	s := d.newStart(ctx, r)
+	o := &s.Options
+	if o.Given("agents") || o.Given("lead") || o.Given("architect") || r.Task != nil || r.TaskFile != "" || r.Config != "" {
+		return Standing{}, errors.New("the demo brings its own researchers and task, and reads no config")
+	}
+	if seats < 1 || seats > demo.Voices() {
+		return Standing{}, fmt.Errorf("--seats is %d, not 1 to %d", seats, demo.Voices())
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return Standing{}, Failed(err)
+	}
+	var names []string
+	o.Kinds = map[string]agent.Kind{}
+	for i := range seats {
+		name := fmt.Sprint("scripted-", i+1)
+		o.Kinds[name] = agent.CommandKind(name, agent.Enforced, self, "scripted", strconv.Itoa(i), delay.String())
+		names = append(names, name)
+	}
+	if !o.Headless {
+		s.herdr, err = connect(ctx)
+		o.Headless = err != nil
+	}
+	if err := o.Set("agents", strings.Join(names, ",")); err != nil {
+		return Standing{}, err
+	}
+	return s.launchScripted(ctx, launch.Request{Task: []byte(demo.Task(o.Pattern))})
+}
+
+// launchScripted puts the run in a sample project if the pattern would write to the user's.
+func (s *start) launchScripted(ctx context.Context, r launch.Request) (Standing, error) {
+	o := &s.Options
+	p, err := pattern.Find(o.Pattern)
+	if err == nil {
+		err = o.Validate()
+	}
+	if err != nil {
+		return Standing{}, err
+	}
+	r.Scripted = true
+	writes := p.Writes || o.Mode == record.Edit
+	if !writes && !o.IsSet("context") {
+		_ = o.Set("context", record.Neutral) // any string will do
+	}
+	if !writes && !p.Takes("roles") && !o.Memory {
+		return s.launch(ctx, r)
+	}
+	sample, err := sampleProject()
+	if err != nil {
+		return Standing{}, Failed(err)
+	}
+	o.RunDir, o.Output = o.Files().Path(o.RunDir), o.Files().Path(o.Output)
+	r.From, o.Dir = o.Dir, sample
+	if writes {
+		o.Check = cmp.Or(o.Check, demo.Check)
+	}
+	if s.DryRun {
+		defer os.RemoveAll(sample)
+	} else {
+		s.terminal().Warn("The demo works in a sample project, which is yours to delete: " + sample)
+	}
+	if err := os.Chdir(sample); err != nil { // arrangeConsult does not look in Options.Dir yet
+		return Standing{}, Failed(err)
+	}
+	return s.launch(ctx, r)
+}
+
+// sampleProject makes an empty project with a memory, and returns its real path, which the CLIs and Herdr report.
+func sampleProject() (string, error) {
+	dir, err := os.MkdirTemp("", "council-sample-")
+	if err == nil {
+		_, err = memory.Init(dir)
+	}
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}

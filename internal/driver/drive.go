@@ -1,0 +1,92 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"council/herdr"
+	"council/internal/chamber"
+	"council/internal/inert"
+	"council/internal/pattern"
+	"council/internal/record"
+	"council/internal/runs"
+	"council/internal/ui"
+)
+
+// A sitting is a run that is held, with what one driver brings to it.
+type sitting struct {
+	run     *runs.Run
+	launch  chamber.Launch // as just checked, which the stored one may no longer be
+	herdr   *herdr.Client  // nil for a headless run
+	timeout time.Duration  // in place of the run's own, if set
+}
+
+// drive takes a run as far as it will go, and lets go of it.
+func (d Driver) drive(ctx context.Context, s sitting) (Standing, error) {
+	r := s.run
+	p, err := pattern.Find(r.Settings.Pattern)
+	if err != nil {
+		return Standing{}, Failed(errors.Join(err, r.Close()))
+	}
+	if d.Detach {
+		return d.handOver(ctx, s)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	title := r.Run.Run
+	if r.Scripted {
+		title += " (scripted)"
+	}
+	board := ui.NewBoard(d.terminal(), title)
+	user := interruptible{cancel: cancel, User: ui.User{
+		Board: board, Yes: d.Yes, Present: d.present(), Preset: d.presets(r),
+		Calling: func(q record.Question) { notify(ctx, r, "needs you: "+q.ID, true) },
+	}}
+	cause := chamber.Run(ctx, r.Journal, r.Run, p.Run, chamber.Options{Launch: &s.launch, User: user, Herdr: s.herdr, Timeout: s.timeout})
+	cause = errors.Join(cause, r.Close())
+	result := r.Result()
+	status := result.Status.Words()
+	board.Close(status)
+	if result.Status != record.Interrupted {
+		notify(ctx, r, status, !result.Status.Over())
+	}
+	if cause != nil {
+		result.Error = cause.Error() // the disk may have had no room for it
+	}
+	d.terminal().Printf("")
+	return Standing{Run: r, Result: result, driven: true}, nil
+}
+
+// presets are the checkpoints that are answered before they are asked.
+func (d Driver) presets(r *runs.Run) map[string]record.Answer {
+	presets := map[string]record.Answer{}
+	if r.Scripted && (d.Yes || !d.present()) { // a demo writes only to a sample project of its own
+		presets["write"], presets["tracks"] = record.Answer{Choice: "proceed", By: "the demo"}, record.Answer{Choice: "confirm", By: "the demo"}
+	}
+	if d.AllowWrites {
+		presets["write"] = record.Answer{Choice: "proceed", By: "--allow-writes"}
+	}
+	return presets
+}
+
+// interruptible makes Ctrl-C at a question, where it is no signal, interrupt the run.
+type interruptible struct {
+	ui.User
+	cancel context.CancelFunc
+}
+
+func (u interruptible) Ask(ctx context.Context, q record.Question) (record.Answer, error) {
+	a, err := u.User.Ask(ctx, q)
+	if errors.Is(err, ui.ErrAborted) {
+		u.cancel()
+	}
+	return a, err
+}
+
+// notify is a courtesy of any run that was started inside Herdr, headless or not.
+func notify(ctx context.Context, r *runs.Run, what string, urgent bool) {
+	if client, err := herdr.FromEnv(); err == nil {
+		_ = client.Notify(ctx, inert.Line("council "+r.Topic+": "+what), inert.Line(r.Title), urgent)
+	}
+}

@@ -1,0 +1,124 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"council/internal/chamber"
+	"council/internal/hint"
+	"council/internal/journal"
+	"council/internal/launch"
+	"council/internal/record"
+	"council/internal/runs"
+)
+
+// A Resumption says how a run is to go on. With none of its first four fields, no checkpoint is answered.
+type Resumption struct {
+	Answer string // one of the checkpoint's choices
+	Text   string // the words that the choice needs
+	File   string // holds those words, in place of Text
+	Rounds *int   // more rounds for a run without consensus, in place of both
+
+	Timeout   time.Duration // for each turn, in place of the run's own
+	Headless  bool
+	Successor bool // this process was started by a driver that detached
+}
+
+// Resume answers a run's checkpoint, if how does, and takes the run as far as it will go.
+func (d Driver) Resume(ctx context.Context, run string, how Resumption) (Standing, error) {
+	dir, err := runs.Find(d.Dir, run)
+	if err != nil {
+		return Standing{}, err
+	}
+	if how.Rounds != nil {
+		how.Answer, how.Text = cmp.Or(how.Answer, chamber.More.Name), strconv.Itoa(*how.Rounds)
+	} else if how.File != "" {
+		if how.Text, err = d.files(ctx).Text(how.File, launch.MaxTask); err != nil {
+			return Standing{}, err
+		}
+	}
+	r, err := hold(dir, how.Successor)
+	if err != nil {
+		return Standing{}, err
+	}
+	defer r.Close()
+	q, a, err := how.answer(r)
+	if err != nil {
+		return Standing{}, err
+	}
+	if a.Choice == "" && r.Outcome != nil || chamber.Pauses(q, a) {
+		return Standing{Run: r, Result: r.Result()}, nil
+	}
+	s, err := how.sitting(ctx, r)
+	if err != nil {
+		return Standing{}, err
+	}
+	if a.Choice != "" {
+		if err := r.Append(record.Answered, q.Step, a, nil); err != nil {
+			return Standing{}, Failed(err)
+		}
+	}
+	if err := r.Append(record.Resumed, "", nil, nil); err != nil {
+		return Standing{}, Failed(err)
+	}
+	return d.drive(ctx, s)
+}
+
+func hold(dir string, successor bool) (*runs.Run, error) {
+	r, err := runs.Hold(dir)
+	// The driver that detached holds the run until it has recorded its successor's pane.
+	for tries := 0; successor && errors.Is(err, journal.ErrBusy) && tries < 60; tries++ {
+		time.Sleep(10 * time.Millisecond)
+		r, err = runs.Hold(dir)
+	}
+	if errors.Is(err, journal.ErrBusy) {
+		return nil, err
+	}
+	return r, Failed(err)
+}
+
+// sitting checks the seats again: since the launch, a CLI may have been updated, or given an MCP server.
+// A successor checks too, since what its predecessor found is in no file.
+func (how Resumption) sitting(ctx context.Context, r *runs.Run) (s sitting, err error) {
+	s = sitting{run: r, timeout: how.Timeout}
+	if !how.Headless && !r.Settings.Headless {
+		if s.herdr, err = connect(ctx); err != nil {
+			return s, err
+		}
+	}
+	if s.launch, err = r.Launch(); err != nil {
+		return s, Failed(err)
+	}
+	return s, launch.Check(ctx, s.launch.Seats, s.herdr != nil)
+}
+
+// answer returns the answer that how gives, if it gives one, and its question.
+func (how Resumption) answer(r *runs.Run) (q record.Question, a record.Answer, err error) {
+	if how.Answer == "" && how.Text == "" && how.File == "" {
+		return q, a, nil
+	}
+	a = record.Answer{Choice: strings.ToLower(strings.TrimSpace(how.Answer)), Text: how.Text, By: "user"}
+	q, paused := r.Pending()
+	switch {
+	case r.Outcome != nil && r.Outcome.Extend != "" && a.Choice == chamber.More.Name:
+		q = r.Questions[r.Outcome.Extend]
+	case r.Outcome != nil:
+		return q, a, hint.With(fmt.Errorf("the run has ended (%s), and only one without consensus takes --rounds", r.Outcome.Status), "to ask more: council followup "+r.Run.Run+" TEXT")
+	case !paused:
+		return q, a, hint.With(errors.New("the run is not paused at a checkpoint"), "go on with: council resume "+r.Run.Run)
+	}
+	for _, c := range q.Choices {
+		if a.Choice == "" && c.Input != "" { // words alone go to the first choice that takes any
+			a.Choice = c.Name
+		}
+	}
+	if c, ok := q.Choice(a.Choice); ok && c.Input == "" && a.Text != "" {
+		return q, a, fmt.Errorf("the choice %q takes no text", a.Choice)
+	}
+	return q, a, hint.With(chamber.Check(q, a), "council show "+r.Run.Run+" has the question; words go in --text or --file")
+}

@@ -1,0 +1,185 @@
+package driver
+
+import (
+	"context"
+	"errors"
+
+	"council/herdr"
+	"council/internal/advice"
+	"council/internal/config"
+	"council/internal/launch"
+	"council/internal/pattern"
+	"council/internal/report"
+)
+
+// A Request asks for a new run.
+type Request struct {
+	// Options are config.Defaults, with what the user gave Set. The Driver supplies their Dir and Stdin.
+	Options  config.Options
+	Task     []byte // if nil, and there is no TaskFile, a person is asked for it
+	TaskFile string
+	Config   string // a file to read in place of the user's config
+	DryRun   bool   // start nothing, and return a Preview
+}
+
+// A Preview is what a dry run shows, with the questions that a person would be asked.
+type Preview struct {
+	launch.Preview
+	Questions []advice.Question `json:"questions"`
+}
+
+// A start is a Request on its way to becoming a run.
+type start struct {
+	Driver
+	Request
+	herdr *herdr.Client // nil for a headless run
+}
+
+func (d Driver) newStart(ctx context.Context, r Request) *start {
+	files := d.files(ctx)
+	r.Options.Dir, r.Options.Stdin = files.Dir, files.Stdin
+	return &start{Driver: d, Request: r}
+}
+
+// Start makes a run and takes it as far as it will go. A person, if there is one, is asked what r leaves open.
+func (d Driver) Start(ctx context.Context, r Request) (_ Standing, err error) {
+	s, person := d.newStart(ctx, r), d.terminal()
+	asking := person.Interactive() && !d.Yes && !r.DryRun
+	if err := s.load(); err != nil {
+		return Standing{}, err
+	}
+	if err := s.findHerdr(ctx); err != nil {
+		return Standing{}, err
+	}
+	task, err := s.task()
+	if asking && r.Task == nil && r.TaskFile == "" {
+		var typed string
+		typed, err = person.Task(ctx)
+		task = []byte(typed)
+		defer func() {
+			if err != nil && !errors.As(err, new(Exit)) && typed != "" {
+				person.Printf("Nothing was started. Your task, to use again:\n%s", typed)
+			}
+		}()
+	}
+	if err != nil {
+		return Standing{}, err
+	}
+	text, err := launch.Text(task)
+	if err == nil && asking {
+		err = person.Configure(ctx, &s.Options, text, launch.Installed(s.Options.Kinds))
+	}
+	if err != nil {
+		return Standing{}, err
+	}
+	return s.launch(ctx, launch.Request{Task: task})
+}
+
+// Followup starts a run from an earlier one's answer, with its seats and settings where r gives none.
+func (d Driver) Followup(ctx context.Context, run string, r Request) (Standing, error) {
+	earlier, err := d.Read(run)
+	if err != nil {
+		return Standing{}, err
+	}
+	l, err := earlier.Launch()
+	if err != nil {
+		return Standing{}, err
+	}
+	s := d.newStart(ctx, r)
+	if err := s.load(); err != nil {
+		return Standing{}, err
+	}
+	settings := earlier.Settings
+	if earlier.Outcome != nil {
+		settings.Criteria = earlier.Outcome.Criteria
+	}
+	s.Options.Inherit(settings, l.Agents, len(l.Seats))
+	for _, seat := range l.Seats {
+		if _, known := s.Options.Kinds[seat.Kind.Name]; !known { // it came from another config, or the demo
+			s.Options.Kinds[seat.Kind.Name] = seat.Kind
+		}
+	}
+	task, err := s.task()
+	if err == nil {
+		err = s.findHerdr(ctx)
+	}
+	if err != nil {
+		return Standing{}, err
+	}
+	next := launch.Request{Task: task, Follows: earlier}
+	if earlier.Scripted && !s.Options.Given("agents") {
+		return s.launchScripted(ctx, next)
+	}
+	return s.launch(ctx, next)
+}
+
+func (s *start) load() error {
+	if err := s.Options.Load(s.Config); err != nil {
+		return err
+	}
+	if _, err := pattern.Find(s.Options.Pattern); err != nil {
+		return err
+	}
+	return s.Options.Validate()
+}
+
+// task returns the task as it was given.
+func (s *start) task() ([]byte, error) {
+	switch {
+	case s.TaskFile == "":
+		return s.Task, nil
+	case s.Task != nil:
+		return nil, errors.New("give the task as text or with --task-file, not both")
+	}
+	return s.Options.Files().Bytes(s.TaskFile, launch.MaxTask)
+}
+
+// findHerdr connects, unless the run needs no Herdr.
+func (s *start) findHerdr(ctx context.Context) (err error) {
+	if !s.Options.Headless && !s.DryRun {
+		s.herdr, err = connect(ctx)
+	}
+	return err
+}
+
+func (s *start) launch(ctx context.Context, r launch.Request) (Standing, error) {
+	r.Options = &s.Options
+	if s.DryRun {
+		return preview(ctx, r)
+	}
+	plan, err := launch.Prepare(ctx, r)
+	if err != nil {
+		return Standing{}, err
+	}
+	out := s.terminal()
+	if r.Scripted {
+		out.Warn(report.Scripted)
+	}
+	for _, warning := range plan.Warnings {
+		out.Warn(warning)
+	}
+	out.Say(plan.Summary())
+	run, err := plan.Create()
+	if err != nil {
+		return Standing{}, err
+	}
+	return s.drive(ctx, sitting{run: run, launch: plan.Launch, herdr: s.herdr})
+}
+
+func preview(ctx context.Context, r launch.Request) (Standing, error) {
+	// The questions come first, since preparing fills in defaults.
+	v := &Preview{Questions: advice.Questions(r.Options, string(r.Task), launch.Installed(r.Options.Kinds))}
+	plan, err := launch.Prepare(ctx, r)
+	if err != nil {
+		return Standing{}, err
+	}
+	if v.Preview, err = plan.Preview(ctx); err != nil {
+		return Standing{}, Failed(err)
+	}
+	if !r.Options.Headless {
+		if _, outside := connect(ctx); outside != nil {
+			v.Notices = append(v.Notices, "This is not inside Herdr, so the run itself needs --headless.")
+		}
+	}
+	return Standing{Preview: v}, nil
+}

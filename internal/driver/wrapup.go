@@ -1,0 +1,50 @@
+package driver
+
+import (
+	"context"
+
+	"council/internal/agent"
+	"council/internal/record"
+)
+
+// WrapUp follows the caller's showing of s, and says what the run leaves behind. After a report it is the
+// last checkpoint, which is not journaled, so that the head hash that was shown stays true.
+func (d Driver) WrapUp(ctx context.Context, s Standing) {
+	if !s.driven {
+		return
+	}
+	r, out := s.Run, d.terminal()
+	if !s.Result.Status.Over() {
+		out.Printf("To give it up, and remove its workspace and temporary directory:\n  council close %s", r.Run.Run)
+		return
+	}
+	var workspace agent.WorkspaceState
+	err := r.State(agent.WorkspaceKey, &workspace)
+	open := workspace.ID != ""
+	q := record.Question{ID: "wrap-up", Text: "The report is written.", Choices: []record.Choice{{Name: "keep", Means: "leave everything as it is"}}}
+	if open {
+		q.Choices = append(q.Choices, record.Choice{Name: "close", Means: "close this run's workspace"})
+	}
+	q.Choices = append(q.Choices, record.Choice{Name: "publish", Means: "export one HTML page that is safe to send"})
+	var a record.Answer
+	if d.present() && !d.Yes && (open || !r.Scripted) {
+		a, _ = out.Checkpoint(ctx, q) // leaving the question keeps everything
+	}
+	var said string
+	switch a.Choice {
+	case "close":
+		open = false
+		said, err = closeRun(ctx, r)
+	case "publish":
+		said, err = d.Export(r, "")
+	}
+	if said != "" {
+		out.Printf("%s", said)
+	}
+	if err != nil {
+		out.Warn(err.Error())
+	}
+	if open {
+		out.Printf("The workspace and its temporary directory stay until:\n  council close %s", r.Run.Run)
+	}
+}
