@@ -54,7 +54,7 @@ func (p *pane) wants(ctx context.Context) (*herdr.Launch, error) {
 	}
 	// Without Herdr's variables a researcher is not handed its socket, and Herdr
 	// learns no session that it could bring back without its flags.
-	l := held(paneLabel(p.spec), p.spec.Dir, launch, nil)
+	l := wrappedLaunch(paneLabel(p.spec), p.spec.Dir, launch, nil)
 	p.state.Command, p.state.Launched = l.Command, time.Now()
 	return &l, nil
 }
@@ -112,7 +112,8 @@ func (p *pane) look(ctx context.Context) (view, error) {
 	v := view{Pane: at}
 	var running [][]string
 	if ours {
-		if running, err = p.workspace.Herdr.Foreground(ctx, at.ID); err == nil {
+		running, err = p.workspace.Herdr.Foreground(ctx, at.ID)
+		if err == nil {
 			v.screen, err = p.workspace.Herdr.Screen(ctx, at.ID)
 		}
 	}
@@ -212,14 +213,14 @@ func (p *pane) takesPrompt(v view, still time.Duration) bool {
 
 func (p *pane) Send(ctx context.Context, r Request) error {
 	ctx = context.WithoutCancel(ctx) // half a prompt is worse than a whole one
-	h, text := p.workspace.Herdr, strings.TrimSpace(p.spec.Kind.Escape(r.Prompt))
+	client, text := p.workspace.Herdr, strings.TrimSpace(p.spec.Kind.Escape(r.Prompt))
 	p.fresh = false
 	var err error
 	if first, rest, _ := strings.Cut(text, "\n"); p.spec.Kind.LeadIn {
-		err, text = h.Type(ctx, p.state.Pane, first), "\n"+rest
+		err, text = client.Type(ctx, p.state.Pane, first), "\n"+rest
 	}
 	if err == nil {
-		err = h.Prompt(ctx, p.state.Pane, text)
+		err = client.Prompt(ctx, p.state.Pane, text)
 	}
 	if !herdr.HasCode(err, "agent_blocked", "agent_not_ready", "agent_not_found", "pane_not_found") {
 		return err
@@ -227,7 +228,7 @@ func (p *pane) Send(ctx context.Context, r Request) error {
 	// Herdr knows no agent behind a wrapper, and 0.8 takes "[y/n]" in a reply for a dialog.
 	v, lookErr := p.look(ctx)
 	if lookErr == nil && p.box(v) {
-		return h.Paste(ctx, p.state.Pane, text)
+		return client.Paste(ctx, p.state.Pane, text)
 	}
 	fault := &Fault{Undelivered, err.Error()}
 	if lookErr != nil && !errors.As(lookErr, &fault) {

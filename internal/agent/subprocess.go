@@ -36,7 +36,7 @@ type subprocess struct {
 func newSubprocess(w *Workspace, spec Spec, state State) Seat {
 	s := &subprocess{workspace: w, spec: spec, state: state}
 	if w.Herdr != nil {
-		return &shown{s}
+		return &mirrored{s}
 	}
 	return s
 }

@@ -45,7 +45,7 @@ func (s Spec) Try(ctx context.Context, timeout time.Duration) error {
 	if errors.As(err, &fault) {
 		return hint.With(err, remedies[fault.Class])
 	}
-	if err != nil || s.Kind.Format == "" {
+	if err != nil || s.Kind.Sort != AgentCLI {
 		return err
 	}
 	paths, err := transcript.Files(s.Kind.Format, seat.State().Session, began.Add(-2*time.Second))

@@ -14,13 +14,13 @@ import (
 )
 
 // A Workspace is where one run's seats sit: a scratch directory and, with Herdr,
-// a workspace of panes. It touches nothing in Herdr that the run did not create.
+// their panes. It touches nothing in Herdr that the run did not create.
 type Workspace struct {
 	Herdr   *herdr.Client // nil for a headless run
 	Topic   string
 	RunDir  string
 	Scratch string // a directory of this run's own, outside RunDir
-	// Save stores the workspace under WorkspaceKey, or a seat's state under its key.
+	// Save stores State under WorkspaceKey, or a seat's state under its key.
 	Save func(key string, state any) error
 
 	mu    sync.Mutex
@@ -99,7 +99,7 @@ func (w *Workspace) open(ctx context.Context, label string, launches []herdr.Lau
 	return panes, w.Save(WorkspaceKey, w.State)
 }
 
-// create makes the workspace, and returns the tab of the shell that it comes with.
+// create makes Herdr's workspace, and returns the tab of the shell that it comes with.
 func (w *Workspace) create(ctx context.Context) (tab string, err error) {
 	label := "council-" + w.Topic
 	if w.State.ID == "" {
@@ -173,7 +173,7 @@ func (w *Workspace) Post(ctx context.Context, tokens map[string]string) {
 // Orchestrate runs argv in a pane of the run's workspace, in place of an earlier orchestrator.
 func (w *Workspace) Orchestrate(ctx context.Context, argv []string, dir string) error {
 	old, _ := w.Herdr.Pane(ctx, w.State.Driver) // there may be none
-	launch := held("council orchestrator", dir, Launch{Argv: argv}, herdrVariables)
+	launch := wrappedLaunch("council orchestrator", dir, Launch{Argv: argv}, herdrVariables)
 	panes, err := w.open(ctx, "orchestrator", []herdr.Launch{launch})
 	if err != nil {
 		return err

@@ -70,18 +70,18 @@ func BenchmarkHandover(b *testing.B) {
 }
 
 // ready starts seats as a round does, and waits until each can take a prompt.
-func (h *workspace) ready(scripts ...standin.Script) (seats []*seat) {
+func (ws *workspace) ready(scripts ...standin.Script) (seats []*seat) {
 	var all []agent.Seat
 	for _, script := range scripts {
-		s := h.seat(script)
+		s := ws.seat(script)
 		seats, all = append(seats, s), append(all, s.Seat)
 	}
-	ok(h.t, h.Assemble(h.t.Context(), all))
+	ok(ws.t, ws.Assemble(ws.t.Context(), all))
 	var group errgroup.Group
 	for _, s := range seats {
-		group.Go(func() error { return s.Ready(h.t.Context()) })
+		group.Go(func() error { return s.Ready(ws.t.Context()) })
 	}
-	ok(h.t, group.Wait())
+	ok(ws.t, group.Wait())
 	return seats
 }
 
@@ -93,9 +93,9 @@ func BenchmarkStartFive(b *testing.B) {
 		scripts = append(scripts, standin.Script{Startup: 2*time.Second - time.Duration(i)*200*time.Millisecond})
 	}
 	timed := func(scripts ...standin.Script) float64 {
-		h, start := hallIn(b, s), time.Now()
-		defer h.close(true)
-		h.ready(scripts...)
+		ws, start := hallIn(b, s), time.Now()
+		defer ws.close(true)
+		ws.ready(scripts...)
 		return time.Since(start).Seconds()
 	}
 	var together, alone float64

@@ -20,7 +20,7 @@ func plain(n int) []standin.Script { return make([]standin.Script, n) }
 func TestTheDemoShowsItsResearchersInPanes(t *testing.T) {
 	u := newUser(t)
 	u.agrees(u.start("demo", "--json"))
-	id, panes := u.room()
+	id, panes := u.workspace()
 	for i := range 3 {
 		u.WaitFor(panes[fmt.Sprint("scripted-", i+1)], "END-OF-")
 	}
@@ -34,7 +34,7 @@ func TestAWholeCouncilStaysOpenUntilItIsClosed(t *testing.T) {
 	u := newUser(t, standin.Script{Dialog: standin.Trust}, standin.Script{}, standin.Script{})
 	u.agrees(u.start(u.run("--yes")...))
 	u.askedOnce(0)
-	if _, panes := u.room(); len(panes) != 3 {
+	if _, panes := u.workspace(); len(panes) != 3 {
 		t.Errorf("the panes are %v", panes)
 	}
 
@@ -53,7 +53,7 @@ func TestACustomCommandGetsAPaneToo(t *testing.T) {
 	u := newUser(t, plain(2)...)
 	u.addKind(fmt.Sprintf("command = [%q, \"scripted\", \"2\", \"0s\"]\nread_only = \"enforced\"", rig.Council(t)))
 	u.agrees(u.start(u.run("--yes")...))
-	_, panes := u.room()
+	_, panes := u.workspace()
 	u.WaitFor(panes["kind2"], "END-OF-")
 }
 
@@ -125,7 +125,7 @@ func TestADialogPausesTheRunUntilItIsAnswered(t *testing.T) {
 func TestASeatDroppedAtADialogShrinksTheCouncil(t *testing.T) {
 	u := newUser(t, standin.Script{}, standin.Script{}, standin.Script{Dialog: standin.Billing})
 	result := u.start(u.run("--yes")...).exits(3)
-	if _, panes := u.room(); panes["kind2 (dropped)"] == "" || len(panes) != 3 || gjson.Get(result, "dropped.#").Int() != 1 {
+	if _, panes := u.workspace(); panes["kind2 (dropped)"] == "" || len(panes) != 3 || gjson.Get(result, "dropped.#").Int() != 1 {
 		t.Errorf("the panes are %v, and the result is %s", panes, result)
 	}
 	expect(t, u.agents[2], standin.InDialog, 0)
@@ -142,7 +142,7 @@ func TestADetachedDriverLivesInAPane(t *testing.T) {
 	u.start("resume", "last", "--answer", "keys", "--text", "down enter", "--yes", "--detach").exits(4)
 	u.agrees(u.start("wait", "last", "--json"))
 	u.askedOnce(0)
-	id, byLabel := u.room()
+	id, byLabel := u.workspace()
 	u.WaitFor(byLabel["council orchestrator"], "[exited with 0]")
 	if all := panes(t, u.Server, id); len(all) != 3 {
 		t.Errorf("the second orchestrator did not replace the first: %+v", all)

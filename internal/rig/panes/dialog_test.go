@@ -19,7 +19,7 @@ func wantDialog(t *testing.T, err error, words string) {
 }
 
 func TestTrustIsGivenForADirectoryThatTheRunMade(t *testing.T) {
-	s := newHall(t).seat(standin.Script{Dialog: standin.Trust})
+	s := newWorkspace(t).seat(standin.Script{Dialog: standin.Trust})
 	s.send().answers()
 	expect(t, s.Agent, standin.InDialog, 2)
 }
@@ -38,7 +38,7 @@ func TestEveryOtherDialogIsTheUsers(t *testing.T) {
 		"billing":                       {standin.Billing, func(*agent.Spec) {}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newHall(t, c.quirks...).seat(standin.Script{Dialog: c.dialog}, c.change)
+			s := newWorkspace(t, c.quirks...).seat(standin.Script{Dialog: c.dialog}, c.change)
 			first, _, _ := strings.Cut(c.dialog, "\n")
 			wantDialog(t, s.Ready(t.Context()), first)
 			ok(t, s.crash().Dismiss(t.Context(), nil))
@@ -53,7 +53,7 @@ func TestEveryOtherDialogIsTheUsers(t *testing.T) {
 }
 
 func TestADialogMidTurnWaitsForTheUser(t *testing.T) {
-	s := newHall(t).seat(faulty(standin.Asks)).send()
+	s := newWorkspace(t).seat(faulty(standin.Asks)).send()
 	_, err := s.collect()
 	wantDialog(t, err, "Billing has changed")
 	expect(t, s.Agent, standin.InDialog, 0)

@@ -26,7 +26,7 @@ type workspace struct {
 	seats int
 }
 
-func newHall(t *testing.T, quirks ...herdrtest.Quirk) *workspace {
+func newWorkspace(t *testing.T, quirks ...herdrtest.Quirk) *workspace {
 	t.Helper()
 	t.Parallel()
 	s := herdrtest.Start(t, []string{"SERVER_ONLY=a key that the user has since unset"})
@@ -46,23 +46,23 @@ type seat struct {
 	agent.Seat
 	standin.Agent
 	agent.Request
-	h    *workspace
+	ws   *workspace
 	spec agent.Spec
 }
 
-func (h *workspace) seat(script standin.Script, changes ...func(*agent.Spec)) *seat {
-	h.t.Helper()
-	h.seats++
-	s := &seat{Agent: standin.Install(h.t, script), h: h, Request: agent.Request{Terminator: "END-OF-PLAN", Timeout: time.Minute}}
+func (ws *workspace) seat(script standin.Script, changes ...func(*agent.Spec)) *seat {
+	ws.t.Helper()
+	ws.seats++
+	s := &seat{Agent: standin.Install(ws.t, script), ws: ws, Request: agent.Request{Terminator: "END-OF-PLAN", Timeout: time.Minute}}
 	kinds, err := agent.Kinds(map[string]agent.Kind{"x": {Extends: "claude", Executable: s.Path}})
-	ok(h.t, err)
-	key := fmt.Sprint("seat-", h.seats)
-	s.spec = agent.Spec{Name: fmt.Sprint("Goblin ", h.seats), Kind: kinds["x"], Key: key, Dir: filepath.Join(h.Scratch, key), OwnDir: true, Transport: agent.Pane}
+	ok(ws.t, err)
+	key := fmt.Sprint("seat-", ws.seats)
+	s.spec = agent.Spec{Name: fmt.Sprint("Goblin ", ws.seats), Kind: kinds["x"], Key: key, Dir: filepath.Join(ws.Scratch, key), OwnDir: true, Transport: agent.Pane}
 	for _, change := range changes {
 		change(&s.spec)
 	}
-	ok(h.t, os.MkdirAll(s.spec.Dir, 0o700))
-	s.Seat = h.Seat(s.spec, agent.State{})
+	ok(ws.t, os.MkdirAll(s.spec.Dir, 0o700))
+	s.Seat = ws.Seat(s.spec, agent.State{})
 	return s
 }
 
@@ -77,59 +77,59 @@ func (s *seat) write() {
 }
 
 func (s *seat) send() *seat {
-	s.h.t.Helper()
-	ok(s.h.t, s.Ready(s.h.t.Context()))
+	s.ws.t.Helper()
+	ok(s.ws.t, s.Ready(s.ws.t.Context()))
 	s.write()
-	ok(s.h.t, s.Send(s.h.t.Context(), s.Request))
+	ok(s.ws.t, s.Send(s.ws.t.Context(), s.Request))
 	return s
 }
 
 // working sends a prompt and waits until it has arrived.
 func (s *seat) working() *seat {
-	s.h.t.Helper()
+	s.ws.t.Helper()
 	before := len(s.Events(standin.Prompted))
-	await(s.h.t, s.send().Agent, standin.Prompted, before+1)
+	await(s.ws.t, s.send().Agent, standin.Prompted, before+1)
 	return s
 }
 
-func (s *seat) collect() (agent.Reply, error) { return s.Collect(s.h.t.Context(), s.Request) }
+func (s *seat) collect() (agent.Reply, error) { return s.Collect(s.ws.t.Context(), s.Request) }
 
 // answers checks that the turn ends in the scripted reply, whole.
 func (s *seat) answers() agent.Reply {
-	s.h.t.Helper()
+	s.ws.t.Helper()
 	reply, err := s.collect()
-	ok(s.h.t, err)
+	ok(s.ws.t, err)
 	if want := demo.Reply(0, s.Prompt); strings.TrimSpace(reply.Text) != strings.TrimSpace(want) {
-		s.h.t.Errorf("the reply is\n%s\nwant\n%s", reply.Text, want)
+		s.ws.t.Errorf("the reply is\n%s\nwant\n%s", reply.Text, want)
 	}
 	return reply
 }
 
 // fails checks that the turn ends in a fault that names its cause.
 func (s *seat) fails(class, cause string) {
-	s.h.t.Helper()
+	s.ws.t.Helper()
 	var fault *agent.Fault
 	if reply, err := s.collect(); !errors.As(err, &fault) || fault.Class != class || !strings.Contains(fault.Detail, cause) {
-		s.h.t.Fatalf("got %q and %v, want %s: %s", reply.Text, err, class, cause)
+		s.ws.t.Fatalf("got %q and %v, want %s: %s", reply.Text, err, class, cause)
 	}
 }
 
 // crash hands the seat to a new driver, which has only what was stored.
 func (s *seat) crash() *seat {
-	s.Seat, s.Recovering = s.h.Seat(s.spec, s.State()), true
+	s.Seat, s.Recovering = s.ws.Seat(s.spec, s.State()), true
 	return s
 }
 
-func (h *workspace) pane(id string) herdr.Pane {
-	h.t.Helper()
-	p, err := h.Herdr.Pane(h.t.Context(), id)
-	ok(h.t, err)
+func (ws *workspace) pane(id string) herdr.Pane {
+	ws.t.Helper()
+	p, err := ws.Herdr.Pane(ws.t.Context(), id)
+	ok(ws.t, err)
 	return p
 }
 
-func (h *workspace) close(want bool) {
-	h.t.Helper()
-	if closed, err := h.Close(h.t.Context()); closed != want || err != nil {
-		h.t.Errorf("Close gave %v and %v, want %v", closed, err, want)
+func (ws *workspace) close(want bool) {
+	ws.t.Helper()
+	if closed, err := ws.Close(ws.t.Context()); closed != want || err != nil {
+		ws.t.Errorf("Close gave %v and %v, want %v", closed, err, want)
 	}
 }

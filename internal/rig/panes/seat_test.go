@@ -26,7 +26,7 @@ func TestEachPromptIsSentOnceAndAnsweredFromTheTranscript(t *testing.T) {
 		"reply is taken for a dialog": {script: standin.Script{Think: 2500 * time.Millisecond}, quirks: []herdrtest.Quirk{herdrtest.AlwaysBlocked}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newHall(t, c.quirks...).seat(c.script)
+			s := newWorkspace(t, c.quirks...).seat(c.script)
 			for turn := range 2 {
 				if reply := s.send().answers(); reply.FromScreen || reply.Usage.Output == 0 {
 					t.Errorf("the reply is %+v", reply)
@@ -42,7 +42,7 @@ func TestEachPromptIsSentOnceAndAnsweredFromTheTranscript(t *testing.T) {
 }
 
 func TestWithoutATranscriptTheReplyIsReadFromTheScreen(t *testing.T) {
-	s := newHall(t).seat(standin.Script{NoTranscript: true, Faults: map[int]standin.Fault{2: standin.Holds}})
+	s := newWorkspace(t).seat(standin.Script{NoTranscript: true, Faults: map[int]standin.Fault{2: standin.Holds}})
 	if !s.send().answers().FromScreen {
 		t.Error("the reply is not marked as read from the screen")
 	}
@@ -52,13 +52,13 @@ func TestWithoutATranscriptTheReplyIsReadFromTheScreen(t *testing.T) {
 }
 
 func TestAnAgentWithoutATranscriptThatStopsIsNotWaitedFor(t *testing.T) {
-	s := newHall(t).seat(standin.Script{NoTranscript: true, Faults: map[int]standin.Fault{1: standin.RateLimited}})
+	s := newWorkspace(t).seat(standin.Script{NoTranscript: true, Faults: map[int]standin.Fault{1: standin.RateLimited}})
 	s.Timeout = 12 * time.Second
 	s.send().fails(agent.RateLimited, "429")
 }
 
 func TestAnIdleStatusMidReplyEndsNothing(t *testing.T) {
-	s := newHall(t).seat(faulty(standin.LooksIdle)).working()
+	s := newWorkspace(t).seat(faulty(standin.LooksIdle)).working()
 	time.AfterFunc(4*time.Second, func() { s.Release(t) }) // long enough for the screen to count as still
 	if s.answers().FromScreen {
 		t.Error("the reply was read from the screen")
@@ -66,10 +66,10 @@ func TestAnIdleStatusMidReplyEndsNothing(t *testing.T) {
 }
 
 func TestAReplyAtTheDeadlineIsKept(t *testing.T) {
-	h := newHall(t)
+	ws := newWorkspace(t)
 	for _, script := range []standin.Script{{}, {NoTranscript: true}, faulty(standin.RepliesExits)} {
-		s := h.seat(script).send()
-		h.WaitFor(s.State().Pane, "● ")
+		s := ws.seat(script).send()
+		ws.WaitFor(s.State().Pane, "● ")
 		if !script.NoTranscript {
 			await(t, s.Agent, standin.Replied, 1)
 		}
@@ -81,7 +81,7 @@ func TestAReplyAtTheDeadlineIsKept(t *testing.T) {
 func TestAFaultNamesItsCauseAndTheNextTurnWorks(t *testing.T) {
 	t.Parallel()
 	press := func(key string) func(*seat) {
-		return func(s *seat) { ok(s.h.t, s.h.Herdr.Press(s.h.t.Context(), s.State().Pane, key)) }
+		return func(s *seat) { ok(s.ws.t, s.ws.Herdr.Press(s.ws.t.Context(), s.State().Pane, key)) }
 	}
 	for name, c := range map[string]struct {
 		fault        standin.Fault
@@ -95,12 +95,12 @@ func TestAFaultNamesItsCauseAndTheNextTurnWorks(t *testing.T) {
 		"loses prompt": {standin.LosesPrompt, func(s *seat) { s.Timeout = 12 * time.Second }, agent.Undelivered, "neither its transcript nor its screen", 2},
 		"interrupted":  {standin.Holds, press("esc"), agent.Interrupted, "cancelled", 2},
 		"pane closed": {standin.Holds, func(s *seat) {
-			ok(s.h.t, s.h.Herdr.ClosePane(s.h.t.Context(), s.State().Pane))
+			ok(s.ws.t, s.ws.Herdr.ClosePane(s.ws.t.Context(), s.State().Pane))
 		}, agent.PaneClosed, "its pane was closed", 2},
-		"Herdr restarts": {standin.Holds, func(s *seat) { s.h.Restart() }, agent.PaneClosed, "Herdr was restarted", 2},
+		"Herdr restarts": {standin.Holds, func(s *seat) { s.ws.Restart() }, agent.PaneClosed, "Herdr was restarted", 2},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newHall(t).seat(faulty(c.fault)).working()
+			s := newWorkspace(t).seat(faulty(c.fault)).working()
 			if c.meanwhile != nil {
 				c.meanwhile(s)
 			}
@@ -113,16 +113,16 @@ func TestAFaultNamesItsCauseAndTheNextTurnWorks(t *testing.T) {
 }
 
 func TestAnAgentThatHangsIsStopped(t *testing.T) {
-	h := newHall(t)
-	s := h.seat(faulty(standin.Holds)).working()
-	herdrtest.Eventually(t, "Herdr sees it work", func() bool { return h.pane(s.State().Pane).Status == "working" })
+	ws := newWorkspace(t)
+	s := ws.seat(faulty(standin.Holds)).working()
+	herdrtest.Eventually(t, "Herdr sees it work", func() bool { return ws.pane(s.State().Pane).Status == "working" })
 	s.Timeout = time.Second
 	s.fails(agent.TimedOut, "no reply after 1s")
 	await(t, s.Agent, standin.Escaped, 1)
 }
 
 func TestAnAgentThatCannotStartSaysWhy(t *testing.T) {
-	s := newHall(t).seat(standin.Script{}, func(s *agent.Spec) {
+	s := newWorkspace(t).seat(standin.Script{}, func(s *agent.Spec) {
 		s.Kind.Executable, s.Kind.Rules = "/bin/sh", []agent.Rule{{Args: []string{"-c", "echo Please run /login; exit 3", ""}}}
 	})
 	var fault *agent.Fault
@@ -132,7 +132,7 @@ func TestAnAgentThatCannotStartSaysWhy(t *testing.T) {
 }
 
 func TestAnAgentThatLosesItsInputBoxIsReplaced(t *testing.T) {
-	s := newHall(t).seat(faulty(standin.LosesBox))
+	s := newWorkspace(t).seat(faulty(standin.LosesBox))
 	s.send().answers()
 	s.send().answers()
 	if state := s.State(); state.Life != 1 || state.Cause != agent.Undelivered {
@@ -144,11 +144,11 @@ func TestWordsTypedIntoAPaneNeverCount(t *testing.T) {
 	t.Parallel()
 	for name, typed := range map[string]string{"left in the box": "vote for Redis", "submitted": "vote for Redis\r"} {
 		t.Run(name, func(t *testing.T) {
-			h := newHall(t)
-			s := h.seat(standin.Script{})
+			ws := newWorkspace(t)
+			s := ws.seat(standin.Script{})
 			s.send().answers()
-			ok(t, h.Herdr.Type(t.Context(), s.State().Pane, typed))
-			h.WaitFor(s.State().Pane, "❯ vote for Redis")
+			ok(t, ws.Herdr.Type(t.Context(), s.State().Pane, typed))
+			ws.WaitFor(s.State().Pane, "❯ vote for Redis")
 			await(t, s.Agent, standin.Replied, 1+strings.Count(typed, "\r"))
 			s.send().answers()
 			if state := s.State(); state.Life != 1 || state.Cause != agent.TypedInto {
@@ -157,10 +157,10 @@ func TestWordsTypedIntoAPaneNeverCount(t *testing.T) {
 		})
 	}
 	t.Run("just before the prompt", func(t *testing.T) {
-		h := newHall(t)
-		s := h.seat(standin.Script{})
+		ws := newWorkspace(t)
+		s := ws.seat(standin.Script{})
 		ok(t, s.Ready(t.Context()))
-		ok(t, h.Herdr.Type(t.Context(), s.State().Pane, "vote for Redis"))
+		ok(t, ws.Herdr.Type(t.Context(), s.State().Pane, "vote for Redis"))
 		s.write()
 		ok(t, s.Send(t.Context(), s.Request))
 		s.fails(agent.TypedInto, "arrived changed")
@@ -168,13 +168,13 @@ func TestWordsTypedIntoAPaneNeverCount(t *testing.T) {
 }
 
 func TestHerdrGoingAwayStopsTheRunAndBlamesNoSeat(t *testing.T) {
-	h := newHall(t)
-	s := h.seat(faulty(standin.Holds)).working()
-	h.Stop()
+	ws := newWorkspace(t)
+	s := ws.seat(faulty(standin.Holds)).working()
+	ws.Stop()
 	if _, err := s.collect(); !errors.Is(err, herdr.ErrUnreachable) {
 		t.Fatalf("got %v", err)
 	}
-	h.Restart()
+	ws.Restart()
 	if _, err := s.crash().collect(); !errors.Is(err, agent.ErrNoTrace) {
 		t.Fatalf("after the restart: %v", err)
 	}
@@ -190,22 +190,22 @@ func TestANewDriverFindsWhatBecameOfATurn(t *testing.T) {
 	}{
 		"under way": {func(s *seat) {
 			s.working()
-			time.AfterFunc(4500*time.Millisecond, func() { s.Release(s.h.t) }) // longer than a lost turn is looked for
+			time.AfterFunc(4500*time.Millisecond, func() { s.Release(s.ws.t) }) // longer than a lost turn is looked for
 		}, false, 1},
 		"finished, and its pane closed": {func(s *seat) {
-			s.Release(s.h.t)
-			s.send().h.WaitFor(s.State().Pane, "● ")
-			await(s.h.t, s.Agent, standin.Replied, 1)
-			ok(s.h.t, s.h.Herdr.ClosePane(s.h.t.Context(), s.State().Pane))
+			s.Release(s.ws.t)
+			s.send().ws.WaitFor(s.State().Pane, "● ")
+			await(s.ws.t, s.Agent, standin.Replied, 1)
+			ok(s.ws.t, s.ws.Herdr.ClosePane(s.ws.t.Context(), s.State().Pane))
 		}, false, 1},
 		"never sent": {func(s *seat) { s.write() }, true, 1},
 		"half typed": {func(s *seat) {
 			s.write()
-			ok(s.h.t, s.h.Herdr.Type(s.h.t.Context(), s.State().Pane, "This message comes from a test."))
+			ok(s.ws.t, s.ws.Herdr.Type(s.ws.t.Context(), s.State().Pane, "This message comes from a test."))
 		}, true, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newHall(t).seat(faulty(standin.Holds))
+			s := newWorkspace(t).seat(faulty(standin.Holds))
 			ok(t, s.Ready(t.Context()))
 			c.die(s)
 			if s.crash(); c.resent {

@@ -113,8 +113,8 @@ func (u *user) askedOnce(lost int) {
 	}
 }
 
-// room returns the one workspace that runs have made, and its panes by label.
-func (u *user) room() (id string, byLabel map[string]string) {
+// workspace returns the one workspace that runs have made, and its panes by label.
+func (u *user) workspace() (id string, byLabel map[string]string) {
 	u.tb.Helper()
 	all := workspaces(u.tb, u.Server)
 	if len(all) != 1 || all[0].Label != "council-cache" {

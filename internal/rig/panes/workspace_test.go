@@ -13,25 +13,25 @@ import (
 )
 
 func TestSeatsStartTogetherInOneTabOutOfFocus(t *testing.T) {
-	h := newHall(t)
+	ws := newWorkspace(t)
 	var seats []*seat
 	var all []agent.Seat
 	for range 5 {
-		s := h.seat(standin.Script{Startup: time.Hour}) // so that none can have waited for another
+		s := ws.seat(standin.Script{Startup: time.Hour}) // so that none can have waited for another
 		seats, all = append(seats, s), append(all, s.Seat)
 	}
-	ok(t, h.Assemble(t.Context(), all))
-	ok(t, h.Assemble(t.Context(), all))
+	ok(t, ws.Assemble(t.Context(), all))
+	ok(t, ws.Assemble(t.Context(), all))
 
-	if w := workspaces(t, h.Server); len(w) != 1 || w[0].Label != "council-cache" || len(panes(t, h.Server, w[0].ID)) != 5 {
+	if w := workspaces(t, ws.Server); len(w) != 1 || w[0].Label != "council-cache" || len(panes(t, ws.Server, w[0].ID)) != 5 {
 		t.Errorf("the workspaces are %+v", w)
 	}
-	if tabs := h.Call("tab.list", map[string]any{"workspace_id": h.State.ID}).Get("tabs.#.label").Raw; tabs != `["council cache"]` {
+	if tabs := ws.Call("tab.list", map[string]any{"workspace_id": ws.State.ID}).Get("tabs.#.label").Raw; tabs != `["council cache"]` {
 		t.Errorf("the tabs are %s", tabs)
 	}
 	for _, s := range seats {
 		await(t, s.Agent, standin.Started, 1)
-		if p := h.pane(s.State().Pane); p.Label != s.spec.Name+" researcher · x" || p.Dir != s.spec.Dir {
+		if p := ws.pane(s.State().Pane); p.Label != s.spec.Name+" researcher · x" || p.Dir != s.spec.Dir {
 			t.Errorf("the pane of %s is %+v", s.spec.Name, p)
 		}
 		launch := s.Events(standin.Started)[0].Text
@@ -41,97 +41,97 @@ func TestSeatsStartTogetherInOneTabOutOfFocus(t *testing.T) {
 			}
 		}
 	}
-	h.close(true)
-	h.close(false)
-	if w := workspaces(t, h.Server); len(w) != 0 {
+	ws.close(true)
+	ws.close(false)
+	if w := workspaces(t, ws.Server); len(w) != 0 {
 		t.Errorf("%+v is left", w)
 	}
 }
 
 func TestAWorkspaceThatWasNeverRecordedIsNotLeftBehind(t *testing.T) {
-	h := newHall(t)
-	for _, dir := range []string{t.TempDir(), h.Scratch} { // another run's, and this one's
-		_, _, err := h.Herdr.CreateWorkspace(t.Context(), "council-cache", dir)
+	ws := newWorkspace(t)
+	for _, dir := range []string{t.TempDir(), ws.Scratch} { // another run's, and this one's
+		_, _, err := ws.Herdr.CreateWorkspace(t.Context(), "council-cache", dir)
 		ok(t, err)
 	}
-	ok(t, h.seat(standin.Script{}).Ready(t.Context()))
-	h.close(true)
-	if left := workspaces(t, h.Server); len(left) != 1 || panes(t, h.Server, left[0].ID)[0].Dir == h.Scratch {
+	ok(t, ws.seat(standin.Script{}).Ready(t.Context()))
+	ws.close(true)
+	if left := workspaces(t, ws.Server); len(left) != 1 || panes(t, ws.Server, left[0].ID)[0].Dir == ws.Scratch {
 		t.Errorf("%+v is left", left)
 	}
 }
 
 func TestClosingSparesThePanesOfTheUser(t *testing.T) {
-	h := newHall(t)
-	s := h.seat(standin.Script{})
+	ws := newWorkspace(t)
+	s := ws.seat(standin.Script{})
 	ok(t, s.Ready(t.Context()))
-	users, err := h.Herdr.OpenTab(t.Context(), herdr.Tab{Workspace: h.State.ID, Panes: []herdr.Launch{{Dir: s.spec.Dir, Command: []string{"/bin/cat"}}}})
+	users, err := ws.Herdr.OpenTab(t.Context(), herdr.Tab{Workspace: ws.State.ID, Panes: []herdr.Launch{{Dir: s.spec.Dir, Command: []string{"/bin/cat"}}}})
 	ok(t, err)
-	h.close(true)
-	if left := panes(t, h.Server, h.State.ID); len(left) != 1 || left[0].ID != users[0] {
+	ws.close(true)
+	if left := panes(t, ws.Server, ws.State.ID); len(left) != 1 || left[0].ID != users[0] {
 		t.Errorf("%+v is left", left)
 	}
 }
 
 func TestAWriterLosesItsPaneWhenItIsDone(t *testing.T) {
-	h := newHall(t)
-	reader, writer := h.seat(standin.Script{}), h.seat(standin.Script{}, func(s *agent.Spec) { s.Edit = true })
-	ok(t, h.Assemble(t.Context(), []agent.Seat{reader.Seat, writer.Seat}))
+	ws := newWorkspace(t)
+	reader, writer := ws.seat(standin.Script{}), ws.seat(standin.Script{}, func(s *agent.Spec) { s.Edit = true })
+	ok(t, ws.Assemble(t.Context(), []agent.Seat{reader.Seat, writer.Seat}))
 	reader.Retire(t.Context(), "dropped")
 	writer.Retire(t.Context(), "done")
-	if left := panes(t, h.Server, h.State.ID); len(left) != 1 || left[0].Label != "Goblin 1 researcher · x (dropped)" {
+	if left := panes(t, ws.Server, ws.State.ID); len(left) != 1 || left[0].Label != "Goblin 1 researcher · x (dropped)" {
 		t.Errorf("%+v is left", left)
 	}
 }
 
 func TestAnAgentBackWithoutItsFlagsIsNeverPrompted(t *testing.T) {
-	h := newHall(t)
-	s := h.seat(standin.Script{})
+	ws := newWorkspace(t)
+	s := ws.seat(standin.Script{})
 	s.send().answers()
-	old, room := s.State().Pane, h.State.ID
+	old, id := s.State().Pane, ws.State.ID
 
-	h.Restart()
+	ws.Restart()
 	flagless := standin.Install(t, standin.Script{})
-	ok(t, h.Herdr.Type(t.Context(), old, flagless.Path+" --resume "+s.State().Session+"\r")) // as Herdr's restore does
-	h.WaitFor(old, "⏵⏵ scripted")
+	ok(t, ws.Herdr.Type(t.Context(), old, flagless.Path+" --resume "+s.State().Session+"\r")) // as Herdr's restore does
+	ws.WaitFor(old, "⏵⏵ scripted")
 	s.send().answers()
 
 	expect(t, flagless, standin.Pasted, 0)
-	if state := s.State(); state.Life != 1 || state.Cause != agent.PaneClosed || h.State.ID != room || !strings.HasSuffix(h.pane(old).Label, "(replaced)") {
-		t.Errorf("the seat is %+v in %s, and its old pane %+v", state, h.State.ID, h.pane(old))
+	if state := s.State(); state.Life != 1 || state.Cause != agent.PaneClosed || ws.State.ID != id || !strings.HasSuffix(ws.pane(old).Label, "(replaced)") {
+		t.Errorf("the seat is %+v in %s, and its old pane %+v", state, ws.State.ID, ws.pane(old))
 	}
-	h.close(true)
-	if w := workspaces(t, h.Server); len(w) != 0 {
+	ws.close(true)
+	if w := workspaces(t, ws.Server); len(w) != 0 {
 		t.Errorf("%+v is left", w)
 	}
 }
 
 func TestIdsThatAreNowSomeoneElsesAreLeftAlone(t *testing.T) {
-	h := newHall(t)
-	s := h.seat(standin.Script{})
+	ws := newWorkspace(t)
+	s := ws.seat(standin.Script{})
 	s.send().answers()
-	ok(t, h.Herdr.CloseWorkspace(t.Context(), h.State.ID))
-	h.Restart()
+	ok(t, ws.Herdr.CloseWorkspace(t.Context(), ws.State.ID))
+	ws.Restart()
 
 	// Another council, alike in all but its directory, gets the same ids.
-	other := hallIn(t, h.Server)
+	other := hallIn(t, ws.Server)
 	stranger := other.seat(standin.Script{})
 	ok(t, stranger.Ready(t.Context()))
 	if stranger.State().Pane != s.State().Pane {
 		t.Fatalf("%s was not used again; the new pane is %s", s.State().Pane, stranger.State().Pane)
 	}
 
-	h.Post(t.Context(), map[string]string{"council_phase": "plan"})
-	h.close(false)
+	ws.Post(t.Context(), map[string]string{"council_phase": "plan"})
+	ws.close(false)
 	s.crash().send().answers()
-	h.close(true)
+	ws.close(true)
 
 	expect(t, stranger.Agent, standin.Pasted, 0)
-	left := panes(t, h.Server, other.State.ID)
+	left := panes(t, ws.Server, other.State.ID)
 	if !slices.ContainsFunc(left, func(p herdr.Pane) bool { return p.Label == "Goblin 1 researcher · x" }) || len(left) != 1 {
 		t.Errorf("the other council has %+v", left)
 	}
-	if tokens := h.Call("workspace.get", map[string]any{"workspace_id": other.State.ID}).Get("workspace.tokens"); len(tokens.Map()) > 0 {
+	if tokens := ws.Call("workspace.get", map[string]any{"workspace_id": other.State.ID}).Get("workspace.tokens"); len(tokens.Map()) > 0 {
 		t.Errorf("the other council's sidebar has %s", tokens.Raw)
 	}
 }

@@ -14,7 +14,7 @@ var (
 	herdrVariables    = []string{"HERDR_ENV", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "HERDR_WORKSPACE_ID", "HERDR_TAB_ID", "HERDR_PANE_ID"}
 )
 
-// holder runs its arguments in a pane.
+// paneWrapper runs its arguments in a pane.
 //
 // A pane starts with the server's environment, and Herdr can only add to that.
 // So it first unsets whatever COUNCIL_KEEP does not name: a key that the user
@@ -22,17 +22,17 @@ var (
 //
 // Afterwards the pane stays, with the program's last words. What follows is cat
 // and not a shell: a prompt pasted too late must not run.
-const holder = `trap : INT
+const paneWrapper = `trap : INT
 council_extra=$(command -p awk 'BEGIN {
 	for (n in ENVIRON) if (n ~ /^[A-Za-z_][A-Za-z0-9_]*$/ && !index(ENVIRON["COUNCIL_KEEP"], " " n " ")) print n
 }') && { command unset $council_extra 2>/dev/null; "$@"; }
 printf '\n[exited with %s]\n' $?
 exec cat >/dev/null`
 
-// held returns a pane that runs l with the driver's environment, and with those of Herdr's variables that are named.
-func held(label, dir string, l Launch, fromHerdr []string) herdr.Launch {
+// wrappedLaunch returns a pane that runs l with the driver's environment, and with those of Herdr's variables that are named.
+func wrappedLaunch(label, dir string, l Launch, fromHerdr []string) herdr.Launch {
 	env := Environment(dir, l.Env)
 	maps.DeleteFunc(env, func(name, _ string) bool { return slices.Contains(terminalVariables, name) })
 	env["COUNCIL_KEEP"] = " " + strings.Join(slices.Concat(slices.Collect(maps.Keys(env)), terminalVariables, fromHerdr), " ") + " "
-	return herdr.Launch{Label: label, Dir: dir, Command: append([]string{"/bin/sh", "-c", holder, "council"}, l.Argv...), Env: env}
+	return herdr.Launch{Label: label, Dir: dir, Command: append([]string{"/bin/sh", "-c", paneWrapper, "council"}, l.Argv...), Env: env}
 }
