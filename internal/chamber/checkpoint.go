@@ -10,8 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
-
+	"council/internal/durable"
 	"council/internal/journal"
 	"council/internal/record"
 )
@@ -85,14 +84,14 @@ type refinement struct {
 // Refine leaves the user's words for the driver of the run in dir.
 func Refine(dir, text string, replace bool) error {
 	inbox := filepath.Join(dir, journal.Inbox)
-	if err := os.MkdirAll(inbox, 0o700); err != nil {
+	if err := durable.MkdirAll(inbox, 0o700); err != nil {
 		return err
 	}
 	name := fmt.Sprintf("%d-%s.add", time.Now().UnixNano(), token())
 	if replace {
 		name = strings.TrimSuffix(name, "add") + "replace"
 	}
-	return renameio.WriteFile(filepath.Join(inbox, name), []byte(text), 0o600, renameio.WithTempDir(inbox))
+	return durable.WriteFile(filepath.Join(inbox, name), text, 0o600, inbox)
 }
 
 func (c *Chamber) inbox() (waiting []refinement) {

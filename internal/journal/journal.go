@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
-	"golang.org/x/sync/errgroup"
+
+	"council/internal/durable"
 )
 
 // ErrBusy means that another driver holds the run.
@@ -27,6 +27,7 @@ type Journal struct {
 	Dir  string
 	salt []byte
 	lock *flock.Flock
+	tree *durable.Tree
 
 	mu     sync.Mutex
 	file   *os.File
@@ -44,7 +45,7 @@ func Create(dir, kind string, data any, files Files) (*Journal, Event, error) {
 		return nil, Event{}, err
 	}
 	j.salt = []byte(rand.Text() + "\n")
-	files[Salt] = string(j.salt)
+	files[Salt] = string(j.salt) // its new folder has dir flushed, and with that the journal's own name
 	e, err := j.Append(kind, "", data, files)
 	if err != nil {
 		return nil, e, errors.Join(err, j.Close())
@@ -71,7 +72,7 @@ func open(dir string, flags int) (*Journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Journal{Dir: dir, file: file, lock: flock.New(path)}
+	j := &Journal{Dir: dir, file: file, lock: flock.New(path), tree: &durable.Tree{Root: dir, TempDir: filepath.Join(dir, Spool)}}
 	// Driven holds the lock for an instant, so try for a little while.
 	ctx, cancel := context.WithTimeout(context.Background(), 300*time.Millisecond)
 	defer cancel()
@@ -115,13 +116,10 @@ func (j *Journal) Append(kind, step string, data any, files Files) (Event, error
 // Add is Append for an event that nothing acts on: it reaches the disk with the next Append at the latest.
 func (j *Journal) Add(kind, step string, data any, files Files) (Event, error) {
 	e := Event{Type: kind, Step: step, Files: map[string]string{}}
-	var writes errgroup.Group
-	writes.SetLimit(8)
 	for path, content := range files {
 		e.Files[path] = FileHash(path, []byte(content), j.salt)
-		writes.Go(func() error { return j.Write(path, content) })
 	}
-	err := writes.Wait()
+	err := j.tree.Write(files) // flushed before the line is written, since any other event's flush may take that along
 	if err == nil && data != nil {
 		e.Data, err = json.Marshal(data)
 	}
@@ -137,7 +135,8 @@ func (j *Journal) write(e *Event) error {
 	if j.broken != nil {
 		return j.broken
 	}
-	if e.Time, e.Prev = time.Now().UTC(), j.head; j.head == "" {
+	e.Time, e.Prev = time.Now().UTC(), j.head
+	if j.head == "" {
 		e.Format = Format
 	}
 	line, err := e.Line()
@@ -150,13 +149,7 @@ func (j *Journal) write(e *Event) error {
 }
 
 // Write stores a file whole or not at all, without recording it.
-func (j *Journal) Write(path, content string) error {
-	path = filepath.Join(j.Dir, path)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return renameio.WriteFile(path, []byte(content), 0o600, renameio.WithTempDir(filepath.Join(j.Dir, Spool)))
-}
+func (j *Journal) Write(path, content string) error { return j.tree.Write(Files{path: content}) }
 
 // Load returns a recorded file, and fails if it no longer has its hash.
 func (j *Journal) Load(path, hash string) (string, error) { return Load(j.Dir, path, hash, j.salt) }

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"council/internal/durable"
 )
 
 // Runs is the directory that holds the user's runs.
@@ -21,7 +23,7 @@ func Runs() string {
 // Claim reserves a run id, with a suffix on a clash, and makes its directory.
 // A directory of the user's choice is linked from Runs, so that the id finds it.
 func Claim(base, chosen string) (id, dir string, err error) {
-	if err := os.MkdirAll(Runs(), 0o700); err != nil {
+	if err := durable.MkdirAll(Runs(), 0o700); err != nil {
 		return "", "", err
 	}
 	if chosen != "" {
@@ -30,7 +32,8 @@ func Claim(base, chosen string) (id, dir string, err error) {
 		}
 	}
 	for n := 1; ; n++ {
-		if id = base; n > 1 {
+		id = base
+		if n > 1 {
 			id += "-" + strconv.Itoa(n)
 		}
 		dir = filepath.Join(Runs(), id)
@@ -39,9 +42,14 @@ func Claim(base, chosen string) (id, dir string, err error) {
 		} else {
 			err = os.Symlink(chosen, dir)
 		}
-		if !errors.Is(err, fs.ErrExist) {
-			return id, cmp.Or(chosen, dir), err
+		if errors.Is(err, fs.ErrExist) {
+			continue
 		}
+		dir = cmp.Or(chosen, dir)
+		if err == nil {
+			err = durable.SyncDirs(Runs(), filepath.Dir(dir))
+		}
+		return id, dir, err
 	}
 }
 
@@ -49,7 +57,7 @@ func prepare(dir string) (string, error) {
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return "", fmt.Errorf("the run directory %s is not empty", dir)
 	}
-	if err := errors.Join(os.MkdirAll(dir, 0o700), os.Chmod(dir, 0o700)); err != nil { //nolint:gosec // a directory
+	if err := errors.Join(durable.MkdirAll(dir, 0o700), os.Chmod(dir, 0o700)); err != nil { //nolint:gosec // a directory
 		return "", err
 	}
 	return filepath.Abs(dir)

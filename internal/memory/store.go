@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 
+	"council/internal/durable"
 	"council/internal/inert"
 	"council/internal/textfile"
 )
@@ -65,10 +65,10 @@ func (s Store) write(path, content string) error {
 			return fmt.Errorf("%s is not a plain directory", dir)
 		}
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+	if err := durable.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, []byte(content), 0o644, renameio.WithTempDir(s.Dir))
+	return durable.WriteFile(path, content, 0o644, s.Dir)
 }
 
 func (s Store) names(folder string) []string {
@@ -129,7 +129,7 @@ func (s Store) save(folder string, e Entry) error {
 
 func fileName(id string) string { return id + "." + strings.ToLower(rand.Text()[:4]) + ".md" }
 
-func (s Store) remove(e Entry) error { return os.Remove(filepath.Join(s.Dir, live, e.file)) }
+func (s Store) remove(e Entry) error { return durable.Remove(filepath.Join(s.Dir, live, e.file)) }
 
 // last is the highest number that a series has ever given out.
 func (s Store) last(series string) (highest int) {
@@ -212,7 +212,7 @@ func (s Store) Forget(id string) error {
 		err := s.save(archive, e)
 		for _, name := range s.names(archive) {
 			if err == nil && idOf(name) == e.ID && name != e.file {
-				err = os.Remove(filepath.Join(s.Dir, archive, name))
+				err = durable.Remove(filepath.Join(s.Dir, archive, name))
 			}
 		}
 		if err != nil {

@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"council/internal/durable"
 )
 
 //go:embed skill.md
@@ -109,10 +109,10 @@ func (h Host) State() (State, error) {
 
 // Write puts the skill at the host's path, in place of whatever is there.
 func (h Host) Write() error {
-	if err := os.MkdirAll(filepath.Dir(h.Path), 0o700); err != nil {
+	if err := durable.MkdirAll(filepath.Dir(h.Path), 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(h.Path, []byte(h.text()), 0o600)
+	return durable.WriteFile(h.Path, h.text(), 0o600, filepath.Dir(h.Path))
 }
 
 // Remove deletes the file at the host's path.
