@@ -45,7 +45,7 @@ func BenchmarkHandover(b *testing.B) {
 		u.start("close", "last").exits(0)
 		gaps, prompts = append(gaps, handovers(u.agents)...), u.agents[0].Events(standin.Prompted)
 	}
-	seats := hallIn(b, s).ready(five(standin.Script{})...)
+	seats := workspaceIn(b, s).ready(five(standin.Script{})...)
 	for i, prompt := range prompts[1:] {
 		var group errgroup.Group
 		start, floor := time.Now(), time.Duration(0)
@@ -93,7 +93,7 @@ func BenchmarkStartFive(b *testing.B) {
 		scripts = append(scripts, standin.Script{Startup: 2*time.Second - time.Duration(i)*200*time.Millisecond})
 	}
 	timed := func(scripts ...standin.Script) float64 {
-		ws, start := hallIn(b, s), time.Now()
+		ws, start := workspaceIn(b, s), time.Now()
 		defer ws.close(true)
 		ws.ready(scripts...)
 		return time.Since(start).Seconds()

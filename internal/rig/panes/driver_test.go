@@ -31,10 +31,10 @@ func newWorkspace(t *testing.T, quirks ...herdrtest.Quirk) *workspace {
 	t.Parallel()
 	s := herdrtest.Start(t, []string{"SERVER_ONLY=a key that the user has since unset"})
 	s.Enable(quirks...)
-	return hallIn(t, s)
+	return workspaceIn(t, s)
 }
 
-func hallIn(tb testing.TB, s *herdrtest.Server) *workspace {
+func workspaceIn(tb testing.TB, s *herdrtest.Server) *workspace {
 	tb.Helper()
 	scratch, err := filepath.EvalSymlinks(tb.TempDir())
 	ok(tb, err)

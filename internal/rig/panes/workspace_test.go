@@ -114,7 +114,7 @@ func TestIdsThatAreNowSomeoneElsesAreLeftAlone(t *testing.T) {
 	ws.Restart()
 
 	// Another council, alike in all but its directory, gets the same ids.
-	other := hallIn(t, ws.Server)
+	other := workspaceIn(t, ws.Server)
 	stranger := other.seat(standin.Script{})
 	ok(t, stranger.Ready(t.Context()))
 	if stranger.State().Pane != s.State().Pane {
