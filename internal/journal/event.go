@@ -16,8 +16,9 @@ import (
 	"time"
 )
 
-// Format is the version of the run directory that this program writes.
-const Format = 1
+// Format is the version of the run directory that this program starts. It reads
+// every earlier one, and a run that is resumed keeps the format of its first line.
+const Format = 2
 
 // Names inside a run directory.
 const (

@@ -47,6 +47,30 @@ func TestEnds(t *testing.T) {
 	}
 }
 
+func TestANewRunIsFormat2AndAnOldOneStaysFormat1(t *testing.T) {
+	j, data := sample(t)
+	events, _, err := Parse(data)
+	if err != nil || events[0].Format != 2 || events[1].Format != 0 {
+		t.Fatalf("got %v from %.200s", err, data)
+	}
+	events[0].Format = 1
+	old, err := events[0].Line()
+	if err := errors.Join(err, j.Close(), os.WriteFile(filepath.Join(j.Dir, Name), old, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	resumed, _, err := Open(j.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer resumed.Close()
+	if _, err := resumed.Append("resume", "", nil, nil); err != nil {
+		t.Fatal(err)
+	}
+	if events, _, err := Read(j.Dir); err != nil || len(events) != 2 || events[0].Format != 1 || events[1].Format != 0 {
+		t.Errorf("got %+v, %v", events, err)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for want, e := range map[string]Event{
 		"needs a newer council": {Format: Format + 1},
