@@ -50,7 +50,7 @@ func failure(err error) *ending { return &ending{err: err} }
 // Collect follows the transcript as it is written, and looks at the pane now and then.
 func (p *pane) Collect(ctx context.Context, r Request) (Reply, error) {
 	now := time.Now()
-	w := watch{pane: p, Request: r, start: now, patience: min(patience, r.Timeout/2), nextLook: now}
+	w := watch{pane: p, Request: r, start: now, patience: min(patience, r.Timeout/2), stage: stageSent, nextLook: now}
 	if !r.Recovering {
 		w.nextLook = now.Add(time.Second)
 	}
