@@ -8,9 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"council/internal/journal"
 	"council/internal/record"
 	"council/internal/report"
+	"council/internal/runs"
 )
 
 // testdata/format1 was written by the first release, on scripted researchers.
@@ -90,10 +93,17 @@ func TestFormat1RunsReplay(t *testing.T) {
 		u.must(err)
 		lines := slices.Collect(bytes.Lines(whole))
 		want := u.result("show", dir).Outcome
+		recorded, err := runs.Read(dir)
+		u.must(err)
 		u.write(name+"/"+journal.Name, string(bytes.Join(lines[:len(lines)-2], nil))) // the outcome and the finish
 		got := u.result("resume", dir)
-		if _, err := os.Stat(u.path("heard")); err == nil || len(got.Outcome) != len(want) || !got.Status.Over() {
+		if _, err := os.Stat(u.path("heard")); err == nil || !slices.Equal(got.Outcome, want) || !got.Status.Over() {
 			t.Errorf("%s: %s %q, want %q and no new turn", name, got.Status, got.Outcome, want)
+		}
+		replayed, err := runs.Read(dir)
+		u.must(err)
+		if diff := cmp.Diff(recorded.Outcome, replayed.Outcome); diff != "" {
+			t.Errorf("%s: the outcome differs\n%s", name, diff)
 		}
 		u.verifies(dir)
 	}

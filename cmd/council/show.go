@@ -29,7 +29,7 @@ func showCommand() *cobra.Command {
 		case *list:
 			var rows [][]string
 			for i, t := range r.Ordered() {
-				rows = append(rows, []string{strconv.Itoa(i + 1), t.ID, t.State()})
+				rows = append(rows, []string{strconv.Itoa(i + 1), t.ID, t.Words()})
 			}
 			out.Columns(rows)
 		case *turn != "":

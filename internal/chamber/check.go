@@ -19,7 +19,7 @@ type CheckRun struct {
 // RunCheck runs a shell command in dir. Callers pass only a command that the user gave or confirmed.
 func (c *Chamber) RunCheck(id, dir, command string) CheckRun {
 	return Step(c, id, func() CheckRun {
-		c.show(Event{Phase: strings.ReplaceAll(id, "-", " ")})
+		c.Show(Event{Phase: strings.ReplaceAll(id, "-", " ")})
 		ctx, cancel := context.WithTimeout(c.ctx, c.Settings.Timeout)
 		defer cancel()
 		var output tail

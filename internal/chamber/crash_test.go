@@ -25,14 +25,14 @@ import (
 func TestMain(m *testing.M) { scripted.Main(m) }
 
 // dieAt makes a driver's nth event its last. Before the event, its files are on disk and its line is torn.
-func dieAt(n int, before bool) func(*runs.Run, *chamber.Options) {
-	return func(r *runs.Run, o *chamber.Options) {
+func dieAt(n int, before bool) func(*runs.Run, *chamber.Setup) {
+	return func(r *runs.Run, o *chamber.Setup) {
 		var mu sync.Mutex
-		o.Append = func(kind, step string, data any, files journal.Files) (e journal.Event, err error) {
+		o.Log.Write = func(kind, step string, data any, files journal.Files) (e journal.Event, err error) {
 			mu.Lock()
 			defer mu.Unlock()
 			if n--; n >= 0 {
-				e, err = r.Journal.Append(kind, step, data, files)
+				e, err = o.Log.Journal.Append(kind, step, data, files)
 			}
 			if path := filepath.Join(r.Dir, journal.Name); n == 0 && before {
 				info, _ := os.Stat(path)
@@ -57,7 +57,7 @@ func TestStopAtEveryEvent(t *testing.T) {
 			dir, project := scripted.Create(t, append(flags, "--pattern", name)...)
 			fresh := filepath.Join(t.TempDir(), "fresh")
 			scripted.Must(t, os.CopyFS(fresh, os.DirFS(dir)))
-			play := func(die func(*runs.Run, *chamber.Options)) (*runs.Run, *scripted.Cast) {
+			play := func(die func(*runs.Run, *chamber.Setup)) (*runs.Run, *scripted.Cast) {
 				scripted.Must(t, errors.Join(os.RemoveAll(dir), os.CopyFS(dir, os.DirFS(fresh)), os.RemoveAll(project)))
 				_, err := memory.Init(project)
 				scripted.Must(t, err)

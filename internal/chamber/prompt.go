@@ -28,7 +28,7 @@ type Block struct {
 // Material wraps somebody's text in delimiters that it cannot close or forge.
 func Material(name, text string) string {
 	name = strings.NewReplacer(`"`, "'", "<", "‹", ">", "›").Replace(inert.Line(name))
-	return "<MATERIAL name=\"" + name + "\">\n" + inert.Tags(strings.TrimSpace(text)) + "\n</MATERIAL>"
+	return inert.Block("MATERIAL", `name="`+name+`"`, strings.TrimSpace(text))
 }
 
 // Shown is a stored document as a block.
@@ -65,9 +65,9 @@ func (c *Chamber) known(s *Seat) map[string]bool {
 		return keys
 	}
 	session := memory(s)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, t := range c.run.Turns {
+	c.log.Lock()
+	defer c.log.Unlock()
+	for _, t := range c.log.Turns {
 		if t.Memory == session && t.Result != nil && t.Reply != "" {
 			keys[t.ID] = true
 			for _, key := range t.Gave {
@@ -91,7 +91,7 @@ func (c *Chamber) compose(t task, nonce string) (text string, gave []string) {
 	if !known[record.ContractFile] {
 		parts[1], gave = inert.Tags(c.style), []string{record.ContractFile}
 	}
-	parts = append(parts, rules+"\n"+permission(t.seat), "<BRIEF>\n"+inert.Tags(strings.TrimRight(c.Task, "\r\n"))+"\n</BRIEF>")
+	parts = append(parts, rules+"\n"+permission(t.seat), inert.Block("BRIEF", "", strings.TrimRight(c.Task, "\r\n")))
 	for _, b := range blocks {
 		if !known[b.Key] && b.Text != "" {
 			known[b.Key] = true
@@ -99,7 +99,7 @@ func (c *Chamber) compose(t task, nonce string) (text string, gave []string) {
 		}
 	}
 	if criteria := c.Criteria(); criteria != "" {
-		parts = append(parts, "The user's criteria:\n<BRIEF part=\"criteria\">\n"+inert.Tags(criteria)+"\n</BRIEF>")
+		parts = append(parts, "The user's criteria:\n"+inert.Block("BRIEF", `part="criteria"`, criteria))
 	}
 	if t.fault != "" {
 		parts = append(parts, "Your last reply could not be used: "+inert.Tags(t.fault)+". Answer again, in full.")

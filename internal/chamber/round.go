@@ -5,13 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
 	"council/internal/agent"
 	"council/internal/inert"
-	"council/internal/journal"
 	"council/internal/record"
 	"council/styles"
 )
@@ -146,136 +144,3 @@ func restate[T any](c *Chamber, r Round[T], s *Seat, original *record.Turn) *rec
 	}
 	return restated
 }
-
-// gate does what comes before a round that still has turns to take: the
-// checkpoints on budget and size, and the opening of panes.
-func (c *Chamber) gate(round string, tasks []task) {
-	if c.cutOff[round] {
-		c.show(Event{Phase: phaseOf(round)})
-	}
-	begun := false
-	tasks = slices.DeleteFunc(tasks, func(t task) bool {
-		asked := c.recorded(t.id()) != nil
-		begun = begun || asked
-		return asked
-	})
-	if len(tasks) == 0 {
-		return
-	}
-	c.proceed()
-	if c.preview != nil {
-		text, _ := c.compose(tasks[0], "<nonce>")
-		locked(c, func() bool { *c.preview = cmp.Or(*c.preview, text); return true })
-		c.stop(&halt{})
-	}
-	if !begun {
-		c.checkBudget(round, tasks)
-	}
-	phase := phaseOf(round)
-	c.show(Event{Phase: phase})
-	var seats []agent.Seat
-	for _, t := range tasks {
-		c.furnish(t.seat)
-		seats = append(seats, t.seat.agent)
-	}
-	c.Must(c.workspace.Assemble(c.ctx, seats))
-	c.announce(phase)
-}
-
-func (c *Chamber) checkBudget(round string, tasks []task) {
-	stop := record.Choice{Name: "stop", Means: "pause here"}
-	used := locked(c, func() int { u := c.run.Usage(""); return u.Input + u.Output })
-	if limit := c.Settings.MaxTokens; limit > 0 && used >= limit {
-		c.checkpoint(record.Question{
-			ID: "budget", Step: "budget", Text: fmt.Sprintf("%d tokens are spent, and --max-tokens is %d. Next is: %s.", used, limit, round),
-			Choices: []record.Choice{stop, {Name: "proceed", Means: "finish the run without a budget"}},
-		}, "")
-	}
-	var over []string
-	for _, t := range tasks {
-		text, _ := c.compose(t, token())
-		if err := t.seat.spec.Fits(text); err != nil {
-			over = append(over, t.seat.Name+": "+err.Error())
-		}
-	}
-	if len(over) == 0 {
-		return
-	}
-	q := record.Question{ID: "budget", Step: round + "/limit", Text: "The next prompt would not arrive whole, and a part is never sent.", Choices: []record.Choice{stop}}
-	if len(tasks)-len(over) >= 2 || len(tasks) < len(c.seats) {
-		q.Choices = append(q.Choices, record.Choice{Name: "proceed", Means: "go on without those who cannot take it"})
-	} else {
-		q.Text += " Too few can take it, so start a new run with less material or other researchers; council export has the replies so far."
-	}
-	c.checkpoint(q, strings.Join(over, "\n"))
-}
-
-// heedChanges stops at a checkpoint if files changed during the turns whose ids start with prefix.
-func (c *Chamber) heedChanges(id, prefix string) {
-	var hidden []string
-	paths := locked(c, func() (paths []string) {
-		for _, t := range c.run.Turns {
-			if strings.HasPrefix(t.ID, prefix) && t.Result != nil {
-				paths, hidden = append(paths, t.Changed...), append(hidden, t.Masked...)
-			}
-		}
-		return paths
-	})
-	for i, file := range hidden {
-		hidden[i] = "That is: " + c.Load(file)
-	}
-	if slices.Sort(paths); len(paths) > 0 {
-		c.checkpoint(record.Question{
-			ID: "files-changed", Step: id + "/files-changed",
-			Text:    "Files changed during a read-only turn:\n  " + strings.Join(slices.Compact(paths), "\n  "),
-			Choices: []record.Choice{{Name: "stop", Means: "pause, and look at them"}, {Name: "proceed", Means: "go on; the report lists them"}},
-		}, strings.Join(hidden, "\n"))
-	}
-}
-
-// restartOrDrop asks what to do about a seat whose turn t failed, and reports whether it was restarted.
-func (c *Chamber) restartOrDrop(t *record.Turn, s *Seat, asked []*Seat) bool {
-	goOn := record.Choice{Name: "continue", Means: "go on without it; the outcome will say so"}
-	restart := record.Choice{Name: "restart", Means: "start it afresh, catch it up and ask again"}
-	stop := record.Choice{Name: "stop", Means: "pause here"}
-	enough := len(c.Live()) > 2 && len(Live(asked)) > 1
-	var choices []record.Choice
-	switch {
-	case enough && s.restarted:
-		choices = []record.Choice{goOn, stop}
-	case enough:
-		choices = []record.Choice{goOn, restart, stop}
-	case s.restarted:
-		choices = []record.Choice{stop, restart} // never recommended again, but a stop has to stay resumable
-	default:
-		choices = []record.Choice{restart, stop}
-	}
-	choice := goOn.Name
-	if !enough || t.Fault != agent.Stuck { // at a dialog, the user has already chosen to drop it
-		choice = c.checkpoint(record.Question{
-			ID: "dropped", Step: t.ID + "/dropped", Choices: choices,
-			Text: strings.TrimSuffix(fmt.Sprintf("%s failed twice in %s (%s). %s", s.Name, roundOf(t.ID), t.Fault, t.Problem), " "),
-		}, c.Load(t.Detail)).Choice
-	}
-	if choice == restart.Name {
-		s.restarted = true
-		c.retire(t.ID+"/restart", s, "replaced")
-		return true
-	}
-	c.Drop(t.ID, s, t.Fault)
-	return false
-}
-
-// Drop takes a seat out of the run.
-func (c *Chamber) Drop(id string, s *Seat, fault string) {
-	step(c, record.Dropped, id+"/drop", func(files journal.Files) record.Drop {
-		s.agent.Retire(c.ctx, "dropped")
-		s.keep(files)
-		return record.Drop{Seat: s.Name, Fault: fault}
-	})
-	s.dropped = true
-	c.show(Event{Seat: s.Name, State: "dropped (" + fault + ")", Tokens: c.tokens(s)})
-}
-
-// Restart gives a seat a fresh session.
-func (c *Chamber) Restart(id string, s *Seat) { c.retire(id+"/restart/"+s.spec.Key, s, "replaced") }

@@ -40,7 +40,7 @@ func Place(spec agent.Spec, s record.Settings, l Launch, inHerdr bool) agent.Spe
 }
 
 func (c *Chamber) seat(spec agent.Spec) *Seat {
-	spec = Place(spec, c.Settings, c.launch, c.opts.Herdr != nil)
+	spec = Place(spec, c.Settings, c.setup.Launch, c.setup.Workspace.Herdr != nil)
 	s := c.sit(spec)
 	s.copied = spec.OwnDir && !spec.Neutral
 	return s
@@ -49,9 +49,9 @@ func (c *Chamber) seat(spec agent.Spec) *Seat {
 func (c *Chamber) sit(spec agent.Spec) *Seat {
 	var state agent.State
 	c.restore(spec.Key, &state)
-	newSeat := c.opts.NewSeat
+	newSeat := c.setup.NewSeat
 	if newSeat == nil {
-		newSeat = c.workspace.Seat
+		newSeat = c.setup.Workspace.Seat
 	}
 	return &Seat{Name: spec.Name, spec: spec, agent: newSeat(spec, state), saved: fmt.Sprint(state)}
 }
@@ -69,7 +69,7 @@ func (c *Chamber) Visit(s *Seat, id string, target workdir.Target, edit bool) *S
 func (c *Chamber) Leave(s *Seat) { c.retire("leave/"+s.spec.Key, s, "done") }
 
 func (c *Chamber) retire(id string, s *Seat, why string) {
-	step(c, record.Stepped, id, func(files journal.Files) bool {
+	Record(c, record.Stepped, id, func(files journal.Files) bool {
 		s.agent.Retire(c.ctx, why)
 		s.keep(files)
 		return true
@@ -81,16 +81,16 @@ func (s *Seat) keep(files journal.Files) {
 	state := s.agent.State()
 	if now := fmt.Sprint(state); now != s.saved {
 		s.saved = now
-		maps.Copy(files, StateFile(s.spec.Key, state))
+		maps.Copy(files, record.StateFile(s.spec.Key, state))
 	}
 }
 
 // furnish makes the seat's directory. Temporary directories may be gone after a pause.
 func (c *Chamber) furnish(s *Seat) {
-	c.Must(os.MkdirAll(c.launch.Scratch, 0o700))
+	c.Must(os.MkdirAll(c.setup.Launch.Scratch, 0o700))
 	if _, err := os.Stat(s.spec.Dir); err == nil {
 		return
-	} else if filepath.Dir(s.spec.Dir) != c.launch.Scratch {
+	} else if filepath.Dir(s.spec.Dir) != c.setup.Launch.Scratch {
 		c.Must(fmt.Errorf("the directory that the run works in is gone; put it back (a worktree: git worktree add DIR BRANCH): %w", err))
 	}
 	part := s.spec.Dir + ".part"
@@ -130,7 +130,7 @@ func (c *Chamber) consent() {
 			kinds = append(kinds, s.spec.Kind.Name)
 		}
 	}
-	if len(kinds) > 0 && c.preview == nil {
+	if len(kinds) > 0 && c.mode != preview {
 		c.checkpoint(record.Question{
 			ID: "unenforced", Step: "unenforced", Text: "A researcher cannot be held read-only: it could change any of your files.",
 			Choices: []record.Choice{{Name: "stop", Means: "start nothing"}, {Name: "proceed", Means: "seat it, and watch its working directory"}},

@@ -7,8 +7,8 @@ import (
 
 	"council/herdr"
 	"council/internal/chamber"
+	"council/internal/driver/play"
 	"council/internal/inert"
-	"council/internal/pattern"
 	"council/internal/record"
 	"council/internal/runs"
 	"council/internal/ui"
@@ -25,12 +25,12 @@ type sitting struct {
 // drive takes a run as far as it will go, and lets go of it.
 func (d Driver) drive(ctx context.Context, s sitting) (Standing, error) {
 	r := s.run
-	p, err := pattern.Find(r.Settings.Pattern)
-	if err != nil {
-		return Standing{}, Failed(errors.Join(err, r.Close()))
-	}
 	if d.Detach {
 		return d.handOver(ctx, s)
+	}
+	setup, err := r.Setup(s.herdr)
+	if err != nil {
+		return Standing{}, Failed(errors.Join(err, r.Close()))
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -43,8 +43,8 @@ func (d Driver) drive(ctx context.Context, s sitting) (Standing, error) {
 		Board: board, Yes: d.Yes, Present: d.present(), Preset: d.presets(r),
 		Calling: func(q record.Question) { notify(ctx, r, "needs you: "+q.ID, true) },
 	}}
-	cause := chamber.Run(ctx, r.Journal, r.Run, p.Run, chamber.Options{Launch: &s.launch, User: user, Herdr: s.herdr, Timeout: s.timeout})
-	cause = errors.Join(cause, r.Close())
+	setup.Launch, setup.User, setup.Timeout = s.launch, user, s.timeout
+	cause := errors.Join(play.Run(ctx, r, setup), r.Close())
 	result := r.Result()
 	status := result.Status.Words()
 	board.Close(status)

@@ -13,6 +13,7 @@ import (
 	"council/internal/hint"
 	"council/internal/journal"
 	"council/internal/launch"
+	"council/internal/pattern"
 	"council/internal/record"
 	"council/internal/runs"
 )
@@ -47,6 +48,9 @@ func (d Driver) Resume(ctx context.Context, run string, how Resumption) (Standin
 		return Standing{}, err
 	}
 	defer r.Close()
+	if _, err := pattern.ProtocolOf(r.Start); err != nil {
+		return Standing{}, Failed(err)
+	}
 	q, a, err := how.answer(r)
 	if err != nil {
 		return Standing{}, err
@@ -59,11 +63,11 @@ func (d Driver) Resume(ctx context.Context, run string, how Resumption) (Standin
 		return Standing{}, err
 	}
 	if a.Choice != "" {
-		if err := r.Append(record.Answered, q.Step, a, nil); err != nil {
+		if err := r.Log.Append(record.Answered, q.Step, a, nil); err != nil {
 			return Standing{}, Failed(err)
 		}
 	}
-	if err := r.Append(record.Resumed, "", nil, nil); err != nil {
+	if err := r.Log.Append(record.Resumed, "", nil, nil); err != nil {
 		return Standing{}, Failed(err)
 	}
 	return d.drive(ctx, s)

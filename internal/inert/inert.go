@@ -4,7 +4,6 @@ package inert
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 )
@@ -92,14 +91,4 @@ var markup = strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", `\<`, "](", `]\(`)
 // Cell is Line for running Markdown or a table: it opens no tag, link or column.
 func Cell(s string) string {
 	return markup.Replace(Line(s))
-}
-
-// TagNames matches the delimiters that prompts put around relayed text.
-const TagNames = `FUSED_RESULT|MOTION|RESOLUTION|TASKS|BRIEF|MATERIAL|STYLE_CONTRACT`
-
-var tag = regexp.MustCompile(`(?i)<(\s*/?\s*(?:` + TagNames + `)(?:[\s>/]|$))`)
-
-// Tags disarms anything in s that could open or close a prompt's delimiter.
-func Tags(s string) string {
-	return tag.ReplaceAllString(s, "&lt;$1")
 }

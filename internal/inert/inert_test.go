@@ -1,6 +1,11 @@
 package inert
 
-import "testing"
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+)
 
 func TestTextStaysText(t *testing.T) {
 	for _, c := range []struct{ got, want string }{
@@ -12,6 +17,15 @@ func TestTextStaysText(t *testing.T) {
 	} {
 		if c.got != c.want {
 			t.Errorf("got %q, want %q", c.got, c.want)
+		}
+	}
+}
+
+func TestNoBlockCanBeClosedFromInside(t *testing.T) {
+	for _, kind := range append(slices.Collect(maps.Keys(blocks)), "FORGOTTEN") {
+		empty := Block(kind, "", "")
+		if got := Block(kind, "", empty); strings.Count(got, "<") != 2 {
+			t.Errorf("%s: %s", kind, got)
 		}
 	}
 }

@@ -103,7 +103,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 			p.warn("The build starts from HEAD, so it will not have your uncommitted changes. Commit them first, or use --in-place.", "")
 		}
 	}
-	p.Start.Settings = o.Settings
+	p.Start.Settings, p.Start.Protocol = o.Settings, p.Pattern.Protocol().ID()
 	return p, errors.Join(p.gather(o, task), p.setOutput(o.Files(), o.Output))
 }
 
@@ -139,7 +139,7 @@ func (p *Plan) setOutput(from textfile.Source, path string) error {
 }
 
 // Calls is the most model calls that the run can take, retries aside.
-func (p *Plan) Calls() int { return p.Pattern.Turns(p.Start.Settings, len(p.Launch.Seats)) }
+func (p *Plan) Calls() int { return p.Pattern.Protocol().Turns(p.Start.Settings, len(p.Launch.Seats)) }
 
 // Summary says in one line what is about to start.
 func (p *Plan) Summary() string {

@@ -50,6 +50,9 @@ func (p Plan) Preview(ctx context.Context) (v Preview, err error) {
 	if err != nil {
 		return v, err
 	}
-	v.FirstPrompt, err = chamber.Preview(ctx, run.Journal, run.Run, p.Pattern.Run)
+	setup, err := run.Setup(nil)
+	if err == nil {
+		v.FirstPrompt, err = chamber.Preview(ctx, setup, p.Pattern.Protocol().Run)
+	}
 	return v, errors.Join(err, run.Close())
 }

@@ -1,20 +1,15 @@
-// Package pattern holds the ways in which researchers can work together. Each is
-// one file of straight-line code on a chamber, with its prompts in a template
-// file of the same name.
+// Package pattern is the table of the ways in which researchers can work together:
+// for each, its options, its seating, and every version of its protocol.
 package pattern
 
 import (
-	"embed"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
-	"text/template"
 
-	"council/internal/chamber"
 	"council/internal/config"
 	"council/internal/hint"
+	"council/internal/protocol"
 	"council/internal/record"
 )
 
@@ -33,9 +28,8 @@ type Pattern struct {
 	// Arrange, if set, fills in the pattern's defaults and returns the seats,
 	// the leading one first. Otherwise o.Agents sit, two to five of them.
 	Arrange func(o *config.Options, task string) (Seating, error)
-	// Turns is the most turns that it takes with n seats, retries aside.
-	Turns func(s record.Settings, n int) int
-	Run   func(*chamber.Chamber) record.Outcome
+	// Protocols are all that stored runs may name, the one for new runs last.
+	Protocols []protocol.Protocol
 }
 
 // Seating is who sits, each as kind or kind:model.
@@ -64,6 +58,21 @@ func Find(name string) (Pattern, error) {
 		return Pattern{}, hint.With(fmt.Errorf("unknown pattern %q", name), "use one of "+strings.Join(Names(), ", "))
 	}
 	return All()[i], nil
+}
+
+// Protocol returns the protocol that a new run is held under.
+func (p Pattern) Protocol() protocol.Protocol { return p.Protocols[len(p.Protocols)-1] }
+
+// ProtocolOf returns the protocol that a run was started under.
+func ProtocolOf(run record.Start) (protocol.Protocol, error) {
+	for _, p := range All() {
+		for _, version := range p.Protocols {
+			if p.Name == run.Settings.Pattern && version.ID() == run.Protocol {
+				return version, nil
+			}
+		}
+	}
+	return protocol.Protocol{}, hint.With(fmt.Errorf("the run follows the protocol %q, which this council does not have", run.Protocol), "update council")
 }
 
 // Takes reports whether an option means something to the pattern.
@@ -117,35 +126,4 @@ func inTurn(agents []string, n int) (Seating, error) {
 		return Seating{}, fmt.Errorf("--agents names nobody for the %d seats", n)
 	}
 	return Seating{Agents: slices.Repeat(agents, n)[:n]}, nil
-}
-
-//go:embed *.tmpl
-var templateFiles embed.FS
-
-var templates = sync.OnceValue(func() *template.Template {
-	funcs := template.FuncMap{"material": chamber.Material, "join": strings.Join}
-	return template.Must(template.New("").Option("missingkey=error").Funcs(funcs).ParseFS(templateFiles, "*.tmpl"))
-})
-
-type vars map[string]any
-
-// prompt fills a template. Text from researchers or the user goes in through material.
-func prompt(c *chamber.Chamber, name string, v vars, known ...chamber.Block) chamber.Prompt {
-	var text strings.Builder
-	all := vars{"Words": c.Settings.Words}
-	maps.Copy(all, v)
-	c.Must(templates().ExecuteTemplate(&text, name, all))
-	return chamber.Prompt{Text: text.String(), Known: known}
-}
-
-// toAll gives every seat the same prompt.
-func toAll(p chamber.Prompt) func(*chamber.Seat) chamber.Prompt {
-	return func(*chamber.Seat) chamber.Prompt { return p }
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -32,6 +33,27 @@ const (
 	Stopped   = "stop"     // Stop
 	Finished  = "finish"   // Finish
 )
+
+// Known reports whether this program has an event type. Any other changes nothing but the run's files.
+func Known(kind string) bool {
+	return isStep(kind) || slices.Contains([]string{Started, Resumed, SentTurn, EndedTurn, Asked, Answered, Saved, Stopped, Finished}, kind)
+}
+
+func isStep(kind string) bool {
+	return slices.Contains([]string{Stepped, Dropped}, kind) || derivable(kind)
+}
+
+// derivable events are not acted on: lost in a crash, they would only be derived again.
+func derivable(kind string) bool {
+	return slices.Contains([]string{Fused, Counted, Wrote, Judged, Noted}, kind)
+}
+
+// Same reports whether two values are recorded alike.
+func Same(a, b any) bool {
+	x, err := json.Marshal(a)
+	y, err2 := json.Marshal(b)
+	return err == nil && err2 == nil && bytes.Equal(x, y)
+}
 
 // StateDir holds <key>/<version>.json. The last version recorded for a key is in force.
 const StateDir = "private/state/"
@@ -76,13 +98,12 @@ type Document struct {
 	Text string `json:"-"`
 }
 
+// Tag is what a reply acknowledges of a document with this text.
+func Tag(text string) string { return fusion.Tag(text) }
+
 // Block is the document as a prompt carries it.
 func (d Document) Block(run string) string {
-	tag := d.Kind
-	if tag == "FUSION" {
-		tag = "FUSED_RESULT"
-	}
-	return fmt.Sprintf("<%s run=\"%s\" sha=\"%s\">\n%s\n</%[1]s>", tag, run, d.Tag, inert.Tags(strings.TrimRight(d.Text, "\n")))
+	return inert.Block(d.Kind, fmt.Sprintf(`run="%s" sha="%s"`, run, d.Tag), strings.TrimRight(d.Text, "\n"))
 }
 
 // CheckAck fails unless reply acknowledges this very document.

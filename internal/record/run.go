@@ -26,17 +26,42 @@ type Turn struct {
 }
 
 // Usable reports whether the turn gave a reply that counts.
-func (t *Turn) Usable() bool { return t != nil && t.Result != nil && t.Fault == "" }
+func (t *Turn) Usable() bool { return t.State() == Replied }
 
-// State says in a word or two how the turn went.
-func (t *Turn) State() string {
+// A TurnState is how far a turn has come.
+type TurnState int
+
+// The states of a turn.
+const (
+	Unsent   TurnState = iota
+	InFlight           // sent, or about to be, and not ended
+	Replied
+	Faulted
+)
+
+// State is how far t has come. A turn that is not recorded is nil.
+func (t *Turn) State() TurnState {
 	switch {
+	case t == nil:
+		return Unsent
 	case t.Result == nil:
-		return "no reply yet"
+		return InFlight
 	case t.Fault != "":
-		return "failed: " + t.Fault
+		return Faulted
 	}
-	return "replied"
+	return Replied
+}
+
+// Words says how the turn went, for people.
+func (t *Turn) Words() string {
+	switch t.State() {
+	case Replied:
+		return "replied"
+	case Faulted:
+		return "failed: " + t.Fault
+	default:
+		return "no reply yet"
+	}
 }
 
 // A Run is everything that the journal says.
@@ -59,6 +84,10 @@ type Run struct {
 	States    map[string]string // key to private file
 	Reports   []string
 
+	// Path has the turns and steps that a replay has to reach, in the order of the journal.
+	Path     []string
+	answered map[string]int // for each answer, the length of Path when it was given
+
 	// At most one of these is set, by the last event.
 	Stop    *Stop
 	Outcome *Outcome
@@ -69,7 +98,7 @@ func Fold(events []journal.Event) (*Run, error) {
 	r := &Run{
 		Files: map[string]string{}, Turns: map[string]*Turn{}, Steps: map[string]json.RawMessage{},
 		Documents: map[string]Document{}, Questions: map[string]Question{}, Answers: map[string]Answer{},
-		Notes: map[string]string{}, States: map[string]string{},
+		Notes: map[string]string{}, States: map[string]string{}, answered: map[string]int{},
 	}
 	for i, e := range events {
 		if err := r.Apply(e); err != nil {
@@ -97,14 +126,22 @@ func (r *Run) Apply(e journal.Event) error {
 			r.States[key] = file
 		}
 	}
-	r.Stop, r.Outcome = nil, nil
-	switch e.Type {
-	case Stepped, Wrote, Fused, Counted, Judged, Dropped, Noted:
+	if Known(e.Type) {
+		r.Stop, r.Outcome = nil, nil
+	}
+	if isStep(e.Type) {
 		r.Steps[e.Step] = e.Data
+	}
+	if isStep(e.Type) || e.Type == SentTurn {
+		r.Path = append(r.Path, e.Step)
 	}
 	switch e.Type {
 	case Started:
-		return with(e, func(s Start) { r.Start, r.Began = s, e.Time })
+		return with(e, func(s Start) {
+			if r.Start, r.Began = s, e.Time; e.Format == 1 {
+				r.Protocol = cmp.Or(s.Protocol, s.Settings.Pattern+"/1")
+			}
+		})
 	case SentTurn:
 		return with(e, func(s Sent) { r.Turns[e.Step] = &Turn{ID: e.Step, Sent: s, Since: e.Time} })
 	case EndedTurn:
@@ -123,7 +160,7 @@ func (r *Run) Apply(e journal.Event) error {
 	case Asked:
 		return with(e, func(q Question) { r.Questions[e.Step] = q })
 	case Answered:
-		return with(e, func(a Answer) { r.Answers[e.Step] = a })
+		return with(e, func(a Answer) { r.answer(e.Step, a) })
 	case Dropped:
 		return with(e, func(d Drop) { r.Drops = append(r.Drops, d) })
 	case Noted:
@@ -137,6 +174,25 @@ func (r *Run) Apply(e journal.Event) error {
 		)
 	}
 	return nil
+}
+
+// answer takes back what followed from an earlier answer to the same question: a replay now goes another way.
+func (r *Run) answer(step string, a Answer) {
+	if from, again := r.answered[step]; again && from <= len(r.Path) {
+		for _, id := range r.Path[from:] {
+			delete(r.Notes, id)
+		}
+		r.Path = r.Path[:from]
+	}
+	r.Answers[step], r.answered[step] = a, len(r.Path)
+}
+
+// LastCount is the last round of ballots, or the zero value.
+func (r *Run) LastCount() Count {
+	if len(r.Counts) == 0 {
+		return Count{}
+	}
+	return r.Counts[len(r.Counts)-1]
 }
 
 // Status is where the run stands; driven says whether a driver holds it.

@@ -56,6 +56,7 @@ const (
 // Start is the first event.
 type Start struct {
 	Run         string       `json:"run"`
+	Protocol    string       `json:"protocol"` // such as "council/1"; a run in format 1 has version 1 of its pattern
 	Topic       string       `json:"topic"`
 	Title       string       `json:"title"`   // the task's first words
 	Project     string       `json:"project"` // a digest of the project's path

@@ -18,9 +18,9 @@ import (
 // A Run is a run directory and what its journal says.
 type Run struct {
 	*record.Run
-	Dir     string
-	Journal *journal.Journal // set while this process holds the run
-	driven  bool             // by another process, when it was read
+	Dir    string
+	Log    *record.Log // set while this process holds the run
+	driven bool        // by another process, when it was read
 }
 
 // Create starts a run in dir, and holds it.
@@ -29,7 +29,7 @@ func Create(dir string, start record.Start, files journal.Files) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return held(j, []journal.Event{first})
+	return folded(j, []journal.Event{first})
 }
 
 // Hold takes the run in dir for driving.
@@ -40,15 +40,15 @@ func Hold(dir string) (*Run, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return held(j, events)
+	return folded(j, events)
 }
 
-func held(j *journal.Journal, events []journal.Event) (*Run, error) {
+func folded(j *journal.Journal, events []journal.Event) (*Run, error) {
 	run, err := record.Fold(events)
 	if err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
-	return &Run{Run: run, Dir: j.Dir, Journal: j}, nil
+	return &Run{Run: run, Dir: j.Dir, Log: &record.Log{Run: run, Journal: j}}, nil
 }
 
 // Read opens the run in dir without holding it.
@@ -62,21 +62,13 @@ func Read(dir string) (*Run, error) {
 	return r, hint.With(err, "council verify names what is damaged")
 }
 
-// Append records an event in a run that is held.
-func (r *Run) Append(kind, step string, data any, files journal.Files) error {
-	e, err := r.Journal.Append(kind, step, data, files)
-	if err != nil {
-		return err
-	}
-	return r.Apply(e)
-}
-
 // Close lets go of the run, if it is held.
 func (r *Run) Close() error {
-	j := r.Journal
-	if r.Journal = nil; j == nil {
+	if r.Log == nil {
 		return nil
 	}
+	j := r.Log.Journal
+	r.Log = nil
 	return j.Close()
 }
 

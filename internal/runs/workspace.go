@@ -13,7 +13,7 @@ func (r *Run) Launch() (l chamber.Launch, err error) {
 	return l, err
 }
 
-// Workspace returns the run's workspace outside a chamber, and its launch. It can open panes only while the run is held.
+// Workspace returns the run's workspace, and its launch. It can open panes only while the run is held.
 func (r *Run) Workspace(client *herdr.Client) (*agent.Workspace, chamber.Launch, error) {
 	l, err := r.Launch()
 	if err != nil {
@@ -21,7 +21,13 @@ func (r *Run) Workspace(client *herdr.Client) (*agent.Workspace, chamber.Launch,
 	}
 	h := &agent.Workspace{Herdr: client, Topic: r.Topic, RunDir: r.Dir, Scratch: l.Scratch}
 	h.Save = func(key string, state any) error {
-		return r.Append(record.Saved, "", nil, chamber.StateFile(key, state))
+		return r.Log.Append(record.Saved, "", nil, record.StateFile(key, state))
 	}
 	return h, l, r.State(agent.WorkspaceKey, &h.State)
+}
+
+// Setup returns what a chamber needs to drive a run that is held. client is nil for a headless one.
+func (r *Run) Setup(client *herdr.Client) (chamber.Setup, error) {
+	w, l, err := r.Workspace(client)
+	return chamber.Setup{Log: r.Log, Launch: l, Workspace: w}, err
 }

@@ -27,14 +27,14 @@ type Board struct {
 	began time.Time
 	done  chan struct{}
 
-	mu      sync.Mutex
-	phase   string
-	seats   map[string]seatState
-	tallies []ballot.Tally
-	drawn   []int // the widths of the lines on the screen
-	hidden  bool  // while a question is asked
-	held    []string
-	spoke   time.Time
+	mu       sync.Mutex
+	phase    string
+	seats    map[string]seatState
+	tallies  []ballot.Tally
+	drawn    []int // the widths of the lines on the screen
+	hidden   bool  // while a question is asked
+	deferred []string
+	spoke    time.Time
 }
 
 type seatState struct {
@@ -70,8 +70,8 @@ func (b *Board) tick(now time.Time) {
 	}
 	var busy []string
 	for _, name := range slices.Sorted(maps.Keys(b.seats)) {
-		if s := b.seats[name]; s.Busy {
-			busy = append(busy, fmt.Sprintf("%s %s for %s", name, s.State, clock(now.Sub(s.since))))
+		if s := b.seats[name]; s.State.Busy() {
+			busy = append(busy, fmt.Sprintf("%s %s for %s", name, s.Words, clock(now.Sub(s.since))))
 		}
 	}
 	if !b.hidden && now.Sub(b.spoke) >= heartbeat {
@@ -94,7 +94,7 @@ func (b *Board) Show(e chamber.Event) {
 		b.phase, text = e.Phase, "── "+e.Phase
 	case e.Seat != "":
 		b.seats[e.Seat] = seatState{e, time.Now()}
-		text, lasting = e.Seat+": "+e.State, strings.HasPrefix(e.State, "failed")
+		text, lasting = e.Seat+": "+e.Words, e.State == chamber.Failed
 	case e.Count != nil:
 		b.tallies, text = append(b.tallies, e.Count.Tally), fmt.Sprintf("round %d: %s", e.Count.Round, report.Votes(e.Count.Tally))
 	default:
@@ -108,17 +108,17 @@ func (b *Board) Show(e chamber.Event) {
 
 // line writes above the board, or keeps the text until a question has been answered.
 func (b *Board) line(text string) {
-	if b.held = append(b.held, fmt.Sprintf("[%s] %s", clock(time.Since(b.began)), text)); !b.hidden {
+	if b.deferred = append(b.deferred, fmt.Sprintf("[%s] %s", clock(time.Since(b.began)), text)); !b.hidden {
 		b.flush()
 	}
 }
 
 func (b *Board) flush() {
 	b.write(b.erase())
-	for _, text := range b.held {
+	for _, text := range b.deferred {
 		b.Printf("%s", strings.ReplaceAll(text, "\n", "\n    ")) // indented, a researcher's line cannot pass for the engine's
 	}
-	b.held, b.spoke = nil, time.Now()
+	b.deferred, b.spoke = nil, time.Now()
 }
 
 // erase returns what takes the board off the screen, also after the terminal has been narrowed.
@@ -152,11 +152,11 @@ func (b *Board) lines() []string {
 	var rows [][]string
 	for _, name := range slices.Sorted(maps.Keys(b.seats)) {
 		s := b.seats[name]
-		mark, state, tokens := b.good.Render("✓"), inert.Clip(s.State, 32), "tokens unknown"
+		mark, state, tokens := b.good.Render("✓"), inert.Clip(s.Words, 32), "tokens unknown"
 		switch {
-		case s.Busy:
+		case s.State.Busy():
 			mark, state = b.warn.Render("●"), state+" "+clock(time.Since(s.since))
-		case !strings.HasPrefix(state, "replied"):
+		case s.State != chamber.Replied:
 			mark = b.bad.Render("✗")
 		}
 		if s.Tokens > 0 {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"council/internal/journal"
+	"council/internal/protocol"
 	"council/internal/record"
 )
 
@@ -39,12 +40,11 @@ func (cs Checks) OK() bool {
 }
 
 type verifier struct {
-	*record.Run
-	dir     string
-	content map[string]string // of the recorded files, as they are now
-	checks  Checks
-	name    string // of the check under way
-	failed  bool   // it has failed
+	*protocol.Audit
+	dir    string
+	checks Checks
+	name   string // of the check under way
+	failed bool   // it has failed
 }
 
 func (v *verifier) add(result, format string, args ...any) {
@@ -61,7 +61,9 @@ func (v *verifier) check(name string, run func() string) {
 
 // Run checks the run in dir. head, if given, is the start of the hash that its journal must end with.
 func Run(dir, head string) Checks {
-	v := &verifier{dir: dir, content: map[string]string{}}
+	v := &verifier{dir: dir, Audit: &protocol.Audit{Content: map[string]string{}}}
+	v.Fail = func(format string, args ...any) { v.add(Failed, format, args...) }
+	v.Note = func(format string, args ...any) { v.add(Noted, format, args...) }
 	events, torn, err := journal.Read(dir)
 	if err == nil {
 		v.Run, err = record.Fold(events)
@@ -75,17 +77,16 @@ func Run(dir, head string) Checks {
 	v.check("report", v.report)
 	v.check("plans", v.plans)
 	v.check("acks", v.acks)
-	v.check("tallies", v.tallies)
-	v.check("outcome", v.outcome)
+	v.recount()
 	return v.checks
 }
 
 func (v *verifier) chain(events, torn int) string {
 	switch {
 	case torn > 0 && (v.Outcome != nil || v.Stop != nil):
-		v.add(Failed, "%s has %d bytes after its last event", journal.Name, torn)
+		v.Fail("%s has %d bytes after its last event", journal.Name, torn)
 	case torn > 0:
-		v.add(Noted, "%s ends in the middle of a line, as after a crash; resume drops that line", journal.Name)
+		v.Note("%s ends in the middle of a line, as after a crash; resume drops that line", journal.Name)
 	}
 	return fmt.Sprintf("%s has %d events, each linked to the one before", journal.Name, events)
 }
@@ -94,14 +95,14 @@ func (v *verifier) head(events []journal.Event, want string) string {
 	at := slices.IndexFunc(events, func(e journal.Event) bool { return strings.HasPrefix(e.Hash, want) })
 	switch {
 	case want == "":
-		v.add(Noted, "%s; compare it with the one that the run printed, by --head", v.Head)
+		v.Note("%s; compare it with the one that the run printed, by --head", v.Head)
 		return ""
 	case len(want) < 12:
-		v.add(Failed, "%q is too short to prove anything: give 12 digits or more", want)
+		v.Fail("%q is too short to prove anything: give 12 digits or more", want)
 	case at < 0:
-		v.add(Failed, "%s ends in %s, and no line of it has the hash %s", journal.Name, v.Head, want)
+		v.Fail("%s ends in %s, and no line of it has the hash %s", journal.Name, v.Head, want)
 	case at < len(events)-1:
-		v.add(Failed, "%s is line %d of %s, and vouches for none of the %d lines after it", want, at+1, journal.Name, len(events)-1-at)
+		v.Fail("%s is line %d of %s, and vouches for none of the %d lines after it", want, at+1, journal.Name, len(events)-1-at)
 	}
 	return v.Head + " is the head that you gave"
 }
@@ -117,14 +118,14 @@ func (v *verifier) files() string {
 			continue
 		}
 		content, err := journal.ReadFile(v.dir, path)
-		v.content[path] = string(content)
+		v.Content[path] = string(content)
 		switch checked++; {
 		case errors.Is(err, fs.ErrNotExist):
-			v.add(Failed, "%s is missing", path)
+			v.Fail("%s is missing", path)
 		case err != nil:
-			v.add(Failed, "%s cannot be read: %v", path, errors.Unwrap(err))
+			v.Fail("%s cannot be read: %v", path, errors.Unwrap(err))
 		case journal.FileHash(path, content, salt) != v.Files[path]:
-			v.add(Failed, "%s has changed", path)
+			v.Fail("%s has changed", path)
 		}
 	}
 	v.strays()
@@ -141,7 +142,7 @@ func (v *verifier) strays() {
 		case err != nil, path+"/" == journal.Private, path == journal.Inbox:
 			return fs.SkipDir
 		case !d.IsDir() && v.Files[path] == "" && path != journal.Name && path != record.ReportFile:
-			v.add(Noted, "%s is no part of the run", path)
+			v.Note("%s is no part of the run", path)
 		}
 		return nil
 	})
@@ -151,15 +152,15 @@ func (v *verifier) report() string {
 	content, err := journal.ReadFile(v.dir, record.ReportFile)
 	if len(v.Reports) == 0 {
 		if err == nil {
-			v.add(Failed, "%s is there, but %s stops before the end of the run", record.ReportFile, journal.Name)
+			v.Fail("%s is there, but %s stops before the end of the run", record.ReportFile, journal.Name)
 		}
 		return ""
 	}
 	latest := v.Reports[len(v.Reports)-1]
 	if err != nil {
-		v.add(Failed, "%s is missing", record.ReportFile)
+		v.Fail("%s is missing", record.ReportFile)
 	} else if journal.FileHash(latest, content, nil) != v.Files[latest] {
-		v.add(Failed, "%s is not the last report that %s records", record.ReportFile, journal.Name)
+		v.Fail("%s is not the last report that %s records", record.ReportFile, journal.Name)
 	}
 	return record.ReportFile + " is a copy of " + latest
 }

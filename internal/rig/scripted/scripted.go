@@ -18,9 +18,9 @@ import (
 	"council/internal/chamber"
 	"council/internal/config"
 	"council/internal/demo"
+	"council/internal/driver/play"
 	"council/internal/launch"
 	"council/internal/memory"
-	"council/internal/pattern"
 	"council/internal/record"
 	"council/internal/runs"
 	"council/transcript"
@@ -84,18 +84,18 @@ type Cast struct {
 }
 
 // Drive takes the run in dir as far as it goes. change, if not nil, may alter the driver's options.
-func (c *Cast) Drive(tb testing.TB, dir string, change func(*runs.Run, *chamber.Options)) *runs.Run {
+func (c *Cast) Drive(tb testing.TB, dir string, change func(*runs.Run, *chamber.Setup)) *runs.Run {
 	tb.Helper()
 	r, err := runs.Hold(dir)
 	Must(tb, err)
 	defer r.Close()
-	p, err := pattern.Find(r.Settings.Pattern)
+	s, err := r.Setup(nil)
 	Must(tb, err)
-	o := chamber.Options{User: c, NewSeat: func(spec agent.Spec, state agent.State) agent.Seat { return &seat{c, spec, state} }}
+	s.User, s.NewSeat = c, func(spec agent.Spec, state agent.State) agent.Seat { return &seat{c, spec, state} }
 	if change != nil {
-		change(r, &o)
+		change(r, &s)
 	}
-	if err := chamber.Run(tb.Context(), r.Journal, r.Run, p.Run, o); change == nil {
+	if err := play.Run(tb.Context(), r, s); change == nil {
 		Must(tb, err)
 	}
 	return r

@@ -1,0 +1,96 @@
+package chamber
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"council/internal/agent"
+	"council/internal/form"
+	"council/internal/journal"
+	"council/internal/record"
+	"council/styles"
+)
+
+// Classes of fault in a reply that did arrive.
+const (
+	badAck     = "bad ACK"
+	unreadable = "unreadable"
+)
+
+// end reads a reply, or takes a fault, and records the result.
+func (c *Chamber) end(t task, reply agent.Reply, err error) *record.Turn {
+	fault, s, sent := c.mustBeFault(err), t.seat, c.recorded(t.id())
+	res := record.Result{Parser: record.Parser, Usage: reply.Usage, Millis: time.Since(sent.Since).Milliseconds()}
+	files := journal.Files{}
+	c.noteChanges(s, sent.Nonce, &res, files)
+	if fault != nil {
+		res.Fault, res.Detail = fault.Class, private(files, "errors", fault.Detail)
+	} else {
+		c.read(t, reply, &res, files)
+	}
+	if cause := s.agent.State().Cause; cause != "" && fault == nil && slices.Contains(sent.Gave, record.ContractFile) {
+		res.Notes = append(res.Notes, "was restarted and caught up ("+cause+")")
+	}
+	s.keep(files)
+	c.Must(c.log.Append(record.EndedTurn, t.id(), res, files))
+	c.tidying.Go(func() { // while the next round starts
+		for _, suffix := range []string{".in", ".out", ".err", ".pid", ".watch"} {
+			_ = os.Remove(c.Spool(sent.Nonce + suffix)) // the rest goes when the run finishes
+		}
+	})
+	switch {
+	case fault != nil:
+		c.showSeat(s, Failed, "failed: "+fault.Error())
+	case res.Fault != "":
+		c.showSeat(s, Failed, "failed: "+res.Problem)
+	default:
+		c.showSeat(s, Replied, fmt.Sprint("replied in ", (time.Duration(res.Millis)*time.Millisecond).Round(100*time.Millisecond)))
+	}
+	return c.recorded(t.id())
+}
+
+func (c *Chamber) read(t task, reply agent.Reply, res *record.Result, files journal.Files) {
+	note := func(text string) { res.Notes = append(res.Notes, text) }
+	text := mask(reply.Text)
+	res.Reply = c.stem(t) + ".reply.md"
+	files[res.Reply] = text
+	if text != reply.Text {
+		files[journal.Private+res.Reply] = reply.Text
+		note("a signature or self-introduction was masked")
+	}
+	if reply.FromScreen {
+		note("read from the pane, not a transcript, and possibly incomplete")
+	}
+	if words, limit := len(strings.Fields(text)), cmp.Or(t.words, c.Settings.Words); words > limit {
+		note(fmt.Sprintf("%d words, over the cap of %d", words, limit))
+	}
+	if !t.seat.spec.Can().ReadFiles && t.attempt == "1" && strings.HasPrefix(c.folder(t.round), "01-") {
+		note("advised without reading files")
+	}
+	reading, err := t.read(text, note)
+	if err == nil && !form.Ended(text, t.end) {
+		err = fmt.Errorf("%s is missing", t.end)
+	}
+	if err == nil {
+		res.Reading, err = json.Marshal(reading)
+	}
+	if err != nil {
+		res.Fault, res.Problem = unreadable, err.Error()
+		return
+	}
+	if t.acks != nil {
+		if err := t.acks.CheckAck(c.Run, text); err != nil {
+			res.Fault, res.Problem = badAck, err.Error()
+			return
+		}
+	}
+	res.Restate = t.styled && styles.Style(c.Settings.Style).Ignored(text)
+	if res.Restate {
+		note("ignored the style, and was asked to restate")
+	}
+}

@@ -1,0 +1,59 @@
+package chamber
+
+import (
+	"context"
+	"errors"
+
+	"council/internal/record"
+	"council/transcript"
+)
+
+// An Event is progress, for display. It has one of Phase, Seat, Count and Notice.
+type Event struct {
+	Phase  string
+	Seat   string
+	State  SeatState
+	Words  string // State, with its cause or its time, for people
+	Tokens int    // Seat's total so far
+	Count  *record.Count
+	Notice string
+}
+
+// A SeatState is what a seat is doing.
+type SeatState int
+
+// The states of a seat.
+const (
+	Starting SeatState = iota + 1
+	Working
+	Replied
+	Failed
+	Dropped
+)
+
+// Busy reports whether the run is waiting for the seat.
+func (s SeatState) Busy() bool { return s == Starting || s == Working }
+
+// ErrNobody is a User's reply when there is nobody to ask.
+var ErrNobody = errors.New("nobody to ask")
+
+// A User watches a run and answers its checkpoints.
+type User interface {
+	Show(Event)
+	Ask(ctx context.Context, q record.Question) (record.Answer, error)
+}
+
+// Show tells the user of progress.
+func (c *Chamber) Show(e Event) {
+	if c.mode == live {
+		c.setup.User.Show(e)
+	}
+}
+
+// Announce tells the user something that is no deviation.
+func (c *Chamber) Announce(text string) { c.Show(Event{Notice: text}) }
+
+func (c *Chamber) showSeat(s *Seat, state SeatState, words string) {
+	used := locked(c, func() transcript.Usage { return c.log.Usage(s.Name) })
+	c.Show(Event{Seat: s.Name, State: state, Words: words, Tokens: used.Input + used.Output})
+}

@@ -1,0 +1,161 @@
+package pattern
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"council/internal/config"
+	"council/internal/pattern/collaborate"
+	"council/internal/pattern/consult"
+	"council/internal/pattern/council1"
+	"council/internal/pattern/debate"
+	"council/internal/pattern/lead"
+	"council/internal/pattern/opinion"
+	"council/internal/pattern/panel"
+	"council/internal/pattern/tracks"
+	"council/internal/protocol"
+	"council/internal/record"
+)
+
+var councilPattern = Pattern{
+	Name:  "council",
+	When:  "one agreed answer, with every dissent",
+	Flags: []string{"rounds", "mode", "sections", "align", "merge-style", "no-resolution", "check", "in-place"},
+	Arrange: func(o *config.Options, _ string) (Seating, error) {
+		if o.Mode != record.Edit && (o.Given("check") || o.Given("in-place")) {
+			return Seating{}, errors.New("--check and --in-place need --mode edit")
+		}
+		return asGiven(o)
+	},
+	Protocols: []protocol.Protocol{council1.Protocol},
+}
+
+var opinionPattern = Pattern{
+	Name:      "opinion",
+	When:      "independent answers side by side, with no vote",
+	Flags:     []string{"sections", "align", "merge-style"},
+	Protocols: []protocol.Protocol{opinion.V1},
+}
+
+var debatePattern = Pattern{
+	Name:      "debate",
+	When:      "the cases for and against a claim; nobody judges",
+	Flags:     []string{"rounds"},
+	Protocols: []protocol.Protocol{debate.V1},
+}
+
+var collaboratePattern = Pattern{
+	Name:   "collaborate",
+	When:   "plan together, agree on tasks, then change files",
+	Flags:  []string{"rounds", "mode", "sections", "architect", "check", "in-place"},
+	Writes: true,
+	Arrange: func(o *config.Options, _ string) (Seating, error) {
+		if o.Architect != "" {
+			o.Agents = leading(o.Agents, o.Architect)
+		}
+		return asGiven(o)
+	},
+	Protocols: []protocol.Protocol{collaborate.V1},
+}
+
+// leading puts agent first, in the place of its kind if that is among agents.
+func leading(agents []string, agent string) []string {
+	rest := slices.Clone(agents)
+	if i := slices.IndexFunc(rest, func(a string) bool {
+		return a == agent || strings.HasPrefix(a, agent+":") || strings.HasPrefix(agent, a+":")
+	}); i >= 0 {
+		if strings.Contains(rest[i], ":") {
+			agent = rest[i]
+		}
+		rest = slices.Delete(rest, i, i+1)
+	}
+	return append([]string{agent}, rest...)
+}
+
+var panelPattern = Pattern{
+	Name:  "panel",
+	When:  "an adversarial review; one block blocks",
+	Flags: []string{"n", "personas"},
+	Arrange: func(o *config.Options, _ string) (Seating, error) {
+		if len(o.Personas) == 0 {
+			o.Personas = config.DefaultPersonas
+		}
+		config.Default(o, "n", &o.N, len(o.Personas))
+		if o.N > 8 || o.N < len(o.Personas) && o.IsSet("personas") {
+			return Seating{}, fmt.Errorf("%d personas do not fit a panel of %d; the most is 8", len(o.Personas), min(o.N, 8))
+		}
+		seating, err := inTurn(o.Agents, o.N)
+		if o.N < len(o.Personas) {
+			seating.Notices = []string{"This panel has no seat for the " + strings.Join(o.Personas[o.N:], " or the ") + "."}
+		}
+		return seating, err
+	},
+	Protocols: []protocol.Protocol{panel.V1},
+}
+
+var leadPattern = Pattern{
+	Name:     "lead",
+	When:     "one author's plan, critiqued and revised",
+	Flags:    []string{"lead", "plan", "turns"},
+	Everyone: true,
+	Arrange: func(o *config.Options, _ string) (Seating, error) {
+		config.Default(o, "context", &o.Context, record.Repo)
+		config.Default(o, "timeout", &o.Timeout, 300*time.Second)
+		switch {
+		case o.Plan != "" && o.Given("lead"):
+			return Seating{}, errors.New("--plan makes you the lead, so it does not go with --lead")
+		case o.Plan == "" && o.Lead != "" && o.IsSet("agents"):
+			o.Agents = append([]string{o.Lead}, o.Agents...)
+		case o.Plan == "" && o.Lead != "":
+			o.Agents = leading(o.Agents, o.Lead)
+		case o.Plan == "" && len(o.Agents) == 0:
+			return Seating{}, errors.New("there is no lead: name one with --lead, or give your own --plan")
+		}
+		if len(o.Agents) > 8 {
+			return Seating{}, fmt.Errorf("the lead pattern seats at most eight, not %d", len(o.Agents))
+		}
+		return Seating{Agents: o.Agents}, nil
+	},
+	Protocols: []protocol.Protocol{lead.V1},
+}
+
+var tracksPattern = Pattern{
+	Name:   "tracks",
+	When:   "a broad topic, in parts that pairs debate",
+	Flags:  []string{"tracks", "rounds"},
+	Rounds: []int{5, 3, 2},
+	Arrange: func(o *config.Options, _ string) (Seating, error) {
+		if o.Given("rounds") && (o.Rounds < 2 || o.Rounds > 5) {
+			return Seating{}, fmt.Errorf("a track has two to five rounds, not %d", o.Rounds)
+		}
+		o.Rounds = min(max(o.Rounds, 2), 5)
+		if n := len(o.Tracks); n == 1 || n > tracks.Most {
+			return Seating{}, fmt.Errorf("--tracks takes two to four tracks, not %d", n)
+		}
+		// Neighbours share a track, so give each kind's first agent a turn before its second.
+		var firsts []string
+		for _, a := range o.Agents {
+			kind, _, _ := strings.Cut(a, ":")
+			if !slices.ContainsFunc(firsts, func(f string) bool { return strings.HasPrefix(f+":", kind+":") }) {
+				firsts = append(firsts, a)
+			}
+		}
+		if len(firsts) < 2 {
+			firsts = o.Agents
+		}
+		return inTurn(firsts, 2*cmp.Or(len(o.Tracks), tracks.Most))
+	},
+	Protocols: []protocol.Protocol{tracks.V1},
+}
+
+var consultPattern = Pattern{
+	Name:      "consult",
+	When:      "advice from roles that recall past decisions",
+	Flags:     []string{"roles", "route"},
+	Arrange:   arrangeConsult,
+	Protocols: []protocol.Protocol{consult.V1},
+}

@@ -1,0 +1,195 @@
+// Package tracks splits a topic into parts that pairs of seats debate at the same time.
+package tracks
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"council/internal/chamber"
+	"council/internal/form"
+	"council/internal/inert"
+	"council/internal/protocol"
+	"council/internal/record"
+)
+
+// V1 is the protocol tracks/1.
+var V1 = protocol.Protocol{
+	Name: "tracks", Version: 1, Run: tracks,
+	Turns: func(s record.Settings, n int) int { return 3 + n*s.Rounds },
+}
+
+//go:embed *.tmpl
+var templates embed.FS
+
+var prompt = protocol.Prompts(templates)
+
+// Most is the most tracks that a run has.
+const Most = 4
+
+// A track is one part of the topic, between two seats of its own.
+type track struct {
+	id, topic string
+	seats     []*chamber.Seat
+	rounds    [][]protocol.Statement
+	restarted bool
+	status    string // converged, open, failed, or what the user decided
+	ruling    string
+}
+
+var (
+	trackForm       = protocol.Labelled("END-OF-TURN", "POSITION", "THESIS", "AGREES WITH", "CHALLENGES", "DELTA")
+	synthesisLabels = []string{"RECOMMENDATION", "THEMES", "TRACK OUTCOMES", "ASSUMPTIONS", "RISKS", "ROADMAP", "SUCCESS CRITERIA", "DISSENT"}
+)
+
+func tracks(c *chamber.Chamber) record.Outcome {
+	topics, clarified := c.Settings.Tracks, ""
+	if len(topics) == 0 {
+		topics, clarified = split(c)
+		topics = confirm(c, topics)
+	}
+	var all []*track
+	for i, topic := range topics {
+		all = append(all, &track{id: fmt.Sprint("T", i+1), topic: topic, seats: chamber.Live(c.Bench()[2*i : 2*i+2])})
+	}
+	more := map[*track]int{}
+	for _, t := range all {
+		more[t] = c.Settings.Rounds
+	}
+	for len(more) > 0 {
+		chamber.Parallel(c, all, func(_ int, t *track) bool { t.debate(c, more[t], clarified); return true })
+		more = settleTracks(c, all)
+	}
+
+	o := record.Outcome{Status: record.Done}
+	table := record.Table{Head: []string{"Track", "Topic", "Rounds", "Status"}}
+	open := record.Section{Title: "Where pairs still disagree", Role: record.Dissent}
+	var ids, logs []string
+	converged := 0
+	for _, t := range all {
+		c.Write("tracks/"+t.step()+".md", "", t.log(0))
+		table.Add("", t.id, t.topic, strconv.Itoa(len(t.rounds)), t.status)
+		ids, logs = append(ids, t.id), append(logs, chamber.Material("track "+t.id, t.log(len(t.rounds)-1)))
+		if o.Short = o.Short || t.status == "failed"; t.status == "converged" {
+			converged++
+		} else {
+			for _, a := range t.last() {
+				open.Quote(t.id+", "+a.Seat.Name, a.Turn, protocol.Body(a.Text, trackForm.End))
+			}
+			open.Quote(t.id+", the user", "", t.ruling)
+		}
+	}
+	o.Headline = []string{fmt.Sprintf("%d of %s converged.", converged, protocol.Plural(len(all), "track")), "No seat wrote a synthesis; see the tracks' logs.", "Each track's log is in tracks/."}
+	synthesis, ok := protocol.Drafting[protocol.Fields]{
+		Step: "synthesis", Drafters: chamber.Shuffled(c, "synthesis", c.Bench()[:2*len(all)]), IDs: ids,
+		Form: protocol.Labelled("END-OF-SYNTHESIS", synthesisLabels...), Prompt: protocol.ToAll(prompt(c, "tracks synthesis", protocol.Vars{"Logs": logs})),
+	}.Draft(c)
+	if o.Short = o.Short || !ok; ok {
+		o.Headline[1] = "Recommendation: " + inert.Clip(synthesis.Value["RECOMMENDATION"], 300)
+		o.Sections = protocol.SectionsOf(synthesis, synthesisLabels...)
+		o.Sections[0].Role = record.TheAnswer
+	}
+	overview, feedback := record.Section{Title: "The tracks"}, record.Section{Title: "Feedback"}
+	overview.Table(table)
+	if a := c.Checkpoint(record.Question{
+		ID: "feedback", Step: "feedback", Text: o.Headline[1] + "\nWas this useful?", Unattended: "skip",
+		Choices: []record.Choice{{Name: "skip", Means: "do not say"}, {Name: "yes", Means: "it was"}, {Name: "no", Means: "it was not"}},
+	}); a.Choice != "skip" {
+		feedback.Say("Asked whether this was useful, the user said " + a.Choice + ".")
+	}
+	o.Sections = append(o.Sections, overview, open, feedback)
+	return o
+}
+
+func (t *track) step() string { return "track-" + t.id[1:] }
+
+func (t *track) last() []protocol.Statement {
+	if len(t.rounds) == 0 {
+		return nil
+	}
+	return t.rounds[len(t.rounds)-1]
+}
+
+// debate runs up to n more rounds. The first never converges: the seats have not seen each other.
+func (t *track) debate(c *chamber.Chamber, n int, clarified string) {
+	ask := func(step string, seats []*chamber.Seat) []protocol.Statement {
+		return chamber.Ask(c, chamber.Round[protocol.Fields]{
+			Step: step, Seats: seats, Optional: true,
+			Form: protocol.Checked(trackForm, func(_ string, f protocol.Fields) error {
+				if f["CHALLENGES"] == "" {
+					return errors.New("CHALLENGES is missing; write none if there are none")
+				}
+				return nil
+			}),
+			Prompt: func(s *chamber.Seat) chamber.Prompt {
+				shown := protocol.Circulate(c, len(t.rounds), "turn", trackForm.End, t.last())
+				return prompt(c, "track", protocol.Vars{"Topic": t.topic, "Clarified": clarified, "Turns": shown(s)})
+			},
+		})
+	}
+	for range n {
+		step := fmt.Sprintf("%s/round-%d", t.step(), len(t.rounds)+1)
+		c.Refine(step)
+		turns := ask(step, t.seats)
+		stalled := slices.DeleteFunc(slices.Clone(t.seats), func(s *chamber.Seat) bool { _, ok := protocol.Of(turns, s); return ok })
+		if len(stalled) > 0 && !t.restarted {
+			t.restarted = true
+			c.Note(step, fmt.Sprintf("Track %s stalled, and was restarted.", t.id))
+			for _, s := range stalled {
+				c.Restart(step, s)
+			}
+			turns = append(turns, ask(step+"-again", stalled)...)
+		}
+		if len(turns) < 2 {
+			t.status = "failed"
+			return
+		}
+		t.rounds, t.status = append(t.rounds, turns), "open"
+		if len(t.rounds) > 1 && form.None(turns[0].Value["CHALLENGES"]) && form.None(turns[1].Value["CHALLENGES"]) {
+			t.status = "converged"
+			return
+		}
+	}
+}
+
+// settleTracks takes every disagreement to the user in one sitting, and returns the tracks to debate further.
+func settleTracks(c *chamber.Chamber, all []*track) map[*track]int {
+	more := map[*track]int{}
+	for _, t := range all {
+		if t.status != "open" {
+			continue
+		}
+		a, b := t.last()[0].Value["POSITION"], t.last()[1].Value["POSITION"]
+		answer := c.Checkpoint(record.Question{
+			ID: "disagreement", Step: fmt.Sprintf("%s/disagreement-%d", t.step(), len(t.rounds)),
+			Text: fmt.Sprintf("Track %s did not converge: %s\na: %s\nb: %s", t.id, t.topic, a, b),
+			Choices: []record.Choice{
+				{Name: "open", Means: "leave it open"}, {Name: "a", Means: inert.Line(a)}, {Name: "b", Means: inert.Line(b)},
+				{Name: "own", Means: "give your own answer", Input: "your answer"}, {Name: "dont-care", Means: "either will do"}, chamber.More,
+			},
+		})
+		if answer.Choice == chamber.More.Name {
+			more[t] = chamber.Rounds(answer)
+		} else if answer.Choice != "open" {
+			t.status, t.ruling = "decided by the user", map[string]string{"a": a, "b": b, "own": answer.Text, "dont-care": "Either will do."}[answer.Choice]
+		}
+	}
+	return more
+}
+
+// log is the track's status, and its rounds from an index on.
+func (t *track) log(from int) string {
+	text := fmt.Sprintf("# %s: %s\n\nStatus: %s\n", t.id, inert.Cell(t.topic), t.status)
+	if t.ruling != "" {
+		text += "The user's ruling: " + inert.Cell(t.ruling) + "\n"
+	}
+	for i := max(from, 0); i < len(t.rounds); i++ {
+		for _, a := range t.rounds[i] {
+			fence := inert.Fence(a.Text)
+			text += fmt.Sprintf("\n## Round %d, %s\n\n%s\n%s\n%[3]s\n", i+1, a.Seat.Name, fence, protocol.Body(a.Text, trackForm.End))
+		}
+	}
+	return text
+}

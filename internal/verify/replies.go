@@ -1,0 +1,84 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"council/fusion"
+	"council/internal/inert"
+	"council/internal/pattern"
+	"council/internal/protocol"
+	"council/internal/record"
+)
+
+func (v *verifier) plans() string {
+	if v.Fusion == nil {
+		return ""
+	}
+	f := v.Fusion.Fusion
+	f.Text = v.Content[v.Fusion.Document]
+	for _, id := range v.Fusion.Plans {
+		t, text := v.Reply(id)
+		if err := f.Check(fusion.Plan{Author: t.Seat, Text: text}); err != nil {
+			v.Fail("%s and %s: %v", v.Fusion.Document, t.Reply, err)
+		}
+	}
+	return fmt.Sprintf("%d plans rebuilt from %s, byte for byte", len(v.Fusion.Plans), v.Fusion.Document)
+}
+
+func (v *verifier) acks() string {
+	turns, n := v.Ordered(), 0
+	for _, t := range turns {
+		if !t.Usable() || t.Acks == "" {
+			continue
+		}
+		n++
+		d, ok := v.Documents[t.Acks]
+		if !ok {
+			d = record.Document{Path: t.Acks, Kind: "FUSION"}
+		}
+		d.Text = v.Content[d.Path]
+		d.Tag = fusion.Tag(d.Text)
+		if d.CheckAck(v.Run.Run, v.Content[t.Reply]) != nil {
+			v.Differs(t.Parser, "%s does not acknowledge %s (%s)", t.Reply, d.Path, d.Tag)
+		}
+		// A session gets a document once, so it may stand in an earlier prompt.
+		block := inert.Unescaped(d.Block(v.Run.Run))
+		if !slices.ContainsFunc(turns, func(u *record.Turn) bool {
+			return u.Memory == t.Memory && slices.Contains(u.Gave, d.Path) && !u.Since.After(t.Since) && strings.Contains(inert.Unescaped(v.Content[u.Prompt]), block)
+		}) {
+			v.Differs(t.Parser, "%s was never sent %s as it is now", t.Reply, d.Path)
+		}
+	}
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d replies acknowledge the very documents that were sent", n)
+}
+
+// recount runs the checks of the run's own protocol.
+func (v *verifier) recount() {
+	p, err := pattern.ProtocolOf(v.Start)
+	v.check("tallies", func() string {
+		switch {
+		case err != nil:
+			v.Fail("%v", err)
+		case p.Tallies != nil:
+			return p.Tallies(v.Audit)
+		case len(v.Counts) > 0 || v.Verdict != nil:
+			v.Fail("the run records votes, and %s has none", p.ID())
+		}
+		return ""
+	})
+	v.check("outcome", func() string {
+		switch {
+		case v.Outcome == nil:
+			v.Note("the run has not finished")
+			return ""
+		case p.Outcome != nil:
+			return p.Outcome(v.Audit)
+		}
+		return protocol.CheckConsensus(v.Audit)
+	})
+}
