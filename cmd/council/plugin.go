@@ -31,7 +31,7 @@ func workingDir(cmd *cobra.Command) string {
 
 func checkPluginDir(cmd *cobra.Command, _ []string) (err error) {
 	if inPlugin(cmd) {
-		err = os.Chdir(workingDir(cmd)) // arrangeConsult does not look in Options.Dir yet
+		_, err = os.Stat(workingDir(cmd))
 	}
 	return err
 }

@@ -82,9 +82,6 @@ func (s *start) launchScripted(ctx context.Context, r launch.Request) (Standing,
 	} else {
 		s.terminal().Warn("The demo works in a sample project, which is yours to delete: " + sample)
 	}
-	if err := os.Chdir(sample); err != nil { // arrangeConsult does not look in Options.Dir yet
-		return Standing{}, Failed(err)
-	}
 	return s.launch(ctx, r)
 }
 
