@@ -4,6 +4,7 @@ package ballot
 
 import (
 	"council/fusion"
+	"council/internal/form"
 	"council/internal/pattern/council1/ballot1"
 )
 
@@ -44,11 +45,12 @@ type (
 	Clause = ballot1.Clause
 )
 
-// Parse reads a reply in the vote, debate or closing form. An error means that the reply is no vote at all.
-func Parse(reply string) (Ballot, error) { return ballot1.Parse(reply) }
+// Parse reads a reply in the vote, debate or closing form, less the model's thinking.
+// An error means that the reply is no vote at all.
+func Parse(reply string) (Ballot, error) { return ballot1.Parse(form.Spoken(reply)) }
 
-// ParseReview reads a reply in the panel's form.
-func ParseReview(reply string) (Review, error) { return ballot1.ParseReview(reply) }
+// ParseReview reads a reply in the panel's form, less the model's thinking.
+func ParseReview(reply string) (Review, error) { return ballot1.ParseReview(form.Spoken(reply)) }
 
 // Circulate returns a reply as the other voters see it: without its ACK, its
 // FIDELITY, its terminator and its author's pseudonym.

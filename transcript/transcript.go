@@ -129,7 +129,8 @@ func text(content gjson.Result) string {
 	}
 	var b strings.Builder
 	for _, part := range content.Array() {
-		if !part.Get("thought").Bool() {
+		kind := part.Get("type").Str
+		if !part.Get("thought").Bool() && !strings.Contains(kind, "thinking") && !strings.Contains(kind, "reasoning") {
 			b.WriteString(part.Get("text").Str)
 		}
 	}

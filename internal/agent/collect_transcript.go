@@ -6,7 +6,6 @@ import (
 	"time"
 	"unicode"
 
-	"council/internal/form"
 	"council/transcript"
 )
 
@@ -30,7 +29,7 @@ func (w *watch) readTranscript() *ending {
 		return nil
 	case transcript.Replied:
 		// A format without an end-of-turn record has ended when the terminator is there, or all is quiet.
-		terminated := grew && form.Ended(turn.Reply, w.Terminator)
+		terminated := grew && w.answeredBy(turn.Reply)
 		quiet := !w.looks.working && time.Since(w.changed) > w.patience/2
 		if !terminated && !quiet {
 			return nil
@@ -40,7 +39,7 @@ func (w *watch) readTranscript() *ending {
 		w.reach(stageClosed)
 	case transcript.Interrupted, transcript.Failed:
 	}
-	reply, err := judge(turn, w.Terminator)
+	reply, err := judge(turn, w.Request)
 	return &ending{reply, err}
 }
 

@@ -45,8 +45,16 @@ type Request struct {
 type Reply struct {
 	Text       string
 	Usage      transcript.Usage
-	FromScreen bool // read from the pane, and so possibly incomplete
+	FromScreen bool   // read from the pane, and so possibly incomplete
+	Abnormal   bool   // it is complete, but its program then exited with an error
+	Detail     string // that error; it may tell which CLI it was
 }
+
+// said is what the model itself said in reply to r.
+func (r Request) said(reply string) string { return form.Spoken(form.Unechoed(reply, r.Prompt)) }
+
+// answeredBy reports whether reply is complete. A terminator in thinking, or in an echo of the prompt, ends nothing.
+func (r Request) answeredBy(reply string) bool { return form.Ended(r.said(reply), r.Terminator) }
 
 // ErrNoTrace means that a turn being recovered left no reply and is not under way.
 var ErrNoTrace = errors.New("the turn left no reply")
@@ -107,7 +115,7 @@ func Classify(words, otherwise string) *Fault {
 }
 
 // judge turns a finished turn into a reply or a fault.
-func judge(t transcript.Turn, terminator string) (Reply, error) {
+func judge(t transcript.Turn, r Request) (Reply, error) {
 	reply := Reply{Text: t.Reply, Usage: t.Usage}
 	spent := Reply{Usage: t.Usage}
 	switch {
@@ -119,9 +127,10 @@ func judge(t transcript.Turn, terminator string) (Reply, error) {
 		return spent, flooded()
 	case strings.TrimSpace(t.Reply) == "":
 		return spent, &Fault{Empty, "it ended without an error and without a word"}
-	case !form.Ended(t.Reply, terminator):
+	case !r.answeredBy(t.Reply):
 		// Some CLIs print their errors as if they were answers.
-		if f := Classify(t.Reply[:min(len(t.Reply), 200)], ""); f.Class == Usage || f.Class != "" && len(t.Reply) < 400 {
+		said := r.said(t.Reply)
+		if f := Classify(said[:min(len(said), 200)], ""); f.Class == Usage || f.Class != "" && len(said) < 400 {
 			return spent, f
 		}
 	}

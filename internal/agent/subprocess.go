@@ -14,7 +14,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"council/internal/form"
 	"council/internal/journal"
 	"council/transcript"
 )
@@ -116,13 +115,18 @@ func (s *subprocess) Collect(ctx context.Context, r Request) (Reply, error) {
 		err = stopped
 	case r.Recovering && !complete:
 		return reply, ErrNoTrace
+	case exit != nil && complete && r.answeredBy(turn.Reply):
+		if reply, err = judge(s.account(turn), r); err == nil {
+			reply.Abnormal, reply.Detail = true, Classify(fmt.Sprintf("%s\n%v", stderr, exit), Exited).Detail
+			s.Retire(ctx, "") // it may not have saved its session
+		}
 	case turn.State != transcript.Failed && exit != nil:
 		err = Classify(fmt.Sprintf("%s\n%s\n%v", turn.Reply[max(len(turn.Reply)-400, 0):], stderr, exit), Exited)
 	case turn.State == transcript.Working, turn.Reply == "" && turn.State == transcript.Done && len(stderr) > 0:
 		stdout, _ := os.ReadFile(s.spool(r, ".out"))
 		err = Classify(fmt.Sprintf("%.600s\n%s\nit exited without a reply", stdout, stderr), Empty)
 	default:
-		reply, err = judge(s.account(turn), r.Terminator)
+		reply, err = judge(s.account(turn), r)
 	}
 	if err != nil {
 		// A full disk fails the child, but is no fault of the seat's.
@@ -190,7 +194,7 @@ func (s *subprocess) read(r Request) (turn transcript.Turn, complete bool) {
 	stdout, _ := os.ReadFile(s.spool(r, ".out")) // absent if the driver died before starting the child
 	turn, err := transcript.Output(s.spec.Kind.Format, string(stdout))
 	if err != nil { // a custom command has no format
-		return transcript.Turn{Reply: string(stdout), State: transcript.Done}, form.Ended(string(stdout), r.Terminator)
+		return transcript.Turn{Reply: string(stdout), State: transcript.Done}, r.answeredBy(string(stdout))
 	}
 	return turn, turn.State == transcript.Done && strings.TrimSpace(turn.Reply) != ""
 }

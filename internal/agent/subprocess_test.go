@@ -86,7 +86,8 @@ const (
 func TestFaultsNameTheirCause(t *testing.T) {
 	for name, c := range map[string]struct{ kind, script, class, detail string }{
 		"exits":                 {"", "echo broken >&2; exit 3", Exited, "broken\n\nexit status 3"},
-		"exits after a reply":   {"", printPlan + "; exit 1", Exited, "exit status 1"},
+		"exits in mid-reply":    {"", "echo Use Redis.; exit 1", Exited, "exit status 1"},
+		"exits in mid-thought":  {"", "echo '<think>';" + printPlan + "; exit 1", Exited, "exit status 1"},
 		"is killed":             {"claude", "kill -9 $$", Exited, "killed"},
 		"prints nothing":        {"", "true", Empty, "without a word"},
 		"prints no events":      {"claude", "true", Empty, "without a reply"},
@@ -122,6 +123,15 @@ func TestAReplyAboutErrorsIsNoFault(t *testing.T) {
 	b := newBench(t, "", `printf 'Usage: set a rate limit, and return 429.\nEND-OF-PLAN\n'`)
 	if reply, err := b.send(State{}).Collect(t.Context(), b.turn); err != nil || !strings.Contains(reply.Text, "429") {
 		t.Errorf("got %+v, %v", reply, err)
+	}
+}
+
+func TestACompleteReplyOutlivesAnErrorExit(t *testing.T) {
+	for kind, script := range map[string]string{"": printPlan, "codex": codexReply + ";" + codexEnd} {
+		b := newBench(t, kind, script+"; echo hook failed >&2; exit 1")
+		if reply, err := b.send(State{}).Collect(t.Context(), b.turn); err != nil || reply.Text != plan || !reply.Abnormal || !strings.Contains(reply.Detail, "hook failed") {
+			t.Errorf("%q: got %+v, %v", kind, reply, err)
+		}
 	}
 }
 

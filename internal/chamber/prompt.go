@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/form"
 	"council/internal/inert"
 	"council/internal/record"
 	"council/styles"
@@ -56,6 +57,14 @@ func permission(s *Seat) string {
 	return text
 }
 
+// wordSize says what a word cap means, for a brief in a script that has no spaces to count.
+func wordSize(brief string) string {
+	if n := form.WordSize(brief); n > 0 {
+		return fmt.Sprintf("\nIn the brief's script, %d characters count as one word of any word limit.", n)
+	}
+	return ""
+}
+
 func memory(s *Seat) string { return fmt.Sprintf("%s#%d", s.spec.Key, s.agent.State().Life) }
 
 // known returns the keys of what the seat's present session has been given or has said.
@@ -91,7 +100,7 @@ func (c *Chamber) compose(t task, nonce string) (text string, gave []string) {
 	if !known[record.ContractFile] {
 		parts[1], gave = inert.Tags(c.style), []string{record.ContractFile}
 	}
-	parts = append(parts, rules+"\n"+permission(t.seat), inert.Block("BRIEF", "", strings.TrimRight(c.Task, "\r\n")))
+	parts = append(parts, rules+"\n"+permission(t.seat)+wordSize(c.Task), inert.Block("BRIEF", "", strings.TrimRight(c.Task, "\r\n")))
 	for _, b := range blocks {
 		if !known[b.Key] && b.Text != "" {
 			known[b.Key] = true

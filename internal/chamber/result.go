@@ -56,21 +56,36 @@ func (c *Chamber) end(t task, reply agent.Reply, err error) *record.Turn {
 
 func (c *Chamber) read(t task, reply agent.Reply, res *record.Result, files journal.Files) {
 	note := func(text string) { res.Notes = append(res.Notes, text) }
-	text := mask(reply.Text)
+	unechoed := form.Unechoed(reply.Text, c.Load(c.recorded(t.id()).Prompt))
+	spoken := form.Spoken(unechoed)
+	text := mask(spoken)
 	res.Reply = c.stem(t) + ".reply.md"
 	files[res.Reply] = text
 	if text != reply.Text {
 		files[journal.Private+res.Reply] = reply.Text
+	}
+	if unechoed != reply.Text {
+		note("an echo of the prompt was left out")
+	}
+	if text != spoken {
 		note("a signature or self-introduction was masked")
+	}
+	if reply.Abnormal {
+		res.Detail = private(files, "errors", reply.Detail)
+		note("its program exited with an error after a complete reply")
 	}
 	if reply.FromScreen {
 		note("read from the pane, not a transcript, and possibly incomplete")
 	}
-	if words, limit := len(strings.Fields(text)), cmp.Or(t.words, c.Settings.Words); words > limit {
+	if words, limit := form.Words(text), cmp.Or(t.words, c.Settings.Words); words > limit {
 		note(fmt.Sprintf("%d words, over the cap of %d", words, limit))
 	}
 	if !t.seat.spec.Can().ReadFiles && t.attempt == "1" && strings.HasPrefix(c.folder(t.round), "01-") {
 		note("advised without reading files")
+	}
+	if strings.TrimSpace(text) == "" {
+		res.Fault, res.Problem = unreadable, "it has only thinking or words copied from the prompt, and no answer"
+		return
 	}
 	reading, err := t.read(text, note)
 	if err == nil && !form.Ended(text, t.end) {
