@@ -1,45 +1,37 @@
 package chamber
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+	"sync"
 
 	"council/internal/form"
+	"council/internal/names"
 )
 
-var (
-	creatures = strings.Fields("Goblin Wrangler Gremlin Whisperer Pirate Wizard Badger Oracle Ferret Alchemist Walrus Bandit Pigeon Druid Otter Yeti")
-	// A pseudonym drawn from the task's words must not look like a claim about who sits there.
-	vendorWord = regexp.MustCompile(`(?i)^` + vendor + `$`)
-)
-
-// Pseudonyms draws n names themed on the task's words. Nothing about them depends on a seat's kind or place.
-func Pseudonyms(task string, n int, seed uint64) []string {
-	themes := slices.DeleteFunc(form.Keywords(task[:min(len(task), 2000)]), func(w string) bool {
-		return len(w) < 4 || len(w) > 12 || vendorWord.MatchString(w) || strings.ContainsFunc(w, func(r rune) bool { return !unicode.IsLetter(r) || form.Unspaced(r) })
-	})
-	if len(themes) == 0 {
-		themes = []string{"riddle"}
-	}
-	// After the first, only the longer words tend to name the domain.
-	themes = slices.Concat(themes[:1], slices.DeleteFunc(themes[1:], func(w string) bool { return len(w) < 6 }))
-	themes = themes[:min(len(themes), 4)]
-	rng := Rand(seed, "pseudonyms")
-	var names []string
-	for _, i := range rng.Perm(len(creatures))[:n] {
-		theme := []rune(themes[rng.IntN(len(themes))])
-		names = append(names, string(unicode.ToUpper(theme[0]))+string(theme[1:])+" "+creatures[i])
-	}
-	return names
+// Pseudonyms draws the run's names, of which the seats have the first. Nothing about them depends on a seat's kind or place.
+func Pseudonyms(topic, task string, seed uint64) []string {
+	return names.Pseudonyms(topic, task, Rand(seed, "pseudonyms"))
 }
 
 const (
-	vendor = `(?:claude|anthropic|chatgpt|gpt|openai|codex|gemini|google|antigravity|agy|grok|xai|cursor|opencode|copilot|llama|mistral|qwen|deepseek|kimi|opus|sonnet|haiku)`
+	vendor = names.Vendor
 	model  = `[*_]*` + vendor + `(?:['’]s)?(?:[ -](?:` + vendor + `|code|cli|agent|pro|flash|mini|ai)|[ -]?v?\d[\w.]*)*\b[*_]*(?:\s*\([^)\n]{1,40}\))?`
 	maker  = `(?:,? (?:an? (?:\w+ ){0,3}(?:model|assistant|ai|agent) )?(?:(?:made|created|trained|developed|built) )?(?:by|from) ` + model + `)?`
 	masked = "[name removed]"
+
+	// Words for whoever wrote a reply, and for the reply itself. A "model" or an "agent" may be the subject, and is not among them.
+	writer = `(?:(?:code |plan )?reviewer|researcher|author|respondent|voter|panell?ist|advis[eo]r|critic|speaker|signed|signature|from|by|` +
+		`(?:reviewed|written|prepared|answered|submitted|authored|drafted) by|` +
+		`审阅者|审阅人|审查者|审查人|审核人|评审人|评审者|评审员|研究员|研究者|作者|回答者|署名|審閱者|審查者|レビュアー|レビュー担当者?|著者|作成者|검토자|리뷰어|작성자|` +
+		`autora?|auteur|autore|verfasser|prüfer|gutachter|revisora?|revisore|relecteur|réviseur|автор|рецензент|ревьюер)`
+	work = `(?:(?:(?:code|final|independent|research) )?(?:review|plan|answer|reply|response|analysis|assessment|opinion|verdict|vote|ballot|recommendation|proposal|report|findings|notes|position|take)|` +
+		`(?:代码)?(?:审阅|审查|评审|审核)(?:意见|报告|结果)?|回答|答复|意见|建议|方案|分析|レビュー|見解|리뷰|검토|답변|` +
+		`bewertung|antwort|prüfung|revisión|respuesta|revisão|revue|réponse|avis|обзор|ответ|отзыв)`
+	ticked  = "[*_`]*" + model + maker + "[*_`]*"
+	heading = `\s*(?:#+\s*|\*\*|__)[^\pL]*`
 )
 
 var (
@@ -53,13 +45,31 @@ var (
 		regexp.MustCompile(`(?i)(\bI, )(` + model + `)(,)`),
 		regexp.MustCompile(`(?i)(我是|作为)\s*(` + model + `)([，,。])`),
 		regexp.MustCompile(`(?i)^([^\pL]*(?:(?:signed|regards|best regards|best|cheers|sincerely|author|co-authored-by)[*_]*[:,]|signed(?: by)?|(?:generated|written|prepared|answered) (?:by|with)|[—–~]|--)[\s*_\[]*)(` + model + maker + `\]?(?:\([^)]*\)|\s*<[^>]*>)?)([\s.*_]*)$`),
+		regexp.MustCompile(`(?i)^([^\pL]*` + writer + `[*_ ]*[:：|][\s*_]*)(` + ticked + `)([\s.。*_|]*)$`),
+		regexp.MustCompile(`(?i)^([^\pL]*(?:` + work + ` (?:by|from|von|de|par|por|от)|reviewed by) )(` + ticked + `)([\s.:*_]*)$`),
+		regexp.MustCompile(`(?i)((?:\bich bin|\bje suis|\bsoy|\bsou|私は|저는) ?)(` + model + `)([,.]|です|입니다)`),
 	}
-	lastLine = regexp.MustCompile(`(?i)^([\s(—–-]*|model: )(` + model + maker + `)((?:, (?:\w+ )?(?:researcher|reviewer))?[\s.)]*)$`)
-	listItem = regexp.MustCompile(`^\s*[-*+#]|[:：][\s*]*$`)
+	// These name the writer only where a reply introduces itself: further down, "## Codex review" is about Codex.
+	titles = []*regexp.Regexp{
+		regexp.MustCompile(`(?i)^(\s*(?:#+[^\pL]*|\*\*|__)?)(` + ticked + `)((?:['’]s|的|の|의| 的| の)?[\s:：—–-]*` + work + `[\s:：*_]*)$`),
+		regexp.MustCompile(`(?i)^(` + heading + work + `\s*[(（:：—–-]\s*)(` + ticked + `)([\s)）*_]*)$`),
+		regexp.MustCompile(`(?i)^([^\pL]*(?:model|agent|assistant|name|模型|モデル|모델|modell|modelo|modèle|модель)[*_ ]*[:：][\s*_]*)(` + ticked + `)([\s.*_]*)$`),
+		regexp.MustCompile(`(?i)^(\s*#+\s*)(` + ticked + `)(\s*)$`),
+	}
+	speaker = regexp.MustCompile(`(?i)^(\s*[*_\[【]*)(` + ticked + `)((?: says)?(?:[\]】][*_]*[:：]? |[*_]*(?::[*_]*\s|：)|> ))`)
+	// answering matches a label whose text is the answer, which may well be a vendor.
+	answering   = regexp.MustCompile(`(?i)recommendation|answer|verdict|vote|position|建议|回答`)
+	lastLine    = regexp.MustCompile(`(?i)^([\s(—–-]*|model: )(` + model + maker + `)((?:, (?:\w+ )?(?:researcher|reviewer))?[\s.)]*)$`)
+	sectionHead = regexp.MustCompile(`^\s*(?:#|\*\*[^*]+\*\*\s*$|[A-Z ]+:\s*$)`)
+	listItem    = regexp.MustCompile(`^\s*[-*+#]|[:：][\s*]*$`)
 )
 
-// mask removes signatures and self-introductions. A vendor named as subject matter stays.
+// mask removes signatures, self-introductions, and the labels, titles and speaker
+// prefixes by which a reply names its writer. A vendor named as subject matter stays.
 func mask(reply string) string {
+	if !anyVendor.MatchString(reply) {
+		return reply
+	}
 	lines := form.Lines(reply)
 	var prose []int
 	for i, l := range lines {
@@ -67,11 +77,15 @@ func mask(reply string) string {
 			prose = append(prose, i)
 		}
 	}
+	own := ownLines(lines, prose)
 	var out strings.Builder
 	for i, l := range lines {
 		text := l.Text
 		if !l.Literal && anyVendor.MatchString(text) {
 			for _, re := range selfNaming {
+				text = re.ReplaceAllString(text, "${1}"+masked+"${3}")
+			}
+			if re := own[i]; re != nil {
 				text = re.ReplaceAllString(text, "${1}"+masked+"${3}")
 			}
 			// A bare name is a signature only at the very end, and not as the value of a list or heading.
@@ -82,4 +96,52 @@ func mask(reply string) string {
 		out.WriteString(text)
 	}
 	return out.String()
+}
+
+// ownLines finds the titles and speaker prefixes that name the writer. Prefixes
+// or titles with different names are a comparison, and so subject matter.
+func ownLines(lines []form.Line, prose []int) map[int]*regexp.Regexp {
+	discussed := sync.OnceValue(func() map[string]bool { return subjects(lines) })
+	own, named := map[int]*regexp.Regexp{}, map[string]bool{}
+	preamble := true
+	for n, i := range prose {
+		text := lines[i].Text
+		if lines[i].Literal {
+			continue
+		}
+		at := slices.IndexFunc(titles, func(re *regexp.Regexp) bool { return anyVendor.MatchString(text) && re.MatchString(text) })
+		switch {
+		case at >= 0:
+			named[vendorIn(text)] = true
+			if before := text[:anyVendor.FindStringIndex(text)[0]]; preamble && !answering.MatchString(before) {
+				own[i] = titles[at]
+			}
+		case speaker.MatchString(text):
+			named[vendorIn(text)] = true
+			// A prefix stands where a reply or one of its sections begins.
+			if n == 0 || preamble || sectionHead.MatchString(lines[prose[n-1]].Text) && !discussed()[vendorIn(text)] {
+				own[i] = speaker
+			}
+		case !anyVendor.MatchString(text):
+			preamble = preamble && (strings.HasPrefix(text, "ACK ") || n == 0 && strings.HasPrefix(text, "# ") && !answering.MatchString(text))
+		}
+	}
+	if len(named) > 1 {
+		maps.DeleteFunc(own, func(i int, _ *regexp.Regexp) bool { return i != prose[0] || own[i] == speaker })
+	}
+	return own
+}
+
+func vendorIn(text string) string { return strings.ToLower(anyVendor.FindString(text)) }
+
+// subjects are the vendors that running text speaks of, and the one whose name is an everyday word.
+func subjects(lines []form.Line) map[string]bool {
+	found := map[string]bool{"cursor": true}
+	naming := slices.Concat(selfNaming, titles, []*regexp.Regexp{speaker})
+	for _, l := range lines {
+		if name := vendorIn(l.Text); name != "" && !slices.ContainsFunc(naming, func(re *regexp.Regexp) bool { return re.MatchString(l.Text) }) {
+			found[name] = true
+		}
+	}
+	return found
 }

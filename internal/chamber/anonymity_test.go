@@ -12,6 +12,10 @@ func TestMask(t *testing.T) {
 		"Use Redis.\n\n— Claude Opus 4.5", "Use Redis.\n\nSigned: Gemini\nEND-OF-PLAN", "Use Redis.\n\n*Generated with Claude Code*",
 		"Use Redis.\n\nCodex\nEND-OF-PLAN", "我是 Qwen，建议用 Redis。", "Claude here. Use Redis.",
 		"Use Redis.\n\nModel: gpt-5-codex", "Use Redis.\n(Claude Sonnet 4.5)", "Use Redis.\n— Claude, anonymous researcher",
+		"# Codex review\n- **Reviewer**: `Codex`\n- **审阅者**：`Codex`\n## RECOMMENDATION\ncodex: Use SQLite.\nEND-OF-PLAN",
+		"**Claude's plan**\nUse Redis.", "# Review (GPT-5)\nFine.", "## Gemini 的评审意见\n可以。", "# Cache plan\nModel: Claude Opus 4.5\n## RISKS\nnone",
+		"[Gemini] Use Redis.", "**Claude:** Use Redis.", "Use Redis.\n| Autor | Mistral |\nMore.", "## Review by Codex\nFine.", "Ich bin Claude, und ich rate ab.",
+		"ACK DRAFT r 3fa9c1\nレビュアー：Claude\nVOTE: APPROVED",
 	} {
 		if got := mask(signed); anyVendor.MatchString(got) || !strings.Contains(got, masked) {
 			t.Errorf("mask(%q) = %q", signed, got)
@@ -20,6 +24,9 @@ func TestMask(t *testing.T) {
 	for _, subject := range []string{
 		"OpenAI runs Redis.", "Use a model such as Claude for the summaries.", "As Google found, tails matter.",
 		"## RECOMMENDATION\nGemini\nEND-OF-PLAN", "Candidates:\n- Claude\n- Codex", "```\nAs Claude, I\n```", "Open a cursor.",
+		"## DETAILS\nClaude: best at prose.\nCodex: best at code.", "## KEY DECISIONS\n- model: Claude\n- reviewer tool: Codex\n- ttl: 60", "# Recommendation: Gemini\nIt is cheap.",
+		"Use both.\n## Codex review\nIt is strict.", "## KEY DECISIONS\n- cursor: opaque\n- limit: 50", "## KEY DECISIONS\ncursor: opaque\nlimit: 50", "# Gemini pricing\nIt is low.",
+		"## RECOMMENDATION\nGemini: it is the cheapest.\n## RISKS\nGemini may change its prices.",
 	} {
 		if got := mask(subject); got != subject {
 			t.Errorf("mask(%q) = %q", subject, got)
@@ -30,7 +37,7 @@ func TestMask(t *testing.T) {
 func TestPseudonyms(t *testing.T) {
 	firsts := map[string]bool{}
 	for seed := range uint64(50) {
-		names := Pseudonyms("Should Claude or Codex tune our Postgres cache?", 8, seed)
+		names := Pseudonyms("", "Should Claude or Codex tune our Postgres cache?", seed)[:8]
 		if firsts[names[0]] = true; len(slices.Compact(slices.Sorted(slices.Values(names)))) != 8 || anyVendor.MatchString(strings.Join(names, " ")) {
 			t.Fatalf("seed %d: %q", seed, names)
 		}

@@ -23,6 +23,7 @@ type Options struct {
 	Diff      string
 	Output    string
 	RunDir    string
+	Topic     string
 	Seed      uint64
 	Architect string
 	Lead      string

@@ -70,6 +70,7 @@ func (o *Options) table() []option {
 		{"timeout", &o.Timeout, "time allowed for each turn"},
 		{"max-tokens", &o.MaxTokens, "pause before a round once this many tokens are spent"},
 		{"run-dir", &o.RunDir, "keep the run in this empty `directory`"},
+		{"topic", &o.Topic, "a `word` that names the run and themes its pseudonyms (from the task if unset)"},
 		{"seed", &o.Seed, "seed for pseudonyms and orderings (random by default)"},
 		{"memory", &o.Memory, "give every seat the project's memory"},
 		{"memory-budget", &o.Budget, "most tokens of memory that a seat is given"},

@@ -17,7 +17,8 @@ type Spec struct {
 	Labels []string // upper case
 	Ends   []string // the terminators it accepts
 	// Prose forms hold free text, where "- risks: low" is a list item and not
-	// a label, and an unknown heading starts a section of its own.
+	// a label, and an unknown heading starts a section of its own: one
+	// in Markdown's form, or one written as the label before it was.
 	Prose bool
 }
 
@@ -139,7 +140,7 @@ func (s *Spec) Read(text string) Form {
 		case labelled && (!h.weak || !skipWeak):
 			begin(h)
 		case s.Prose && !l.Literal && open.Label != "":
-			if m := atx.FindStringSubmatch(l.Text); m != nil && len(m[1]) <= cmp.Or(open.level, 2) {
+			if m := atx.FindStringSubmatch(l.Text); m != nil && len(m[1]) <= cmp.Or(open.level, 2) || peerHeading(text[start-len(open.Head):offset], l.Text) {
 				begin(heading{})
 			}
 		}

@@ -17,10 +17,10 @@ import (
 
 	"council/internal/chamber"
 	"council/internal/config"
-	"council/internal/form"
 	"council/internal/hint"
 	"council/internal/inert"
 	"council/internal/journal"
+	"council/internal/names"
 	"council/internal/pattern"
 	"council/internal/record"
 	"council/internal/runs"
@@ -72,7 +72,10 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		return nil, err
 	}
 	p := &Plan{runDir: o.Files().Path(o.RunDir), files: journal.Files{record.TaskFile: string(r.Task)}}
-	p.Start = record.Start{Topic: topic(task), Title: inert.Clip(task[:min(len(task), 2000)], 100), Scripted: r.Scripted}
+	p.Start = record.Start{Title: inert.Clip(task[:min(len(task), 2000)], 100), Scripted: r.Scripted}
+	if p.Start.Topic, err = topic(r, task); err != nil {
+		return nil, err
+	}
 	if p.Launch.Seed = o.Seed; !o.Given("seed") {
 		p.Launch.Seed = rand.Uint64()
 	}
@@ -115,13 +118,18 @@ func (p *Plan) warn(told, public string) {
 	}
 }
 
-func topic(task string) string {
-	for _, word := range form.Keywords(task[:min(len(task), 2000)]) {
-		if slug := inert.Slug(word); len(slug) > 2 && !strings.ContainsFunc(slug, form.Unspaced) { // such keywords are pairs of characters, not words
-			return slug
-		}
+// topic is the one that the user gave, or else the earlier run's, or else the task's domain.
+func topic(r Request, task string) (string, error) {
+	given := r.Options.Topic
+	switch slug := inert.Slug(given); {
+	case slug != "":
+		return slug, nil
+	case given != "":
+		return "", hint.With(fmt.Errorf("the topic %q has no letter or digit", given), "give a word or two, as in: --topic cache")
+	case r.Follows != nil:
+		return cmp.Or(inert.Slug(r.Follows.Topic), names.Topic(task)), nil
 	}
-	return "task"
+	return names.Topic(task), nil
 }
 
 func (p *Plan) setOutput(from textfile.Source, path string) error {

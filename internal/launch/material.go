@@ -98,7 +98,7 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 	if earlier.Files[record.DiffFile] != "" && !o.InPlace {
 		p.warn("This run does not see the earlier run's worktree; commit and merge that work first to build on it.", "")
 	}
-	p.Start.Follows, p.Start.Topic = earlier.Run.Run, earlier.Topic
+	p.Start.Follows = earlier.Run.Run
 	brief, err := earlier.Text(record.TaskFile)
 	if err != nil {
 		return err

@@ -98,7 +98,7 @@ func (p *Plan) seat(ctx context.Context, o *config.Options, task string) (err er
 		p.warn(notice, notice)
 	}
 	p.Launch.Agents = o.Agents
-	for i, name := range chamber.Pseudonyms(task, len(seating.Agents), p.Launch.Seed) {
+	for i, name := range chamber.Pseudonyms(p.Start.Topic, task, p.Launch.Seed)[:len(seating.Agents)] {
 		spec, err := resolve(o.Kinds, seating.Agents[i])
 		if err != nil {
 			return err
