@@ -33,7 +33,7 @@ func (c *Chamber) end(t task, reply agent.Reply, err error) *record.Turn {
 	} else {
 		c.read(t, reply, &res, files)
 	}
-	if cause := s.agent.State().Cause; cause != "" && fault == nil && slices.Contains(sent.Gave, record.ContractFile) {
+	if cause := s.agent.State().Cause; cause != "" && fault == nil && slices.Contains(sent.Gave, frame) {
 		res.Notes = append(res.Notes, "was restarted and caught up ("+cause+")")
 	}
 	s.keep(files)
@@ -87,7 +87,7 @@ func (c *Chamber) read(t task, reply agent.Reply, res *record.Result, files jour
 		res.Fault, res.Problem = unreadable, "it has only thinking or words copied from the prompt, and no answer"
 		return
 	}
-	reading, err := t.read(text, note)
+	reading, err := t.read(text, reply.Abnormal, res)
 	if err == nil && !form.Ended(text, t.end) {
 		err = fmt.Errorf("%s is missing", t.end)
 	}
@@ -98,13 +98,12 @@ func (c *Chamber) read(t task, reply agent.Reply, res *record.Result, files jour
 		res.Fault, res.Problem = unreadable, err.Error()
 		return
 	}
-	if t.acks != nil {
-		if err := t.acks.CheckAck(c.Run, text); err != nil {
-			res.Fault, res.Problem = badAck, err.Error()
-			return
-		}
+	if err := record.CheckAcks(c.Run, text, t.acks...); err != nil {
+		res.Fault, res.Problem = badAck, err.Error()
+		return
 	}
-	res.Restate = t.styled && styles.Style(c.Settings.Style).Ignored(text)
+	// A restatement could leave out the very words that are in doubt.
+	res.Restate = t.restatable && len(res.Doubts) == 0 && styles.Style(c.Settings.Style).Ignored(text)
 	if res.Restate {
 		note("ignored the style, and was asked to restate")
 	}

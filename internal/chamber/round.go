@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +21,11 @@ type Form[T any] struct {
 	// Read returns what the reply says, or why it cannot be used. The result is
 	// recorded as JSON. note records a deviation that is not fatal.
 	Read func(s *Seat, reply string, note func(string)) (T, error)
-	// Styled replies are held to the style contract. Same, if set, says whether a restatement still says the same.
+	// Approval is set for a form that can approve something. Check, if set, may then refuse what it settles, as Read would have.
+	Approval *Approval[T]
+	Check    func(*Seat, T) error
+	// Styled replies are held to the style contract; text that the user reads never is.
+	// Same, if set, says whether a restatement still says the same.
 	Styled bool
 	Same   func(original, restated T) bool
 	Words  int // the cap, if not the run's
@@ -33,6 +38,7 @@ type Round[T any] struct {
 	Form   Form[T]
 	Prompt func(*Seat) Prompt
 	Acks   *record.Document // shown to each seat, and acknowledged in its reply
+	Beside *record.Document // another such document, which comes before it
 	// Optional means that a seat that fails is only noted; otherwise the user is asked about it.
 	Optional bool
 	Once     bool // one attempt, where there are usually two
@@ -54,11 +60,13 @@ type task struct {
 	round, attempt string
 	seat           *Seat
 	prompt         func(*Seat) Prompt
-	acks           *record.Document
+	acks           []record.Document // the one that it is about last
 	end            string
 	words          int
-	styled         bool
-	read           func(reply string, note func(string)) (any, error)
+	styled         bool // it gets the style contract
+	restatable     bool // and is asked to restate if it ignores that
+	bare           bool // it needs no attachments
+	read           func(reply string, abnormal bool, res *record.Result) (any, error)
 	fault          string // of the last attempt
 	reshow         bool   // the last attempt acknowledged other text
 }
@@ -70,11 +78,19 @@ func roundOf(turn string) string { return path.Dir(path.Dir(turn)) }
 func phaseOf(round string) string { return strings.NewReplacer("-", " ", "/", ", ").Replace(round) }
 
 func (r Round[T]) task(s *Seat, attempt int) task {
-	return task{
-		round: r.Step, attempt: strconv.Itoa(attempt), seat: s, prompt: r.Prompt, acks: r.Acks,
-		end: r.Form.End, words: r.Form.Words, styled: r.Form.Styled && !r.Once,
-		read: func(reply string, note func(string)) (any, error) { return r.Form.Read(s, reply, note) },
+	t := task{
+		round: r.Step, attempt: strconv.Itoa(attempt), seat: s, prompt: r.Prompt,
+		end: r.Form.End, words: r.Form.Words, styled: r.Form.Styled, restatable: r.Form.Styled && !r.Once,
+		read: func(reply string, abnormal bool, res *record.Result) (any, error) {
+			return r.Form.read(s, reply, abnormal, res)
+		},
 	}
+	for _, d := range []*record.Document{r.Beside, r.Acks} {
+		if d != nil {
+			t.acks = append(t.acks, *d)
+		}
+	}
+	return t
 }
 
 // Ask runs a round, and returns the usable answers in the order of its seats.
@@ -115,7 +131,12 @@ func attempt[T any](c *Chamber, r Round[T], s *Seat, n int) *record.Turn {
 		again.fault, again.reshow = cmp.Or(t.Problem, "there was no complete reply ("+t.Fault+")"), t.Fault == badAck
 		t = c.turn(again)
 	}
-	if t.Usable() && t.Restate {
+	switch {
+	case !t.Usable():
+		return t
+	case len(t.Doubts) > 0:
+		return clarify(c, r, s, t)
+	case t.Restate:
 		return restate(c, r, s, t)
 	}
 	return t
@@ -125,13 +146,13 @@ func attempt[T any](c *Chamber, r Round[T], s *Seat, n int) *record.Turn {
 func restate[T any](c *Chamber, r Round[T], s *Seat, original *record.Turn) *record.Turn {
 	before := answer[T](c, s, original)
 	t := r.task(s, 0)
-	t.attempt, t.styled = path.Base(original.ID)+"-restated", false
+	t.attempt, t.restatable = path.Base(original.ID)+"-restated", false
 	t.prompt = func(*Seat) Prompt {
 		return Prompt{Known: []Block{before.Own("your last reply")}, Text: "Your last reply ignores the style contract. " +
 			"Restate the same content in that style and the same form. Change no fact, number, pick or vote. End with:\n" + r.Form.End}
 	}
 	restated := c.turn(t)
-	if !restated.Usable() {
+	if !restated.Usable() || len(restated.Doubts) > 0 {
 		return original
 	}
 	faithful := Step(c, restated.ID+"/faithful", func() bool {
@@ -143,4 +164,11 @@ func restate[T any](c *Chamber, r Round[T], s *Seat, original *record.Turn) *rec
 		return original
 	}
 	return restated
+}
+
+// Faulted returns the turns of a round, and of its handovers, that gave no usable reply, in order.
+func (c *Chamber) Faulted(step string) []*record.Turn {
+	return slices.DeleteFunc(locked(c, c.log.Ordered), func(t *record.Turn) bool {
+		return t.State() != record.Faulted || roundOf(t.ID) != step && !strings.HasPrefix(roundOf(t.ID), step+"-handover-")
+	})
 }

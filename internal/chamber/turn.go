@@ -135,8 +135,8 @@ func (c *Chamber) begin(t task, req agent.Request, gave []string, lost *record.T
 		Seat: t.seat.Name, Phase: c.folder(t.round), Prompt: c.stem(t) + ".prompt.md",
 		Nonce: req.Nonce, Bytes: len(req.Prompt), Memory: memory(t.seat), Gave: gave,
 	}
-	if t.acks != nil {
-		sent.Acks = t.acks.Path
+	for _, d := range t.acks {
+		sent.Beside, sent.Acks = sent.Acks, d.Path
 	}
 	if lost != nil {
 		sent.Prompt = c.stem(t) + ".resent-" + req.Nonce + ".prompt.md"

@@ -29,6 +29,7 @@ type Options struct {
 	Lead      string
 	Plan      string
 	N         int
+	Protocol  int // the version of the pattern, if not the newest
 	Kinds     map[string]agent.Kind
 
 	// Dir is the directory that the run is about, where relative paths start. It is absolute.

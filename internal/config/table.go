@@ -85,6 +85,7 @@ func (o *Options) table() []option {
 		{"tracks", &o.Tracks, "tracks: two to four tracks, in place of a seat's split"},
 		{"roles", &o.Roles, "consult: up to five roles"},
 		{"route", &o.Route, "consult: default, debate, plan or reflect (from the goal if unset)"},
+		{"protocol", &o.Protocol, ""}, // for tests of the frozen ones
 	}
 }
 

@@ -36,23 +36,32 @@ type Ack struct {
 	Document string `json:"document"` // FUSION, MOTION, ...
 	Run      string `json:"run"`
 	Tag      string `json:"tag"`
+	Line     string `json:"-"` // as written
 }
 
 var ackLine = regexp.MustCompile(`(?i)^[#\s>•_-]*(?:\d+[.)]\s+)?ACK:?\s+([A-Z]+):?\s+(?:run[=:]\s*)?["'<]?([^\s"'<>,]+)["'>]?,?\s+(?:(?:sha|tag)[=:]\s*)?["'<]?([0-9a-f]{6,64})\b`)
 
 // Ack finds the acknowledgement, which must stand before the first label.
 func (f Form) Ack() (ack Ack, line string, ok bool) {
+	if acks := f.Acks(); len(acks) > 0 {
+		return acks[0], acks[0].Line, true
+	}
+	return Ack{}, "", false
+}
+
+// Acks returns every acknowledgement that stands before the first label.
+func (f Form) Acks() (acks []Ack) {
 	for _, s := range f.Sections {
 		if s.Label != "" {
 			break
 		}
 		for _, l := range Lines(s.Body) {
 			if m := ackLine.FindStringSubmatch(Plain(l.Text)); m != nil && !l.Literal {
-				return Ack{strings.ToUpper(m[1]), m[2], strings.ToLower(m[3])}, l.Text, true
+				acks = append(acks, Ack{strings.ToUpper(m[1]), m[2], strings.ToLower(m[3]), l.Text})
 			}
 		}
 	}
-	return Ack{}, "", false
+	return acks
 }
 
 // Choices maps each spelling of a keyword to the keyword.

@@ -22,6 +22,7 @@ import (
 	"council/internal/journal"
 	"council/internal/names"
 	"council/internal/pattern"
+	"council/internal/protocol"
 	"council/internal/record"
 	"council/internal/runs"
 	"council/internal/textfile"
@@ -42,9 +43,10 @@ type Request struct {
 
 // A Plan is a run that has not been started.
 type Plan struct {
-	Pattern pattern.Pattern
-	Start   record.Start
-	Launch  chamber.Launch
+	Pattern  pattern.Pattern
+	Protocol protocol.Protocol
+	Start    record.Start
+	Launch   chamber.Launch
 	// Warnings are for the user alone. Unlike Start.Notices, they may name kinds.
 	Warnings []string
 
@@ -89,6 +91,9 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
+	if p.Protocol, err = p.Pattern.Protocol(o); err != nil {
+		return nil, err
+	}
 	if err := p.seat(ctx, o, task); err != nil {
 		return nil, err
 	}
@@ -106,7 +111,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 			p.warn("The build starts from HEAD, so it will not have your uncommitted changes. Commit them first, or use --in-place.", "")
 		}
 	}
-	p.Start.Settings, p.Start.Protocol = o.Settings, p.Pattern.Protocol().ID()
+	p.Start.Settings, p.Start.Protocol = o.Settings, p.Protocol.ID()
 	return p, errors.Join(p.gather(o, task), p.setOutput(o.Files(), o.Output))
 }
 
@@ -147,7 +152,7 @@ func (p *Plan) setOutput(from textfile.Source, path string) error {
 }
 
 // Calls is the most model calls that the run can take, retries aside.
-func (p *Plan) Calls() int { return p.Pattern.Protocol().Turns(p.Start.Settings, len(p.Launch.Seats)) }
+func (p *Plan) Calls() int { return p.Protocol.Turns(p.Start.Settings, len(p.Launch.Seats)) }
 
 // Summary says in one line what is about to start.
 func (p *Plan) Summary() string {

@@ -52,7 +52,7 @@ func (p Plan) Preview(ctx context.Context) (v Preview, err error) {
 	}
 	setup, err := run.Setup(nil)
 	if err == nil {
-		v.FirstPrompt, err = chamber.Preview(ctx, setup, p.Pattern.Protocol().Run)
+		v.FirstPrompt, err = chamber.Preview(ctx, setup, p.Protocol.Run)
 	}
 	return v, errors.Join(err, run.Close())
 }

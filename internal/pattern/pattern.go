@@ -60,8 +60,15 @@ func Find(name string) (Pattern, error) {
 	return All()[i], nil
 }
 
-// Protocol returns the protocol that a new run is held under.
-func (p Pattern) Protocol() protocol.Protocol { return p.Protocols[len(p.Protocols)-1] }
+// Protocol returns the protocol that a new run is held under: the newest that serves its options.
+func (p Pattern) Protocol(o *config.Options) (protocol.Protocol, error) {
+	for _, version := range slices.Backward(p.Protocols) {
+		if (o.Protocol == 0 || o.Protocol == version.Version) && (version.Serves == nil || version.Serves(o.Settings)) {
+			return version, nil
+		}
+	}
+	return protocol.Protocol{}, fmt.Errorf("the %s pattern has no protocol %d", p.Name, o.Protocol)
+}
 
 // ProtocolOf returns the protocol that a run was started under.
 func ProtocolOf(run record.Start) (protocol.Protocol, error) {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"council/ballot"
+	"council/internal/chamber"
+	"council/internal/doubt"
 	"council/internal/form"
 	"council/internal/record"
 )
@@ -38,12 +40,28 @@ func (a *Audit) Differs(parser int, format string, args ...any) {
 	}
 }
 
-// Reread parses a reply again. It returns the recorded reading if the two differ, so that one fault is named once.
-func Reread[T any](a *Audit, id string, parse func(string) (T, error)) (*record.Turn, T) {
+// Reread reads a reply again, under the doubt rule if it was read so. It returns
+// the recorded reading if the two differ, so that one fault is named once.
+func Reread[T any](a *Audit, id string, parse func(string) (T, error), approval *chamber.Approval[T]) (*record.Turn, T) {
 	t, text := a.Reply(id)
-	var recorded T
+	reading := t.Reading
 	now, err := parse(text)
-	if json.Unmarshal(t.Reading, &recorded) != nil || err != nil || !record.Same(now, recorded) || !form.Ended(text, terminator(a.Content[t.Prompt])) {
+	if approval != nil && t.Parser > 1 {
+		doubts := approval.Doubts(text)
+		if len(doubts) == 0 && slices.Equal(t.Doubts, []doubt.Doubt{chamber.Abnormal}) {
+			doubts = t.Doubts
+		}
+		meant := ""
+		if asked := a.Turns[chamber.Clarified(id)]; asked.Usable() {
+			meant, _ = doubt.Meant(a.Content[asked.Reply], approval.Approving, approval.Objecting) // no answer then differs from the record
+			reading = asked.Reading
+		}
+		if len(doubts) > 0 {
+			now, err = approval.Settle(text, doubts, meant)
+		}
+	}
+	var recorded T
+	if json.Unmarshal(reading, &recorded) != nil || err != nil || !record.Same(now, recorded) || !form.Ended(text, terminator(a.Content[t.Prompt])) {
 		a.Differs(t.Parser, "%s does not read as it was recorded", t.Reply)
 	}
 	return t, recorded

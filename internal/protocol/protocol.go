@@ -16,6 +16,10 @@ import (
 type Protocol struct {
 	Name    string
 	Version int
+	// Serves, if set, says which new runs it is for.
+	Serves func(record.Settings) bool
+	// Authors says that it seats the launch's authors beside the researchers.
+	Authors bool
 	// Run is straight-line code that branches on nothing but the settings and the results of its steps.
 	Run func(*chamber.Chamber) record.Outcome
 	// Turns is the most turns that it takes with n seats, retries aside.

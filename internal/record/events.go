@@ -9,6 +9,7 @@ import (
 
 	"council/ballot"
 	"council/fusion"
+	"council/internal/doubt"
 	"council/internal/form"
 	"council/internal/inert"
 	"council/transcript"
@@ -58,9 +59,9 @@ func Same(a, b any) bool {
 // StateDir holds <key>/<version>.json. The last version recorded for a key is in force.
 const StateDir = "private/state/"
 
-// Parser is the version of the rules by which replies are read and counted. It
-// goes up whenever an old reply could be read or counted differently.
-const Parser = 1
+// Parser is the version of the rules by which replies are read. Every one so far
+// can be recounted: 1 reads a reply as it stands, and 2 applies the doubt rule.
+const Parser = 2
 
 // Sent is recorded before a prompt leaves.
 type Sent struct {
@@ -72,6 +73,7 @@ type Sent struct {
 	Memory string   `json:"memory,omitempty"` // equal for turns of one session
 	Gave   []string `json:"gave,omitempty"`   // what the prompt carried that the session need not get again
 	Acks   string   `json:"acks,omitempty"`   // the document that the reply must acknowledge
+	Beside string   `json:"beside,omitempty"` // and another
 }
 
 // Result is how a turn ended. With a Fault it counts for nothing.
@@ -83,6 +85,7 @@ type Result struct {
 	Reading json.RawMessage  `json:"reading,omitempty"`
 	Parser  int              `json:"parser"`
 	Restate bool             `json:"restate,omitempty"` // it ignores the style
+	Doubts  []doubt.Doubt    `json:"doubts,omitempty"`  // if any, Reading is no approval, and a clarification may replace it
 	Notes   []string         `json:"notes,omitempty"`
 	Changed []string         `json:"changed,omitempty"` // paths that changed during a read-only turn
 	Masked  []string         `json:"masked,omitempty"`  // private files, each with one of those paths that names a vendor
@@ -106,11 +109,15 @@ func (d Document) Block(run string) string {
 	return inert.Block(d.Kind, fmt.Sprintf(`run="%s" sha="%s"`, run, d.Tag), strings.TrimRight(d.Text, "\n"))
 }
 
-// CheckAck fails unless reply acknowledges this very document.
-func (d Document) CheckAck(run, reply string) error {
-	ack, _, ok := (&form.Spec{Ends: []string{"END-OF-VOTE", "END-OF-DISCUSSION", "END-OF-RATIFICATION"}}).Read(reply).Ack()
-	if !ok || ack != (form.Ack{Document: d.Kind, Run: run, Tag: d.Tag}) {
-		return fmt.Errorf("its first line must be ACK %s, then the run and sha of that block's opening tag", d.Kind)
+// CheckAcks fails unless reply opens by acknowledging these very documents.
+func CheckAcks(run, reply string, documents ...Document) error {
+	spec := form.Spec{Ends: []string{"END-OF-VOTE", "END-OF-DISCUSSION", "END-OF-RATIFICATION"}}
+	acks := spec.Read(reply).Acks()
+	for i, d := range documents {
+		at := slices.IndexFunc(acks, func(a form.Ack) bool { return a.Document == d.Kind })
+		if at < 0 || acks[at].Run != run || acks[at].Tag != d.Tag {
+			return fmt.Errorf("its %s line must be ACK %s, then the run and sha of that block's opening tag", []string{"first", "second"}[min(i, 1)], d.Kind)
+		}
 	}
 	return nil
 }

@@ -34,27 +34,33 @@ func (v *verifier) acks() string {
 			continue
 		}
 		n++
-		d, ok := v.Documents[t.Acks]
-		if !ok {
-			d = record.Document{Path: t.Acks, Kind: "FUSION"}
-		}
-		d.Text = v.Content[d.Path]
-		d.Tag = fusion.Tag(d.Text)
-		if d.CheckAck(v.Run.Run, v.Content[t.Reply]) != nil {
-			v.Differs(t.Parser, "%s does not acknowledge %s (%s)", t.Reply, d.Path, d.Tag)
-		}
-		// A session gets a document once, so it may stand in an earlier prompt.
-		block := inert.Unescaped(d.Block(v.Run.Run))
-		if !slices.ContainsFunc(turns, func(u *record.Turn) bool {
-			return u.Memory == t.Memory && slices.Contains(u.Gave, d.Path) && !u.Since.After(t.Since) && strings.Contains(inert.Unescaped(v.Content[u.Prompt]), block)
-		}) {
-			v.Differs(t.Parser, "%s was never sent %s as it is now", t.Reply, d.Path)
+		for _, path := range slices.DeleteFunc([]string{t.Beside, t.Acks}, func(path string) bool { return path == "" }) {
+			v.ack(turns, t, path)
 		}
 	}
 	if n == 0 {
 		return ""
 	}
 	return fmt.Sprintf("%d replies acknowledge the very documents that were sent", n)
+}
+
+func (v *verifier) ack(turns []*record.Turn, t *record.Turn, path string) {
+	d, ok := v.Documents[path]
+	if !ok {
+		d = record.Document{Path: path, Kind: "FUSION"}
+	}
+	d.Text = v.Content[d.Path]
+	d.Tag = record.Tag(d.Text)
+	if record.CheckAcks(v.Run.Run, v.Content[t.Reply], d) != nil {
+		v.Differs(t.Parser, "%s does not acknowledge %s (%s)", t.Reply, d.Path, d.Tag)
+	}
+	// A session gets a document once, so it may stand in an earlier prompt.
+	block := inert.Unescaped(d.Block(v.Run.Run))
+	if !slices.ContainsFunc(turns, func(u *record.Turn) bool {
+		return u.Memory == t.Memory && slices.Contains(u.Gave, d.Path) && !u.Since.After(t.Since) && strings.Contains(inert.Unescaped(v.Content[u.Prompt]), block)
+	}) {
+		v.Differs(t.Parser, "%s was never sent %s as it is now", t.Reply, d.Path)
+	}
 }
 
 // recount runs the checks of the run's own protocol.

@@ -96,12 +96,18 @@ func (s *sitting) oneHoldout() bool {
 
 // BallotForm reads a ballot that can be counted at table, which may be nil.
 func BallotForm(end string, table *ballot1.Table) chamber.Form[ballot1.Ballot] {
+	check := func(s *chamber.Seat, b ballot1.Ballot) error {
+		if table == nil {
+			return nil
+		}
+		return table.Check(s.Name, b)
+	}
 	return chamber.Form[ballot1.Ballot]{
-		End: end, Styled: true,
+		End: end, Styled: table != nil, Approval: approval, Check: check,
 		Read: func(s *chamber.Seat, reply string, _ func(string)) (ballot1.Ballot, error) {
 			b, err := ballot1.Parse(reply)
-			if err == nil && table != nil {
-				err = table.Check(s.Name, b)
+			if err == nil {
+				err = check(s, b)
 			}
 			return b, err
 		},

@@ -14,7 +14,7 @@ import (
 
 func reread(a *protocol.Audit, c record.Count) (all []ballot1.Cast) {
 	for _, id := range c.Ballots {
-		t, b := protocol.Reread(a, id, ballot1.Parse)
+		t, b := protocol.Reread(a, id, ballot1.Parse, approval)
 		all = append(all, ballot1.Cast{Seat: t.Seat, Ballot: b})
 	}
 	return all

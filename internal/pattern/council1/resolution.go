@@ -93,7 +93,7 @@ type ratified struct {
 	Reasons    string `json:"reasons"`
 }
 
-var ratificationForm = chamber.Form[ratified]{End: "END-OF-RATIFICATION", Read: func(_ *chamber.Seat, reply string, _ func(string)) (ratified, error) {
+var ratificationForm = chamber.Form[ratified]{End: "END-OF-RATIFICATION", Approval: ratificationApproval, Read: func(_ *chamber.Seat, reply string, _ func(string)) (ratified, error) {
 	f := (&form.Spec{Labels: []string{"FAITHFUL", "CONSISTENT"}, Ends: []string{"END-OF-RATIFICATION"}}).Read(reply)
 	yesNo := form.Choices{"YES": "YES", "NO": "NO"}
 	faithful, err := f.Choice(yesNo, "FAITHFUL")

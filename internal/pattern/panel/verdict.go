@@ -29,7 +29,7 @@ func recount(a *protocol.Audit) string {
 	var reviews []ballot.Review
 	parser := record.Parser
 	for _, id := range a.Verdict.Reviews {
-		t, review := protocol.Reread(a, id, ballot1.ParseReview)
+		t, review := protocol.Reread(a, id, ballot1.ParseReview, nil)
 		reviews, parser = append(reviews, review), t.Parser
 	}
 	if now := ballot.Judge(reviews); now != a.Verdict.Verdict {

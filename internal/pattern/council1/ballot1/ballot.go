@@ -57,6 +57,9 @@ var (
 	}
 )
 
+// Labels lists every label that Parse knows.
+func Labels() []string { return slices.Clone(spec.Labels) }
+
 // Parse reads a reply in the vote, debate or closing form. An error means that
 // the reply is no vote at all.
 func Parse(reply string) (Ballot, error) {

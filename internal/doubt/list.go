@@ -1,0 +1,94 @@
+package doubt
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	formatting = strings.NewReplacer("*", "", "`", "", "\ufeff", "", "：", ":", "【", "[", "】", "]", "［", "[", "］", "]", "\u3000", " ")
+	listMark   = regexp.MustCompile(`^\s*(?:#+\s*)?(?:[*_]{0,2}\(?\d{1,3}(?:[.)][*_]{0,2}\s|[、）．])|[-*+•]\s)\s*`)
+	rule       = regexp.MustCompile(`^[-=*_\s]{3,}$|^[*_#\s]*$`)
+	mark       = regexp.MustCompile(`(?i)^\[[_ ]*(blocking|minor)[_ ]*\][_:\s]*`)
+)
+
+// bare is text less its formatting. Struck-out words stay: they were written.
+func bare(text string) string {
+	text = formatting.Replace(listMark.ReplaceAllString(text, ""))
+	return strings.TrimRight(strings.Trim(text, "#_ \t\n"), ".。_")
+}
+
+// lines returns the lines of text that have more than formatting.
+func lines(text string) []string {
+	return slices.DeleteFunc(strings.Split(text, "\n"), rule.MatchString)
+}
+
+// IsNone reports whether text is the form's word none, and nothing else.
+func IsNone(text string) bool {
+	all := lines(text)
+	return len(all) == 1 && strings.EqualFold(bare(all[0]), "none")
+}
+
+func hasBlockingMark(text string) bool {
+	return strings.Contains(strings.ToLower(strings.NewReplacer("_", "", " ", "").Replace(formatting.Replace(text))), "[blocking]")
+}
+
+type entry struct {
+	text   string // less its number or bullet
+	listed bool
+}
+
+// entries cuts a list. Only an indented line continues an entry, and not if it opens
+// with a mark, with the next number or, among picks, with a row's id.
+func entries(text string, picks bool) (all []entry) {
+	if IsNone(text) {
+		return nil
+	}
+	depth := 0
+	for i, line := range lines(text) {
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		opens := mark.MatchString(bare(line)) || picks && rowID.MatchString(bare(line)) || follows(line, len(all))
+		if i > 0 && indent > depth && !opens {
+			all[len(all)-1].text += "\n" + line
+			continue
+		}
+		depth = indent
+		all = append(all, entry{strings.TrimSpace(listMark.ReplaceAllString(line, "")), listMark.MatchString(line)})
+	}
+	return all
+}
+
+// follows reports whether line has the number after n, however it is indented.
+func follows(line string, n int) bool {
+	return strings.Trim(listMark.FindString(line), " \t#*_().、）．") == strconv.Itoa(n+1)
+}
+
+// A Mark is what a concern opens with.
+type Mark string
+
+// The marks.
+const (
+	Unmarked Mark = ""
+	Minor    Mark = "minor"
+	Blocking Mark = "blocking"
+)
+
+// A Concern is one entry of a Concerns field, with its mark still in its text.
+type Concern struct {
+	Text string
+	Mark Mark
+}
+
+// ReadConcerns reads a Concerns field. A mark with nothing after it, or only none, marks nothing.
+func ReadConcerns(text string) (concerns []Concern) {
+	for _, e := range entries(text, false) {
+		c, words := Concern{Text: e.text}, bare(e.text)
+		if m := mark.FindStringSubmatch(words); m != nil && len(words) > len(m[0]) && !strings.EqualFold(words[len(m[0]):], "none") {
+			c.Mark = Mark(strings.ToLower(m[1]))
+		}
+		concerns = append(concerns, c)
+	}
+	return concerns
+}
