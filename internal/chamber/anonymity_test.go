@@ -14,7 +14,7 @@ func TestMask(t *testing.T) {
 		"Use Redis.\n\nModel: gpt-5-codex", "Use Redis.\n(Claude Sonnet 4.5)", "Use Redis.\n— Claude, anonymous researcher",
 		"# Codex review\n- **Reviewer**: `Codex`\n- **审阅者**：`Codex`\n## RECOMMENDATION\ncodex: Use SQLite.\nEND-OF-PLAN",
 		"**Claude's plan**\nUse Redis.", "# Review (GPT-5)\nFine.", "## Gemini 的评审意见\n可以。", "# Cache plan\nModel: Claude Opus 4.5\n## RISKS\nnone",
-		"[Gemini] Use Redis.", "**Claude:** Use Redis.", "Use Redis.\n| Autor | Mistral |\nMore.", "## Review by Codex\nFine.", "Ich bin Claude, und ich rate ab.",
+		"[Gemini] Use Redis.", "**Claude:** Use Redis.", "Use Redis.\n| Auteur | Mistral |\nMore.", "## Review by Codex\nFine.", "Ich bin Claude, und ich rate ab.",
 		"ACK DRAFT r 3fa9c1\nレビュアー：Claude\nVOTE: APPROVED",
 	} {
 		if got := mask(signed); anyVendor.MatchString(got) || !strings.Contains(got, masked) {

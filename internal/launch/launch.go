@@ -131,6 +131,9 @@ func topic(r Request, task string) (string, error) {
 		return slug, nil
 	case given != "":
 		return "", hint.With(fmt.Errorf("the topic %q has no letter or digit", given), "give a word or two, as in: --topic cache")
+	case r.Follows != nil && r.Follows.Format == 1: // its topic is only the first word of its brief
+		brief, err := r.Follows.Text(record.TaskFile)
+		return names.Topic(brief), err
 	case r.Follows != nil:
 		return cmp.Or(inert.Slug(r.Follows.Topic), names.Topic(task)), nil
 	}

@@ -67,9 +67,10 @@ func (t *Turn) Words() string {
 // A Run is everything that the journal says.
 type Run struct {
 	Start
-	Began time.Time
-	Head  string
-	Files map[string]string // path to hash
+	Format int // of the run directory
+	Began  time.Time
+	Head   string
+	Files  map[string]string // path to hash
 
 	Turns     map[string]*Turn
 	Steps     map[string]json.RawMessage // the data of every replayable step
@@ -138,7 +139,8 @@ func (r *Run) Apply(e journal.Event) error {
 	switch e.Type {
 	case Started:
 		return with(e, func(s Start) {
-			if r.Start, r.Began = s, e.Time; e.Format == 1 {
+			r.Start, r.Began, r.Format = s, e.Time, e.Format
+			if r.Format == 1 {
 				r.Protocol = cmp.Or(s.Protocol, s.Settings.Pattern+"/1")
 			}
 		})
