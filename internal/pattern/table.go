@@ -45,7 +45,7 @@ var debatePattern = Pattern{
 	Name:      "debate",
 	When:      "the cases for and against a claim; nobody judges",
 	Flags:     []string{"rounds"},
-	Protocols: []protocol.Protocol{debate.V1},
+	Protocols: []protocol.Protocol{debate.V1, debate.V2},
 }
 
 var collaboratePattern = Pattern{
@@ -94,7 +94,7 @@ var panelPattern = Pattern{
 		}
 		return seating, err
 	},
-	Protocols: []protocol.Protocol{panel.V1},
+	Protocols: []protocol.Protocol{panel.V1, panel.V2},
 }
 
 var leadPattern = Pattern{
@@ -115,12 +115,26 @@ var leadPattern = Pattern{
 		case o.Plan == "" && len(o.Agents) == 0:
 			return Seating{}, errors.New("there is no lead: name one with --lead, or give your own --plan")
 		}
+		var notices []string
+		if o.Plan == "" {
+			o.Agents, notices = otherKinds(o.Agents)
+		}
 		if len(o.Agents) > 8 {
 			return Seating{}, fmt.Errorf("the lead pattern seats at most eight, not %d", len(o.Agents))
 		}
-		return Seating{Agents: o.Agents}, nil
+		return Seating{Agents: o.Agents, Notices: notices}, nil
 	},
 	Protocols: []protocol.Protocol{lead.V1},
+}
+
+// otherKinds leaves out the members of the lead's own kind, unless there are no others. The lead is the first of agents.
+func otherKinds(agents []string) (seated, notices []string) {
+	kind, _, _ := strings.Cut(agents[0], ":")
+	others := slices.DeleteFunc(slices.Clone(agents), func(a string) bool { return strings.HasPrefix(a+":", kind+":") })
+	if len(others) == 0 || len(others) == len(agents)-1 {
+		return agents, nil
+	}
+	return append(agents[:1:1], others...), []string{"The lead's own kind is not asked to critique its plan, since another kind can."}
 }
 
 var tracksPattern = Pattern{
@@ -149,7 +163,7 @@ var tracksPattern = Pattern{
 		}
 		return inTurn(firsts, 2*cmp.Or(len(o.Tracks), tracks.Most))
 	},
-	Protocols: []protocol.Protocol{tracks.V1},
+	Protocols: []protocol.Protocol{tracks.V1, tracks.V2},
 }
 
 var consultPattern = Pattern{

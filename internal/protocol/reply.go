@@ -20,7 +20,7 @@ type Statement = chamber.Answer[Fields]
 // Labelled is a form of free-text fields. The first label is required; another that is missing is noted.
 func Labelled(end string, labels ...string) chamber.Form[Fields] {
 	spec := form.Spec{Labels: labels, Ends: []string{end}}
-	return chamber.Form[Fields]{End: end, Styled: true, Read: func(_ *chamber.Seat, reply string, note func(string)) (Fields, error) {
+	return chamber.Form[Fields]{End: end, Read: func(_ *chamber.Seat, reply string, note func(string)) (Fields, error) {
 		f, read := spec.Read(reply), Fields{}
 		for _, label := range labels {
 			if read[label] = f.Get(label); len(f.All(label)) == 0 {
@@ -32,6 +32,12 @@ func Labelled(end string, labels ...string) chamber.Form[Fields] {
 		}
 		return read, nil
 	}}
+}
+
+// Terse holds a form to the style contract. It is for replies that only other seats read.
+func Terse[T any](f chamber.Form[T]) chamber.Form[T] {
+	f.Styled = true
+	return f
 }
 
 // Free is a form with nothing but a terminator.
@@ -97,6 +103,15 @@ func SectionsOf(a Statement, labels ...string) (sections []record.Section) {
 	return sections
 }
 
+// Labels returns the labels under which Circulate shows a round's replies, by turn.
+func Labels[T any](c *chamber.Chamber, round int, answers []chamber.Answer[T]) map[string]string {
+	labels := map[string]string{}
+	for i, a := range chamber.Shuffled(c, fmt.Sprint("labels/", round), answers) {
+		labels[a.Turn] = fmt.Sprintf("%d%c", round, "XYZWV"[i])
+	}
+	return labels
+}
+
 // Circulate returns what each seat is shown of the last round: the others'
 // replies, without their authors' names, under fresh labels and in an order of
 // the reader's own; and its own, labelled as such.
@@ -106,9 +121,10 @@ func Circulate[T any](c *chamber.Chamber, round int, noun, end string, last []ch
 		label, text string
 	}
 	var all []labelledText
-	for i, a := range chamber.Shuffled(c, fmt.Sprint("labels/", round), last) {
+	labels := Labels(c, round, last)
+	for _, a := range chamber.Shuffled(c, fmt.Sprint("labels/", round), last) {
 		text := ballot.Circulate(Body(a.Text, end), a.Seat.Name)
-		all = append(all, labelledText{a.Seat, fmt.Sprintf("%s %d%c", noun, round, "XYZWV"[i]), text})
+		all = append(all, labelledText{a.Seat, noun + " " + labels[a.Turn], text})
 	}
 	return func(reader *chamber.Seat) string {
 		var others, own []string

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"council/ballot"
 	"council/internal/chamber"
 	"council/internal/protocol"
 	"council/internal/record"
@@ -31,42 +30,58 @@ var mandates = map[string]string{
 	"adversary":  "Judge failure modes and security. Block on a critical one that is not handled.",
 }
 
+const reviewStep, end = "review", "END-OF-VERDICT"
+
 func panel(c *chamber.Chamber) record.Outcome {
+	persona := personas(c)
+	var reviews []chamber.Answer[review]
+	for _, a := range ask(c, persona, form1, false) {
+		reviews = append(reviews, chamber.Answer[review]{Seat: a.Seat, Turn: a.Turn, Text: a.Text, Value: review{Review: a.Value}})
+	}
+	return outcome(c, persona, reviews, judge(c, reviews, nil))
+}
+
+func personas(c *chamber.Chamber) map[*chamber.Seat]string {
 	persona := map[*chamber.Seat]string{}
 	for i, s := range c.Live() {
 		persona[s] = c.Settings.Personas[i%len(c.Settings.Personas)]
 	}
-	c.Refine("review")
-	reviews := chamber.Ask(c, chamber.Round[ballot.Review]{
-		Step: "review", Seats: c.Live(),
-		Prompt: func(s *chamber.Seat) chamber.Prompt {
-			mandate := cmp.Or(mandates[strings.ToLower(persona[s])], "Judge as that person would. Block only on a flaw that is fatal from that point of view.")
-			return prompt(c, "review", protocol.Vars{"Persona": persona[s], "Mandate": mandate})
-		},
-		Form: chamber.Form[ballot.Review]{
-			End: "END-OF-VERDICT", Styled: true,
-			Read: func(_ *chamber.Seat, reply string, _ func(string)) (ballot.Review, error) {
-				return ballot.ParseReview(reply)
-			},
-			Same: func(a, b ballot.Review) bool { return a.Verdict == b.Verdict && len(a.Conditions) == len(b.Conditions) },
-		},
-	})
-	verdict := judge(c, reviews)
+	return persona
+}
 
+// ask holds the round of reviews. mayNotRead says that the form has the verdict COULD NOT READ.
+func ask[T any](c *chamber.Chamber, persona map[*chamber.Seat]string, f chamber.Form[T], mayNotRead bool) []chamber.Answer[T] {
+	c.Refine(reviewStep)
+	return chamber.Ask(c, chamber.Round[T]{Step: reviewStep, Seats: c.Live(), Form: f, Prompt: func(s *chamber.Seat) chamber.Prompt {
+		mandate := cmp.Or(mandates[strings.ToLower(persona[s])], "Judge as that person would. Block only on a flaw that is fatal from that point of view.")
+		return prompt(c, "review", protocol.Vars{"Persona": persona[s], "Mandate": mandate, "MayNotRead": mayNotRead})
+	}})
+}
+
+// outcome has a seat sum the reviews up, and lays them out.
+func outcome(c *chamber.Chamber, persona map[*chamber.Seat]string, reviews []chamber.Answer[review], verdict string) record.Outcome {
 	var blocking, ids, material []string
 	asked := record.Table{Head: []string{"Id", "From", "As written"}}
 	each := record.Section{Title: "The reviews", Role: record.Parallel}
+	leftover, judged := record.Section{Title: "Reviews that were not plain"}, len(reviews)
 	for _, r := range reviews {
-		who, text := fmt.Sprintf("%s (%s)", persona[r.Seat], r.Seat.Name), protocol.Body(r.Text, "END-OF-VERDICT")
-		if r.Value.Verdict == "BLOCK" {
+		who, text := fmt.Sprintf("%s (%s)", persona[r.Seat], r.Seat.Name), lessDemands(r)
+		switch {
+		case r.Value.Verdict == block:
 			blocking = append(blocking, who)
+		case r.Value.undecided():
+			judged--
+		}
+		if how := r.Value.how(); how != "" {
+			leftover.Say(who + " " + how)
+			leftover.Quote(who, r.Turn, r.Value.Leftover)
 		}
 		for _, demand := range slices.DeleteFunc(append([]string{r.Value.Blocker}, r.Value.Conditions...), func(s string) bool { return s == "" }) {
 			ids = append(ids, fmt.Sprint("R", len(ids)+1))
 			asked.Add(r.Turn, ids[len(ids)-1], who, demand)
 			text += fmt.Sprintf("\n%s = %s", ids[len(ids)-1], demand)
 		}
-		each.Quote(who, r.Turn, protocol.Body(r.Text, "END-OF-VERDICT"))
+		each.Quote(who, r.Turn, protocol.Body(r.Text, end))
 		material = append(material, chamber.Material("review by "+persona[r.Seat], text))
 	}
 
@@ -89,13 +104,29 @@ func panel(c *chamber.Chamber) record.Outcome {
 		summary.Say("No seat wrote a synthesis that covers every required change. The reviews stand as they are.")
 	}
 	changes.Table(asked)
+	sections := []record.Section{summary, blockers, changes, dissent}
+	if len(leftover.Blocks) > 0 {
+		sections = append(sections, leftover)
+	}
 	return record.Outcome{
-		Status: record.Done, Short: len(blocking) > 0,
+		Status: record.Done, Short: len(blocking) > 0 || verdict == incomplete,
 		Headline: []string{
 			"COUNCIL VERDICT: " + verdict,
-			fmt.Sprintf("%s reviewers gave a verdict; %d blocked, and they ask for %s.", protocol.Attendance(c, len(reviews)), len(blocking), protocol.Plural(len(ids), "change")),
+			fmt.Sprintf("%s reviewers gave a verdict; %d blocked, and they ask for %s.", protocol.Attendance(c, judged), len(blocking), protocol.Plural(len(ids), "change")),
 			"The verdict is advisory.",
 		},
-		Sections: []record.Section{summary, blockers, changes, dissent, each},
+		Sections: append(sections, each),
 	}
+}
+
+// lessDemands is a review without the fields that are listed under ids after it.
+func lessDemands(r chamber.Answer[review]) string {
+	var listed []string
+	if r.Value.Blocker != "" {
+		listed = append(listed, "BLOCKER", "BLOCKERS")
+	}
+	if len(r.Value.Conditions) > 0 {
+		listed = append(listed, "CONDITIONS")
+	}
+	return "Counted as: " + r.Value.Verdict + "\n" + strict2.Read(r.Text).Without(listed...)
 }

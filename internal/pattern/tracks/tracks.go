@@ -37,14 +37,34 @@ type track struct {
 	restarted bool
 	status    string // converged, open, failed, or what the user decided
 	ruling    string
+	// standing is where each seat says that the last round left the pair, if they were asked.
+	standing []protocol.Statement
+}
+
+// Rules say how a round after the first is read, and whether a turn leaves no challenge.
+type rules struct {
+	form    chamber.Form[protocol.Fields]
+	content func(protocol.Statement) bool
 }
 
 var (
-	trackForm       = protocol.Labelled("END-OF-TURN", "POSITION", "THESIS", "AGREES WITH", "CHALLENGES", "DELTA")
+	trackLabels = []string{"POSITION", "THESIS", "AGREES WITH", "CHALLENGES", "DELTA"}
+	trackForm   = protocol.Checked(protocol.Labelled("END-OF-TURN", trackLabels...), func(_ string, f protocol.Fields) error {
+		if f["CHALLENGES"] == "" {
+			return errors.New("CHALLENGES is missing; write none if there are none")
+		}
+		return nil
+	})
 	synthesisLabels = []string{"RECOMMENDATION", "THEMES", "TRACK OUTCOMES", "ASSUMPTIONS", "RISKS", "ROADMAP", "SUCCESS CRITERIA", "DISSENT"}
 )
 
 func tracks(c *chamber.Chamber) record.Outcome {
+	r := rules{trackForm, func(a protocol.Statement) bool { return form.None(a.Value["CHALLENGES"]) }}
+	return hold(c, func(t *track, n int, clarified string) { t.debate(c, r, n, clarified) })
+}
+
+// hold takes the tracks from the split to the synthesis. debate gives one of them up to n more rounds.
+func hold(c *chamber.Chamber, debate func(t *track, n int, clarified string)) record.Outcome {
 	topics, clarified := c.Settings.Tracks, ""
 	if len(topics) == 0 {
 		topics, clarified = split(c)
@@ -59,7 +79,7 @@ func tracks(c *chamber.Chamber) record.Outcome {
 		more[t] = c.Settings.Rounds
 	}
 	for len(more) > 0 {
-		chamber.Parallel(c, all, func(_ int, t *track) bool { t.debate(c, more[t], clarified); return true })
+		chamber.Parallel(c, all, func(_ int, t *track) bool { debate(t, more[t], clarified); return true })
 		more = settleTracks(c, all)
 	}
 
@@ -69,14 +89,14 @@ func tracks(c *chamber.Chamber) record.Outcome {
 	var ids, logs []string
 	converged := 0
 	for _, t := range all {
-		c.Write("tracks/"+t.step()+".md", "", t.log(0))
+		c.Write("tracks/"+t.step()+".md", "", t.log(c))
 		table.Add("", t.id, t.topic, strconv.Itoa(len(t.rounds)), t.status)
-		ids, logs = append(ids, t.id), append(logs, chamber.Material("track "+t.id, t.log(len(t.rounds)-1)))
+		ids, logs = append(ids, t.id), append(logs, chamber.Material("track "+t.id, t.log(c)))
 		if o.Short = o.Short || t.status == "failed"; t.status == "converged" {
 			converged++
 		} else {
-			for _, a := range t.last() {
-				open.Quote(t.id+", "+a.Seat.Name, a.Turn, protocol.Body(a.Text, trackForm.End))
+			for _, a := range slices.Concat(t.standing, t.last()) {
+				open.Quote(t.id+", "+a.Seat.Name, a.Turn, protocol.Body(a.Text, trackForm.End, standingEnd))
 			}
 			open.Quote(t.id+", the user", "", t.ruling)
 		}
@@ -113,16 +133,14 @@ func (t *track) last() []protocol.Statement {
 }
 
 // debate runs up to n more rounds. The first never converges: the seats have not seen each other.
-func (t *track) debate(c *chamber.Chamber, n int, clarified string) {
+func (t *track) debate(c *chamber.Chamber, r rules, n int, clarified string) {
 	ask := func(step string, seats []*chamber.Seat) []protocol.Statement {
+		f := r.form
+		if len(t.rounds) == 0 {
+			f = trackForm
+		}
 		return chamber.Ask(c, chamber.Round[protocol.Fields]{
-			Step: step, Seats: seats, Optional: true,
-			Form: protocol.Checked(trackForm, func(_ string, f protocol.Fields) error {
-				if f["CHALLENGES"] == "" {
-					return errors.New("CHALLENGES is missing; write none if there are none")
-				}
-				return nil
-			}),
+			Step: step, Seats: seats, Form: f, Optional: true,
 			Prompt: func(s *chamber.Seat) chamber.Prompt {
 				shown := protocol.Circulate(c, len(t.rounds), "turn", trackForm.End, t.last())
 				return prompt(c, "track", protocol.Vars{"Topic": t.topic, "Clarified": clarified, "Turns": shown(s)})
@@ -146,8 +164,8 @@ func (t *track) debate(c *chamber.Chamber, n int, clarified string) {
 			t.status = "failed"
 			return
 		}
-		t.rounds, t.status = append(t.rounds, turns), "open"
-		if len(t.rounds) > 1 && form.None(turns[0].Value["CHALLENGES"]) && form.None(turns[1].Value["CHALLENGES"]) {
+		t.rounds, t.status, t.standing = append(t.rounds, turns), "open", nil
+		if len(t.rounds) > 1 && r.content(turns[0]) && r.content(turns[1]) {
 			t.status = "converged"
 			return
 		}
@@ -162,9 +180,15 @@ func settleTracks(c *chamber.Chamber, all []*track) map[*track]int {
 			continue
 		}
 		a, b := t.last()[0].Value["POSITION"], t.last()[1].Value["POSITION"]
+		text := fmt.Sprintf("Track %s did not converge: %s\na: %s\nb: %s", t.id, t.topic, a, b)
+		for _, s := range t.standing {
+			if !settled(s, disputed) {
+				text += "\nStill disputed: " + s.Value[disputed]
+			}
+		}
 		answer := c.Checkpoint(record.Question{
 			ID: "disagreement", Step: fmt.Sprintf("%s/disagreement-%d", t.step(), len(t.rounds)),
-			Text: fmt.Sprintf("Track %s did not converge: %s\na: %s\nb: %s", t.id, t.topic, a, b),
+			Text: text,
 			Choices: []record.Choice{
 				{Name: "open", Means: "leave it open"}, {Name: "a", Means: inert.Line(a)}, {Name: "b", Means: inert.Line(b)},
 				{Name: "own", Means: "give your own answer", Input: "your answer"}, {Name: "dont-care", Means: "either will do"}, chamber.More,
@@ -179,17 +203,26 @@ func settleTracks(c *chamber.Chamber, all []*track) map[*track]int {
 	return more
 }
 
-// log is the track's status, and its rounds from an index on.
-func (t *track) log(from int) string {
+// log is the track's status and every round, since each refers to the one before it, under the labels that the seats cite.
+func (t *track) log(c *chamber.Chamber) string {
 	text := fmt.Sprintf("# %s: %s\n\nStatus: %s\n", t.id, inert.Cell(t.topic), t.status)
 	if t.ruling != "" {
 		text += "The user's ruling: " + inert.Cell(t.ruling) + "\n"
 	}
-	for i := max(from, 0); i < len(t.rounds); i++ {
-		for _, a := range t.rounds[i] {
-			fence := inert.Fence(a.Text)
-			text += fmt.Sprintf("\n## Round %d, %s\n\n%s\n%s\n%[3]s\n", i+1, a.Seat.Name, fence, protocol.Body(a.Text, trackForm.End))
+	add := func(heading string, a protocol.Statement) {
+		text += fmt.Sprintf("\n## %s\n\n%s\n%s\n%[2]s\n", heading, inert.Fence(a.Text), protocol.Body(a.Text, trackForm.End, standingEnd))
+		if meant := a.Value[clarification]; meant != "" {
+			text += "\nAsked what that meant: " + meant + "\n"
 		}
+	}
+	for i, round := range t.rounds {
+		labels := protocol.Labels(c, i+1, round)
+		for _, a := range round {
+			add(fmt.Sprintf("Round %d, %s (turn %s)", i+1, a.Seat.Name, labels[a.Turn]), a)
+		}
+	}
+	for _, a := range t.standing {
+		add("After the last round, "+a.Seat.Name, a)
 	}
 	return text
 }
