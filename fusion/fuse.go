@@ -17,6 +17,9 @@ type Options struct {
 	Sections []string // see Headings
 	Topics   []Topic  // see ParseAlignment
 	Plain    bool     // frame the document in ordinary prose
+	// Apart gives a row only where plans choose different things, or all the same,
+	// and each holder's words an option of their own, under the position's letter.
+	Apart bool
 }
 
 // A Fusion is the fused document and what is needed to use and check it.
@@ -94,7 +97,11 @@ func Fuse(plans []Plan, o Options) Fusion {
 	if o.Topics == nil {
 		o.Topics = Lexical(decisions)
 	}
-	f.Agreed, f.Diverged = rows(decisions, o.Topics, len(plans))
+	if o.Apart {
+		f.Agreed, f.Diverged = rowsApart(decisions, o.Topics, len(plans))
+	} else {
+		f.Agreed, f.Diverged = rows(decisions, o.Topics, len(plans))
+	}
 	doc.WriteString("\n## Where plans agree\n\n" + table(f.Agreed))
 	doc.WriteString("\n## Where plans diverge\n\n" + table(f.Diverged))
 	f.Text = doc.String()

@@ -8,14 +8,16 @@ import (
 
 	"council/ballot"
 	"council/internal/agent"
+	"council/internal/form"
 	"council/internal/inert"
+	"council/internal/pattern"
 	"council/internal/textfile"
 )
 
 func ballotCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "ballot FILE", Short: "Read one saved ballot",
-		Long:    "Read a ballot as the engine would, and say how it counts. Exit 1 if it is no vote. FILE may be - for standard input.",
+		Long:    "Read a ballot as the engine would, and say how it counts. In a run, the writer of one with doubts is asked what it meant.\nExit 1 if it is no vote. FILE may be - for standard input.",
 		Example: "  council ballot reply.md --json", Args: cobra.ExactArgs(1),
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print the reading as JSON")
@@ -29,12 +31,17 @@ func ballotCommand() *cobra.Command {
 			return failed(fmt.Errorf("%s is no vote: %w", args[0], err))
 		}
 		vote, reasons := b.Normalise()
+		doubts := []string{}
+		for _, d := range pattern.Doubts(form.Spoken(text)) {
+			doubts = append(doubts, d.String())
+		}
 		if *asJSON {
 			return printJSON(struct {
 				ballot.Ballot
 				Vote    ballot.Vote `json:"vote"`
 				Reasons []string    `json:"reasons,omitempty"`
-			}{b, vote, reasons})
+				Doubts  []string    `json:"doubts"`
+			}{b, vote, reasons, doubts})
 		}
 		out := stdout()
 		if out.Printf("%s", vote); vote != b.Stated {
@@ -48,6 +55,9 @@ func ballotCommand() *cobra.Command {
 		}
 		for _, p := range b.Picks {
 			out.Printf("%s: %s", p.Row, inert.Line(p.Words))
+		}
+		for _, d := range doubts {
+			out.Printf("doubt: %s", inert.Line(d))
 		}
 		return nil
 	}

@@ -27,6 +27,7 @@ func revealCommand() *cobra.Command {
 			Session   string `json:"session,omitempty"`
 		}
 		seats, rows := []seat{}, [][]string{{"PSEUDONYM", "KIND", "MODEL", "SESSION"}}
+		l.Seats = append(l.Seats, slices.DeleteFunc(l.Authors, func(a agent.Spec) bool { return !slices.Contains(r.Seats(), a.Name) })...)
 		slices.SortFunc(l.Seats, func(a, b agent.Spec) int { return strings.Compare(a.Name, b.Name) })
 		for _, spec := range l.Seats {
 			var state agent.State

@@ -25,12 +25,24 @@ import (
 
 // Launch is the private half of a run's settings.
 type Launch struct {
-	Seats   []agent.Spec `json:"seats"`  // the first is the architect or lead, where there is one
-	Agents  []string     `json:"agents"` // as the user gave them
+	Seats   []agent.Spec `json:"seats"`             // the first is the architect or lead, where there is one
+	Authors []agent.Spec `json:"authors,omitempty"` // they have no vote; each stands in for the one before
+	Agents  []string     `json:"agents"`            // as the user gave them
+	Author  string       `json:"author,omitempty"`
 	Seed    uint64       `json:"seed"`
 	Cwd     string       `json:"cwd"`
 	Scratch string       `json:"scratch"`
 	Output  string       `json:"output,omitempty"`
+}
+
+// Everyone returns the seats and then the authors, to be changed in place.
+func (l Launch) Everyone() (all []*agent.Spec) {
+	for _, specs := range [][]agent.Spec{l.Seats, l.Authors} {
+		for i := range specs {
+			all = append(all, &specs[i])
+		}
+	}
+	return all
 }
 
 // Setup is what a driver brings to a run.
@@ -69,6 +81,7 @@ type Chamber struct {
 	mode     mode
 	setup    Setup
 	seats    []*Seat // in launch order
+	authors  []*Seat
 	style    string
 	shared   []Block // attachments
 	asking   sync.Mutex
@@ -137,6 +150,9 @@ func (c *Chamber) convene() {
 	}
 	for _, spec := range c.setup.Launch.Seats {
 		c.seats = append(c.seats, c.seat(spec))
+	}
+	for _, spec := range c.setup.Launch.Authors {
+		c.authors = append(c.authors, c.seat(spec))
 	}
 	c.consent()
 }

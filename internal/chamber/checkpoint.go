@@ -57,7 +57,7 @@ func Check(q record.Question, a record.Answer) error {
 		return fmt.Errorf("%q does not answer the %s checkpoint: choose %s", a.Choice, q.ID, strings.Join(q.Names(), ", "))
 	case choice == More && a.Text != "" && (err != nil || n < 1 || n > record.MaxRounds):
 		return fmt.Errorf("the number of rounds is 1 to %d, not %q", record.MaxRounds, a.Text)
-	case choice != More && choice.Input != "" && strings.TrimSpace(a.Text) == "":
+	case choice != More && !choice.Optional && choice.Input != "" && strings.TrimSpace(a.Text) == "":
 		return fmt.Errorf("%q needs %s", a.Choice, choice.Input)
 	}
 	return nil

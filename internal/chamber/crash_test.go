@@ -50,11 +50,11 @@ func dieAt(n int, before bool) func(*runs.Run, *chamber.Setup) {
 var incidental = regexp.MustCompile(`(?s)\n## Time and tokens\n.*?\n(##|---)|turns/\d\d-`)
 
 func TestStopAtEveryEvent(t *testing.T) {
-	for _, name := range pattern.Names() {
+	for _, name := range append(pattern.Names(), "council --protocol=1", "council --no-resolution", "council --agents=0,2") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			flags := map[string][]string{"collaborate": {"--check", "grep ttl cache.conf"}, "debate": {"--rounds=1"}}[name]
-			dir, project := scripted.Create(t, append(flags, "--pattern", name)...)
+			dir, project := scripted.Create(t, append(flags, strings.Fields("--pattern "+name)...)...)
 			fresh := filepath.Join(t.TempDir(), "fresh")
 			scripted.Must(t, os.CopyFS(fresh, os.DirFS(dir)))
 			play := func(die func(*runs.Run, *chamber.Setup)) (*runs.Run, *scripted.Cast) {

@@ -16,7 +16,7 @@ var blocks = regexp.MustCompile(`(?sm)^(<(?:BRIEF|MATERIAL|MOTION)[^\n]*>\n).*?\
 
 func TestASessionIsToldThingsOnce(t *testing.T) {
 	for _, rounds := range []string{"1", "3"} { // with the closing form, and without
-		dir, _ := scripted.Create(t, "--agents=0,1,2,3,4", "--rounds", rounds, "--criteria=Cheap")
+		dir, _ := scripted.Create(t, "--protocol=1", "--agents=0,1,2,3,4", "--rounds", rounds, "--criteria=Cheap")
 		cast := &scripted.Cast{}
 		cast.Drive(t, dir, nil)
 		all := strings.Join(cast.Prompts, "")
@@ -43,7 +43,7 @@ func TestASessionIsToldThingsOnce(t *testing.T) {
 }
 
 func TestABadAckGetsTheDocumentAgain(t *testing.T) {
-	dir, _ := scripted.Create(t)
+	dir, _ := scripted.Create(t, "--protocol=1")
 	cast := &scripted.Cast{Reply: func(voice int, prompt string) string {
 		if voice == 0 && !strings.Contains(prompt, "could not be used") {
 			return strings.Replace(demo.Reply(voice, prompt), "ACK FUSION council-", "ACK FUSION other-", 1)
@@ -57,7 +57,7 @@ func TestABadAckGetsTheDocumentAgain(t *testing.T) {
 }
 
 func TestTheBudgetPausesBeforeARound(t *testing.T) {
-	dir, _ := scripted.Create(t, "--max-tokens=350")
+	dir, _ := scripted.Create(t, "--protocol=1", "--max-tokens=350")
 	cast := &scripted.Cast{Answer: map[string]string{"budget": "stop"}}
 	q, _ := cast.Drive(t, dir, nil).Pending()
 	if q.ID != "budget" || !strings.Contains(q.Text, "400 tokens are spent") || len(cast.Prompts) != 4 {

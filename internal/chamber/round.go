@@ -41,6 +41,7 @@ type Round[T any] struct {
 	Beside *record.Document // another such document, which comes before it
 	// Optional means that a seat that fails is only noted; otherwise the user is asked about it.
 	Optional bool
+	Bare     bool // it needs none of the attachments
 	Once     bool // one attempt, where there are usually two
 }
 
@@ -68,7 +69,7 @@ type task struct {
 	bare           bool // it needs no attachments
 	read           func(reply string, abnormal bool, res *record.Result) (any, error)
 	fault          string // of the last attempt
-	reshow         bool   // the last attempt acknowledged other text
+	reshow         bool   // it gets the documents even if its session has them: it is a first attempt, or the last acknowledged other text
 }
 
 func (t task) id() string { return path.Join(t.round, inert.Slug(t.seat.Name), t.attempt) }
@@ -79,7 +80,7 @@ func phaseOf(round string) string { return strings.NewReplacer("-", " ", "/", ",
 
 func (r Round[T]) task(s *Seat, attempt int) task {
 	t := task{
-		round: r.Step, attempt: strconv.Itoa(attempt), seat: s, prompt: r.Prompt,
+		round: r.Step, attempt: strconv.Itoa(attempt), seat: s, prompt: r.Prompt, bare: r.Bare, reshow: attempt%2 == 1,
 		end: r.Form.End, words: r.Form.Words, styled: r.Form.Styled, restatable: r.Form.Styled && !r.Once,
 		read: func(reply string, abnormal bool, res *record.Result) (any, error) {
 			return r.Form.read(s, reply, abnormal, res)

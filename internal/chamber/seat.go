@@ -105,6 +105,9 @@ func (c *Chamber) furnish(s *Seat) {
 // Bench returns every seat in the order of launch, which is private.
 func (c *Chamber) Bench() []*Seat { return slices.Clone(c.seats) }
 
+// Authors returns the seats that write and have no vote, in the order in which they are called on.
+func (c *Chamber) Authors() []*Seat { return slices.Clone(c.authors) }
+
 // Live returns the seats that have not been dropped, in the order of their names.
 func (c *Chamber) Live() []*Seat { return Live(c.seats) }
 
@@ -125,7 +128,7 @@ func Shuffled[T any](c *Chamber, id string, items []T) []T {
 // consent asks before a kind sits that nothing holds read-only.
 func (c *Chamber) consent() {
 	var kinds []string
-	for _, s := range c.seats {
+	for _, s := range slices.Concat(c.seats, c.authors) {
 		if s.spec.Kind.ReadOnly == agent.Unenforced && !slices.Contains(kinds, s.spec.Kind.Name) {
 			kinds = append(kinds, s.spec.Kind.Name)
 		}

@@ -125,6 +125,13 @@ func (c *Chamber) folder(round string) string {
 	})
 }
 
+// Expect gives rounds that are about to run side by side their folders in this order.
+func (c *Chamber) Expect(rounds ...string) {
+	for _, round := range rounds {
+		c.folder(round)
+	}
+}
+
 func (c *Chamber) stem(t task) string {
 	return path.Join("turns", c.folder(t.round), strings.TrimSuffix(inert.Slug(t.seat.Name)+"."+t.attempt, ".1"))
 }

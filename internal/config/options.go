@@ -25,6 +25,7 @@ type Options struct {
 	RunDir    string
 	Topic     string
 	Seed      uint64
+	Author    string
 	Architect string
 	Lead      string
 	Plan      string

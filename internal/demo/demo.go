@@ -4,7 +4,7 @@
 package demo
 
 import (
-	_ "embed"
+	"embed"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -45,11 +45,11 @@ var voices = []Voice{
 // Voices is how many there are.
 func Voices() int { return len(voices) }
 
-//go:embed replies.tmpl
-var replies string
+//go:embed *.tmpl
+var replies embed.FS
 
 var script = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join}).Parse(replies))
+	return template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join}).ParseFS(replies, "*.tmpl"))
 })
 
 var terminator = regexp.MustCompile(`END-OF-[A-Z]+`)

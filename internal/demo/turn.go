@@ -44,16 +44,25 @@ func (t Turn) In(material, pattern string) []string {
 	return all(pattern, t.block(`MATERIAL name="`+material+`"`))
 }
 
-var opening = regexp.MustCompile(`(?m)^<(FUSED_RESULT|MOTION|RESOLUTION|TASKS) run="(.*?)" sha="(\w+)">`)
+var opening = regexp.MustCompile(`(?m)^<(FUSED_RESULT|DRAFT|MOTION|RESOLUTION|TASKS) run="(.*?)" sha="(\w+)">`)
 
-// Ack acknowledges the last document in a prompt.
+// Ack acknowledges the documents that a prompt's form asks about.
 func Ack(prompt string) string {
-	tags := opening.FindAllStringSubmatch(prompt, -1)
-	if len(tags) == 0 {
-		return "ACK"
+	var lines []string
+	kinds := all(`^ACK (\w+) <run> <sha>$`, prompt)
+	if len(kinds) == 0 { // a restatement is asked for without the form
+		kinds = all(`^ACK (\w+) `, prompt)
 	}
-	m := tags[len(tags)-1]
-	return fmt.Sprintf("ACK %s %s %s", strings.Replace(m[1], "FUSED_RESULT", "FUSION", 1), m[2], m[3])
+	for _, kind := range kinds {
+		line := "ACK"
+		for _, m := range opening.FindAllStringSubmatch(prompt, -1) {
+			if strings.Replace(m[1], "FUSED_RESULT", "FUSION", 1) == kind {
+				line = fmt.Sprintf("ACK %s %s %s", kind, m[2], m[3])
+			}
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Ack acknowledges the document that the turn is about.
@@ -91,14 +100,19 @@ type Stance struct {
 func (t Turn) Stances() (stances []Stance) {
 	for _, row := range t.In("open rows", `^([ACD]\d+) \(`) {
 		moved := append(all(`^`+row+` \(.*?\) = (\w+):`, t.block("MOTION")), "a")[0]
-		wanted := t.In("open rows", `^`+row+` \(.*\n(?:  .*\n)*?  (\w+): (?:Redis|expiry: 60)`)
+		wanted := t.Wanted(row)
 		// Two voices tie, and a tie is broken by lot: then they take what the motion has.
-		if len(t.All(`^<MATERIAL name="ballot (\w+)`)) < 3 || len(wanted) == 0 {
-			wanted = []string{moved}
+		if len(t.All(`^<MATERIAL name="ballot (\w+)`)) < 3 || wanted == "" {
+			wanted = moved
 		}
-		stances = append(stances, Stance{row, wanted[0], wanted[0] == moved})
+		stances = append(stances, Stance{row, wanted, wanted == moved})
 	}
 	return stances
+}
+
+// Wanted is the letter of Redis or of the shortest expiry on an open row, if it has either.
+func (t Turn) Wanted(row string) string {
+	return append(t.In("open rows", `^`+row+` \(.*\n(?:  .*\n)*?  (\w+): (?:Redis|expiry: 60)`), "")[0]
 }
 
 // Content reports whether the motion has what the voice wants on every open row.

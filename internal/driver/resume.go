@@ -98,7 +98,7 @@ func (how Resumption) sitting(ctx context.Context, r *runs.Run) (s sitting, err 
 	if s.launch, err = r.Launch(); err != nil {
 		return s, Failed(err)
 	}
-	return s, launch.Check(ctx, s.launch.Seats, s.herdr != nil)
+	return s, launch.Check(ctx, s.launch, s.herdr != nil)
 }
 
 // answer returns the answer that how gives, if it gives one, and its question.

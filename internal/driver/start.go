@@ -94,7 +94,10 @@ func (d Driver) Followup(ctx context.Context, run string, r Request) (Standing, 
 		settings.Criteria = earlier.Outcome.Criteria
 	}
 	s.Options.Inherit(settings, l.Agents, len(l.Seats))
-	for _, seat := range l.Seats {
+	if !s.Options.Given("author") && !s.Options.Given("agents") {
+		s.Options.Author = l.Author
+	}
+	for _, seat := range l.Everyone() {
 		if _, known := s.Options.Kinds[seat.Kind.Name]; !known { // it came from another config, or the demo
 			s.Options.Kinds[seat.Kind.Name] = seat.Kind
 		}

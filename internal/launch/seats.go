@@ -16,6 +16,7 @@ import (
 	"council/internal/chamber"
 	"council/internal/config"
 	"council/internal/hint"
+	"council/internal/pattern"
 	"council/internal/record"
 )
 
@@ -97,17 +98,33 @@ func (p *Plan) seat(ctx context.Context, o *config.Options, task string) (err er
 	for _, notice := range seating.Notices {
 		p.warn(notice, notice)
 	}
-	p.Launch.Agents = o.Agents
-	for i, name := range chamber.Pseudonyms(p.Start.Topic, task, p.Launch.Seed)[:len(seating.Agents)] {
-		spec, err := resolve(o.Kinds, seating.Agents[i])
+	p.Launch.Agents, p.Launch.Author = o.Agents, o.Author
+	var specs []agent.Spec
+	names := chamber.Pseudonyms(p.Start.Topic, task, p.Launch.Seed)
+	for i, given := range slices.Concat(seating.Agents, p.authors(o)) {
+		spec, err := resolve(o.Kinds, given)
 		if err != nil {
 			return err
 		}
-		spec.Name = name
-		p.Launch.Seats = append(p.Launch.Seats, spec)
+		spec.Name = names[i]
+		specs = append(specs, spec)
 	}
+	p.Launch.Seats, p.Launch.Authors = specs[:len(seating.Agents)], specs[len(seating.Agents):]
 	p.warnOfLimits(o)
-	return Check(ctx, p.Launch.Seats, !o.Headless)
+	return Check(ctx, p.Launch, !o.Headless)
+}
+
+// authors lists who may write the answer, in the order in which they are called on: --author, then each of --agents once.
+func (p *Plan) authors(o *config.Options) (authors []string) {
+	if !p.Protocol.Authors {
+		return nil
+	}
+	for _, given := range pattern.Leading(o.Agents, cmp.Or(o.Author, o.Agents[0])) {
+		if !slices.Contains(authors, given) {
+			authors = append(authors, given)
+		}
+	}
+	return authors
 }
 
 // Resolves fails on the first of agents that is unknown or not installed.
@@ -149,7 +166,7 @@ func (p *Plan) enforcement(k agent.Kind, s record.Settings) (level, why string) 
 
 func (p *Plan) warnOfLimits(o *config.Options) {
 	seen := map[string]bool{}
-	for _, s := range p.Launch.Seats {
+	for _, s := range p.Launch.Everyone() {
 		k := s.Kind
 		if seen[k.Name] {
 			continue
@@ -167,11 +184,11 @@ func (p *Plan) warnOfLimits(o *config.Options) {
 }
 
 // Check fails unless every seat can sit under its read-only flags, and fills in their MCP servers.
-func Check(ctx context.Context, seats []agent.Spec, inPanes bool) error {
+func Check(ctx context.Context, l chamber.Launch, inPanes bool) error {
 	var group errgroup.Group
 	byKind := map[string][]*agent.Spec{}
-	for i := range seats {
-		byKind[seats[i].Kind.Name] = append(byKind[seats[i].Kind.Name], &seats[i])
+	for _, s := range l.Everyone() {
+		byKind[s.Kind.Name] = append(byKind[s.Kind.Name], s)
 	}
 	for name, specs := range byKind {
 		group.Go(func() error {

@@ -8,7 +8,11 @@ import (
 	"strings"
 
 	"council/internal/config"
+	"council/internal/doubt"
+	"council/internal/form"
 	"council/internal/hint"
+	"council/internal/pattern/council1"
+	"council/internal/pattern/council2"
 	"council/internal/protocol"
 	"council/internal/record"
 )
@@ -133,4 +137,12 @@ func inTurn(agents []string, n int) (Seating, error) {
 		return Seating{}, fmt.Errorf("--agents names nobody for the %d seats", n)
 	}
 	return Seating{Agents: slices.Repeat(agents, n)[:n]}, nil
+}
+
+// Doubts returns what is left over in a ballot of any protocol, which is told by what it acknowledges.
+func Doubts(ballot string) []doubt.Doubt {
+	if slices.ContainsFunc((&form.Spec{}).Read(ballot).Acks(), func(a form.Ack) bool { return a.Document == "DRAFT" }) {
+		return council2.Doubts(ballot)
+	}
+	return council1.Doubts(ballot)
 }

@@ -12,6 +12,7 @@ import (
 	"council/internal/pattern/collaborate"
 	"council/internal/pattern/consult"
 	"council/internal/pattern/council1"
+	"council/internal/pattern/council2"
 	"council/internal/pattern/debate"
 	"council/internal/pattern/lead"
 	"council/internal/pattern/opinion"
@@ -19,26 +20,37 @@ import (
 	"council/internal/pattern/tracks"
 	"council/internal/protocol"
 	"council/internal/record"
+	"council/styles"
 )
 
 var councilPattern = Pattern{
 	Name:  "council",
 	When:  "one agreed answer, with every dissent",
-	Flags: []string{"rounds", "mode", "sections", "align", "merge-style", "no-resolution", "check", "in-place"},
+	Flags: []string{"rounds", "mode", "sections", "align", "merge-style", "no-resolution", "author", "check", "in-place"},
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
 		if o.Mode != record.Edit && (o.Given("check") || o.Given("in-place")) {
 			return Seating{}, errors.New("--check and --in-place need --mode edit")
 		}
+		if o.NoResolution && o.Given("author") {
+			return Seating{}, errors.New("--no-resolution has no written answer, so it does not go with --author")
+		}
+		if o.NoResolution {
+			config.Default(o, "style", &o.Style, string(styles.Plain)) // the user reads the rows as the plans have them
+		}
 		return asGiven(o)
 	},
-	Protocols: []protocol.Protocol{council1.Protocol},
+	Protocols: []protocol.Protocol{council1.Protocol, council2.Rows, council2.Protocol},
 }
 
 var opinionPattern = Pattern{
 	Name:      "opinion",
 	When:      "independent answers side by side, with no vote",
 	Flags:     []string{"sections", "align", "merge-style"},
-	Protocols: []protocol.Protocol{opinion.V1},
+	Protocols: []protocol.Protocol{opinion.V1, opinion.V2},
+	Arrange: func(o *config.Options, _ string) (Seating, error) {
+		config.Default(o, "style", &o.Style, string(styles.Plain)) // the user reads the plans
+		return asGiven(o)
+	},
 }
 
 var debatePattern = Pattern{
@@ -55,15 +67,15 @@ var collaboratePattern = Pattern{
 	Writes: true,
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
 		if o.Architect != "" {
-			o.Agents = leading(o.Agents, o.Architect)
+			o.Agents = Leading(o.Agents, o.Architect)
 		}
 		return asGiven(o)
 	},
 	Protocols: []protocol.Protocol{collaborate.V1},
 }
 
-// leading puts agent first, in the place of its kind if that is among agents.
-func leading(agents []string, agent string) []string {
+// Leading puts agent first, in the place of its kind if that is among agents.
+func Leading(agents []string, agent string) []string {
 	rest := slices.Clone(agents)
 	if i := slices.IndexFunc(rest, func(a string) bool {
 		return a == agent || strings.HasPrefix(a, agent+":") || strings.HasPrefix(agent, a+":")
@@ -111,7 +123,7 @@ var leadPattern = Pattern{
 		case o.Plan == "" && o.Lead != "" && o.IsSet("agents"):
 			o.Agents = append([]string{o.Lead}, o.Agents...)
 		case o.Plan == "" && o.Lead != "":
-			o.Agents = leading(o.Agents, o.Lead)
+			o.Agents = Leading(o.Agents, o.Lead)
 		case o.Plan == "" && len(o.Agents) == 0:
 			return Seating{}, errors.New("there is no lead: name one with --lead, or give your own --plan")
 		}

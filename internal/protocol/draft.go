@@ -32,7 +32,7 @@ func Cites(text string, ids []string) error {
 func (d Drafting[T]) Draft(c *chamber.Chamber) (a chamber.Answer[T], ok bool) {
 	f := Checked(d.Form, func(reply string, _ T) error { return Cites(reply, d.IDs) })
 	f.Styled = false // a draft is for the user to read
-	live := c.Live()
+	live := chamber.Live(d.Drafters)
 	for i, s := range d.Drafters {
 		if !slices.Contains(live, s) {
 			continue

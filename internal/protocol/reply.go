@@ -112,6 +112,14 @@ func Labels[T any](c *chamber.Chamber, round int, answers []chamber.Answer[T]) m
 	return labels
 }
 
+// Anonymous is a reply as others see it: without its ACKs, its FIDELITY, its terminator and its writer's pseudonym.
+func Anonymous(reply string, writer *chamber.Seat) string {
+	if acks := (&form.Spec{}).Read(reply).Acks(); len(acks) > 1 {
+		reply = strings.Replace(reply, acks[0].Line, "", 1)
+	}
+	return ballot.Circulate(reply, writer.Name)
+}
+
 // Circulate returns what each seat is shown of the last round: the others'
 // replies, without their authors' names, under fresh labels and in an order of
 // the reader's own; and its own, labelled as such.
@@ -123,7 +131,7 @@ func Circulate[T any](c *chamber.Chamber, round int, noun, end string, last []ch
 	var all []labelledText
 	labels := Labels(c, round, last)
 	for _, a := range chamber.Shuffled(c, fmt.Sprint("labels/", round), last) {
-		text := ballot.Circulate(Body(a.Text, end), a.Seat.Name)
+		text := Anonymous(Body(a.Text, end), a.Seat)
 		all = append(all, labelledText{a.Seat, noun + " " + labels[a.Turn], text})
 	}
 	return func(reader *chamber.Seat) string {

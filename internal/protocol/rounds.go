@@ -32,15 +32,15 @@ type Limit struct {
 func NewLimit(c *chamber.Chamber) *Limit { return &Limit{First: 1, Last: c.Settings.Rounds, c: c} }
 
 // Allows reports whether a round may be held, and past the limit asks the user.
-// dispute is the question's text, and decide says what the choice of that name does.
-func (l *Limit) Allows(round int, dispute, decide string) bool {
+// dispute is the question's text, and decide the choice of that name.
+func (l *Limit) Allows(round int, dispute string, decide record.Choice) bool {
 	if round <= l.Last {
 		return true
 	}
 	l.Step = fmt.Sprint("round-limit-", round-1)
 	l.Answer = l.c.Checkpoint(record.Question{
 		ID: "round-limit", Step: l.Step, StopFinishes: true, Text: dispute,
-		Choices: []record.Choice{{Name: "stop", Means: "report the majority and the dissents"}, chamber.More, {Name: "decide", Means: decide}},
+		Choices: []record.Choice{{Name: "stop", Means: "report what there is, with every dissent"}, chamber.More, decide},
 	})
 	if l.Answer.Choice != chamber.More.Name {
 		return false

@@ -96,7 +96,7 @@ type Result struct {
 // A Document is text that the engine derived and stored.
 type Document struct {
 	Path string `json:"path"`
-	Kind string `json:"kind,omitempty"` // the word in its ACK: FUSION, MOTION, RESOLUTION or TASKS
+	Kind string `json:"kind,omitempty"` // the word in its ACK: FUSION, MOTION, DRAFT, RESOLUTION or TASKS
 	Tag  string `json:"tag"`
 	Text string `json:"-"`
 }
@@ -164,6 +164,8 @@ type Choice struct {
 	Name  string `json:"name"`
 	Means string `json:"means"`
 	Input string `json:"input,omitempty"` // what text it needs, if any
+	// Optional means that it can do without that text.
+	Optional bool `json:"optional,omitempty"`
 }
 
 // Choice finds a choice by name.

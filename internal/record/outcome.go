@@ -36,8 +36,45 @@ type Outcome struct {
 	Motion   ballot.Motion `json:"motion,omitempty"`   // the one adopted by consensus
 	Extend   string        `json:"extend,omitempty"`   // the question that more rounds would answer
 	Criteria string        `json:"criteria,omitempty"` // as refined by the end
-	Sections []Section     `json:"sections"`
-	Appendix []Section     `json:"appendix,omitempty"` // stands after the process
+
+	// Summary and Answer are the written answer, if there is one, and Draft the document that holds both.
+	Summary     string       `json:"summary,omitempty"`
+	Answer      string       `json:"answer,omitempty"`
+	Draft       string       `json:"draft,omitempty"`
+	Independent *Independent `json:"independent,omitempty"`
+	Revisions   []Revision   `json:"revisions,omitempty"`
+
+	Sections []Section `json:"sections"`
+	Appendix []Section `json:"appendix,omitempty"` // stands after the process
+}
+
+// Independent is the most plans with one recommendation, before anyone saw another's.
+type Independent struct {
+	Agreed int `json:"agreed"`
+	Of     int `json:"of"`
+	// ByWording means that no clerk compared them, so only the same words count as the same.
+	ByWording bool `json:"by_wording,omitempty"`
+}
+
+// A Revision is what an author made of a round of ballots, or of the user's decision after it.
+type Revision struct {
+	Round    int       `json:"round"`
+	From     string    `json:"from"` // documents
+	To       string    `json:"to"`
+	Turn     string    `json:"turn"`
+	Concerns []Concern `json:"concerns,omitempty"`
+	Decided  bool      `json:"decided,omitempty"`
+}
+
+// A Concern is one that a voter raised, with the author's response.
+type Concern struct {
+	ID       string `json:"id"`
+	By       string `json:"by"`
+	Turn     string `json:"turn"`
+	Blocking bool   `json:"blocking,omitempty"`
+	Text     string `json:"text"`
+	Applied  bool   `json:"applied,omitempty"`
+	Response string `json:"response,omitempty"`
 }
 
 // Words returns what is said in the sections with a role, without saying by whom.
@@ -62,9 +99,13 @@ func (o Outcome) Words(role string) string {
 
 // Roles that a section can have.
 const (
-	TheAnswer = "answer"
-	Dissent   = "dissent"
-	Parallel  = "parallel" // its quotes are best read side by side
+	TheAnswer   = "answer"
+	Dissent     = "dissent"
+	Ruling      = "ruling"      // the user's own decision
+	Reservation = "reservation" // a minor concern about the answer as it stands
+	Open        = "open"        // points on which the researchers still differ
+	Questions   = "questions"   // for the user
+	Parallel    = "parallel"    // its quotes are best read side by side
 )
 
 // A Section is a titled part of a report. One without blocks is not shown.

@@ -1,30 +1,48 @@
 package report
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
 	"council/ballot"
 	"council/internal/record"
+	"council/transcript"
 )
 
 // A Result is what --json prints. Fields may be added, and never changed.
 type Result struct {
-	Run      string        `json:"run"`
-	Dir      string        `json:"dir"`
-	Pattern  string        `json:"pattern"`
-	Status   record.Status `json:"status"`
-	Outcome  []string      `json:"outcome,omitempty"`
-	Verdict  string        `json:"verdict,omitempty"`
-	Report   string        `json:"report,omitempty"`
-	Fusion   *fused        `json:"fusion,omitempty"`
-	Votes    []votes       `json:"votes"`
-	Dropped  []string      `json:"dropped"`
-	Question *question     `json:"question,omitempty"`
-	Error    string        `json:"error,omitempty"`
-	Follows  string        `json:"follows,omitempty"`
-	Scripted bool          `json:"scripted,omitempty"`
-	Head     string        `json:"head"`
+	Run         string        `json:"run"`
+	Dir         string        `json:"dir"`
+	Pattern     string        `json:"pattern"`
+	Status      record.Status `json:"status"`
+	Outcome     []string      `json:"outcome,omitempty"`
+	Summary     string        `json:"summary,omitempty"`
+	Answer      string        `json:"answer,omitempty"`
+	Independent *independent  `json:"independent,omitempty"`
+	Verdict     string        `json:"verdict,omitempty"`
+	Report      string        `json:"report,omitempty"`
+	Fusion      *fused        `json:"fusion,omitempty"`
+	Votes       []votes       `json:"votes"`
+	Dropped     []string      `json:"dropped"`
+	Question    *question     `json:"question,omitempty"`
+	Error       string        `json:"error,omitempty"`
+	Follows     string        `json:"follows,omitempty"`
+	Usage       usage         `json:"usage"`
+	Scripted    bool          `json:"scripted,omitempty"`
+	Head        string        `json:"head"`
+}
+
+type independent struct {
+	Agreed int `json:"agreed"`
+	Of     int `json:"of"`
+}
+
+// usage is the run's totals. Tokens and cost are as far as the seats reported them.
+type usage struct {
+	transcript.Usage
+	Calls int `json:"calls"`
+	Bytes int `json:"bytes"` // of the prompts
 }
 
 type fused struct {
@@ -55,6 +73,14 @@ func NewResult(dir string, run *record.Run, status record.Status, load Loader) R
 	}
 	if status.Over() {
 		r.Report, r.Outcome = filepath.Join(dir, record.ReportFile), Headline(run, *run.Outcome)
+		r.Summary, r.Answer = run.Outcome.Summary, cmp.Or(run.Outcome.Answer, run.Outcome.Words(record.TheAnswer))
+		if i := run.Outcome.Independent; i != nil {
+			r.Independent = &independent{i.Agreed, i.Of}
+		}
+	}
+	r.Usage = usage{Usage: run.Usage(""), Calls: len(run.Turns)}
+	for _, t := range run.Turns {
+		r.Usage.Bytes += t.Bytes
 	}
 	if run.Verdict != nil {
 		r.Verdict = run.Verdict.Verdict

@@ -110,19 +110,27 @@ func forge(t *testing.T, dir, part, old, replacement string) {
 }
 
 func TestARebuiltChain(t *testing.T) {
+	first := []string{"--protocol=1"}
 	for _, c := range []struct {
 		flags                        []string
 		part, old, replacement, want string
 	}{
-		{nil, "fused.md", "No replication: restart empties cache, load hits Postgres.", "", "\n- No replication: restart empties cache"},
-		{nil, "debate-1/", "VOTE: APPROVED\n", "VOTE: REJECTED\n", "does not read as it was recorded"},
-		{nil, "vote/", "ACK FUSION council", "ACK FUSION another", "does not acknowledge fused.md"},
-		{nil, ".prompt.md", "expiry: 300 s", "expiry: 900 s", "was never sent fused.md"},
-		{nil, "motions/", "Redis", "Valkey", "not the motion that the ballots before it produce"},
-		{nil, journal.Name, `"text":"Redis, in front`, `"text":"Valkey, in front`, "the adopted motion is not motions/motion-1.md"},
-		{[]string{"--agents=0,2"}, journal.Name, `"text":"Redis, in front`, `"text":"Valkey, in front`, "is not in fused.md, which the ballots acknowledge"},
+		{first, "fused.md", "No replication: restart empties cache, load hits Postgres.", "", "\n- No replication: restart empties cache"},
+		{first, "debate-1/", "VOTE: APPROVED\n", "VOTE: REJECTED\n", "does not read as it was recorded"},
+		{first, "vote/", "ACK FUSION council", "ACK FUSION another", "does not acknowledge fused.md"},
+		{first, ".prompt.md", "expiry: 300 s", "expiry: 900 s", "was never sent fused.md"},
+		{first, "motions/", "Redis", "Valkey", "not the motion that the ballots before it produce"},
+		{first, journal.Name, `"text":"Redis, in front`, `"text":"Valkey, in front`, "the adopted motion is not motions/motion-1.md"},
+		{[]string{"--protocol=1", "--agents=0,2"}, journal.Name, `"text":"Redis, in front`, `"text":"Valkey, in front`, "is not in fused.md, which the ballots acknowledge"},
 		{[]string{"--pattern=collaborate"}, "tasks/", "Write cache.conf", "Delete cache.conf", "the task list is not drafts/tasks-v1.md"},
+		{first, journal.Name, `"vote":"QUESTIONING"`, `"vote":"APPROVED"`, "round 0 does not recount"},
+		{nil, "debate-1/", "VOTE: APPROVED\n", "VOTE: APPROVED, if it is free\n", "does not read as it was recorded"},
+		{nil, "vote/", "ACK DRAFT council", "ACK DRAFT another", "does not acknowledge drafts/draft-1.md"},
+		{nil, "vote/", "ACK FUSION council", "ACK FUSION another", "does not acknowledge fused.md"},
 		{nil, journal.Name, `"vote":"QUESTIONING"`, `"vote":"APPROVED"`, "round 0 does not recount"},
+		{nil, journal.Name, "Use Redis", "Use Valkey", "the answer is not drafts/draft-2.md"},
+		{nil, journal.Name, `"answer":"**Use Redis`, `"answer":"**Use Valkey`, "does not show its own answer"},
+		{nil, "revision-1/", "Use Redis", "Use Valkey", "not what its author wrote"},
 		{[]string{"--rounds=0"}, journal.Name, `"no_consensus"`, `"consensus"`, "the last ballots do not bear out"},
 		{[]string{"--pattern=panel"}, journal.Name, `],"verdict":"APPROVED WITH CONDITIONS"`, `],"verdict":"APPROVED"`, "add up to APPROVED WITH CONDITIONS, not"},
 	} {

@@ -23,7 +23,9 @@ import (
 
 // Protocol is the protocol council/1.
 var Protocol = protocol.Protocol{
-	Name: "council", Version: 1, Run: council, Tallies: recount, Outcome: checkOutcome,
+	Name: "council", Version: 1, Run: func(c *chamber.Chamber) record.Outcome {
+		return Hold(c, Rules{Repeats: ballot1.Tally.Repeats, OwnPlan: true})
+	}, Tallies: recount, Outcome: checkOutcome,
 	Turns: func(s record.Settings, n int) int {
 		turns := FusingTurns(s, n) + n*(1+s.Rounds)
 		if !s.NoResolution {
@@ -47,6 +49,7 @@ type Cast = chamber.Answer[ballot1.Ballot]
 // A sitting is a council from its fusion on.
 type sitting struct {
 	*chamber.Chamber
+	rules      Rules
 	fused      Fused
 	table      *ballot1.Table
 	amendments []chamber.Block
@@ -54,16 +57,23 @@ type sitting struct {
 	tallies    []ballot1.Tally
 }
 
-func council(c *chamber.Chamber) record.Outcome {
+// Rules are what a later version of the row vote may set otherwise.
+type Rules struct {
+	Repeats func(now, earlier ballot1.Tally) bool // tells a stall
+	OwnPlan bool                                  // a seat with no memory gets its own plan beside the fusion
+}
+
+// Hold is the protocol's steps.
+func Hold(c *chamber.Chamber, rules Rules) record.Outcome {
 	f := Fuse(c, Plan(c))
-	s := &sitting{Chamber: c, fused: f, table: ballot1.NewTable(f.Doc.Tag, f.Agreed, f.Diverged)}
+	s := &sitting{Chamber: c, rules: rules, fused: f, table: ballot1.NewTable(f.Doc.Tag, f.Agreed, f.Diverged)}
 	s.vote()
 
 	limit := protocol.NewLimit(c)
-	for !s.tally().Consensus && limit.Allows(len(s.tallies), protocol.Shortfall(s.tally()), "settle each open point yourself") {
+	for !s.tally().Consensus && limit.Allows(len(s.tallies), protocol.Shortfall(s.tally()), record.Choice{Name: "decide", Means: "settle each open point yourself"}) {
 		round := len(s.tallies)
 		s.debate(round, round == limit.Last || s.oneHoldout())
-		if slices.ContainsFunc(s.tallies[limit.First:round], s.tally().Repeats) && round+1 < limit.Last {
+		if slices.ContainsFunc(s.tallies[limit.First:round], func(earlier ballot1.Tally) bool { return rules.Repeats(s.tally(), earlier) }) && round+1 < limit.Last {
 			limit.Last = round + 1
 			c.Note(fmt.Sprint("stall-", round), fmt.Sprintf("Round %d repeated an earlier round, so round %d was made the last.", round, limit.Last))
 		}
@@ -124,12 +134,15 @@ func BallotForm(end string, table *ballot1.Table) chamber.Form[ballot1.Ballot] {
 
 // known is what a seat with no memory of the run lacks.
 func (s *sitting) known(seat *chamber.Seat) []chamber.Block {
-	own, _ := protocol.Of(s.fused.Plans, seat)
-	return append([]chamber.Block{own.Own("your own plan"), s.Shown(s.fused.Doc)}, s.amendments...)
+	blocks := append([]chamber.Block{s.Shown(s.fused.Doc)}, s.amendments...)
+	if own, _ := protocol.Of(s.fused.Plans, seat); s.rules.OwnPlan {
+		return append([]chamber.Block{own.Own("your own plan")}, blocks...)
+	}
+	return blocks
 }
 
 func (s *sitting) count(step string, reopened bool, ballots []Cast) {
-	s.tallies = append(s.tallies, protocol.Count(s.Chamber, step, ballots, record.Count{Reopened: reopened, Tally: s.table.Count(casts(ballots))}))
+	s.tallies = append(s.tallies, protocol.Count(s.Chamber, step, ballots, record.Count{Reopened: reopened, Tally: s.table.Count(Casts(ballots))}))
 	s.ballots = append(s.ballots, ballots)
 	gaps := ""
 	for _, b := range ballots {
@@ -200,7 +213,8 @@ func listRows(rows []fusion.Row) string {
 	return cmp.Or(b.String(), "No row is open.")
 }
 
-func casts(ballots []Cast) (all []ballot1.Cast) {
+// Casts returns ballots as a count takes them.
+func Casts(ballots []Cast) (all []ballot1.Cast) {
 	for _, b := range ballots {
 		all = append(all, ballot1.Cast{Seat: b.Seat.Name, Ballot: b.Value})
 	}
@@ -209,5 +223,5 @@ func casts(ballots []Cast) (all []ballot1.Cast) {
 
 // Poll counts ballots on a document that has no rows.
 func Poll(c *chamber.Chamber, step string, round int, ballots []Cast) ballot1.Tally {
-	return protocol.Count(c, step, ballots, record.Count{Poll: true, Tally: ballot1.Poll(round, casts(ballots))})
+	return protocol.Count(c, step, ballots, record.Count{Poll: true, Tally: ballot1.Poll(round, Casts(ballots))})
 }

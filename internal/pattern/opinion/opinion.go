@@ -18,6 +18,10 @@ var V1 = protocol.Protocol{
 
 func opinion(c *chamber.Chamber) record.Outcome {
 	f := council1.Fuse(c, council1.Plan(c))
+	return sideBySide(c, f, f.Under(c, "Questions for you", "", "QUESTIONS FOR USER"))
+}
+
+func sideBySide(c *chamber.Chamber, f council1.Fused, questions record.Section) record.Outcome {
 	return record.Outcome{
 		Status: record.Done,
 		Headline: []string{
@@ -30,7 +34,7 @@ func opinion(c *chamber.Chamber) record.Outcome {
 			f.Rows("Where plans diverge", f.Diverged),
 			f.Rows("What all agreed on before seeing each other", f.Agreed),
 			f.Under(c, "What would change them", "", "DECISION CRITERIA"),
-			f.Under(c, "Questions for you", "", "QUESTIONS FOR USER"),
+			questions,
 		},
 		Appendix: f.Base(),
 	}
