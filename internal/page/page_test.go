@@ -48,7 +48,7 @@ func TestEveryPatternsPageIsInertAndLinked(t *testing.T) {
 }
 
 func TestMovesAndMotions(t *testing.T) {
-	dir, _ := scripted.Create(t)
+	dir, _ := scripted.Create(t, "--protocol=1")
 	r := (&scripted.Cast{Reply: func(voice int, prompt string) string {
 		reply := demo.Reply(voice, prompt)
 		if voice == 1 && strings.Contains(prompt, "ballot 1X") {

@@ -79,7 +79,8 @@ func TestAKilledDriverAsksNothingTwice(t *testing.T) {
 
 	u.agrees(driver)
 	u.askedOnce(0)
-	for _, a := range u.agents {
+	expect(t, u.agents[0], standin.Started, 2) // its kind is the author's too
+	for _, a := range u.agents[1:] {
 		expect(t, a, standin.Started, 1)
 	}
 }
@@ -144,7 +145,7 @@ func TestADetachedDriverLivesInAPane(t *testing.T) {
 	u.askedOnce(0)
 	id, byLabel := u.workspace()
 	u.WaitFor(byLabel["council orchestrator"], "[exited with 0]")
-	if all := panes(t, u.Server, id); len(all) != 3 {
+	if all := panes(t, u.Server, id); len(all) != 4 { // two researchers, the author and itself
 		t.Errorf("the second orchestrator did not replace the first: %+v", all)
 	}
 }

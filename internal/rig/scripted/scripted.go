@@ -3,6 +3,7 @@
 package scripted
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,6 +44,12 @@ func Main(m *testing.M) {
 // its project. The kinds 0 to 4 are the demo's voices; the first three sit.
 func Create(tb testing.TB, flags ...string) (dir, project string) {
 	tb.Helper()
+	return CreateFor(tb, "", flags...)
+}
+
+// CreateFor is Create with a task in the place of the demo's.
+func CreateFor(tb testing.TB, task string, flags ...string) (dir, project string) {
+	tb.Helper()
 	f := pflag.NewFlagSet("", pflag.PanicOnError)
 	o := config.Bind(f)
 	dir, project = filepath.Join(tb.TempDir(), "run"), tb.TempDir()
@@ -54,7 +61,7 @@ func Create(tb testing.TB, flags ...string) (dir, project string) {
 	for i := range demo.Voices() {
 		o.Kinds[strconv.Itoa(i)] = agent.CommandKind(strconv.Itoa(i), agent.Enforced, "true")
 	}
-	plan, err := launch.Prepare(tb.Context(), launch.Request{Options: o, Task: []byte(demo.Task(o.Pattern)), Scripted: true})
+	plan, err := launch.Prepare(tb.Context(), launch.Request{Options: o, Task: []byte(cmp.Or(task, demo.Task(o.Pattern))), Scripted: true})
 	Must(tb, err)
 	plan.Launch.Cwd = project
 	_, err = memory.Init(project)
@@ -77,6 +84,8 @@ func Must(tb testing.TB, err error) {
 type Cast struct {
 	Reply  func(voice int, prompt string) string // the demo's, if nil
 	Answer map[string]string                     // by checkpoint; any other takes its first choice that is not "stop"
+	// Forgetful seats keep no session, as custom commands do.
+	Forgetful bool
 
 	mu      sync.Mutex
 	Prompts []string
@@ -152,6 +161,6 @@ func (s *seat) Collect(_ context.Context, r agent.Request) (agent.Reply, error) 
 	if !ok {
 		return agent.Reply{}, agent.ErrNoTrace
 	}
-	s.state.Remembers = true
+	s.state.Remembers = !s.cast.Forgetful
 	return agent.Reply{Text: text, Usage: transcript.Usage{Input: 90, Output: 10}}, nil
 }
