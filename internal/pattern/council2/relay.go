@@ -77,9 +77,9 @@ func (s *sitting) sinceLast(reader *chamber.Seat) string {
 	}
 	var responses strings.Builder
 	for _, k := range s.revisions[len(s.revisions)-1].Concerns {
-		whose, recalled := "", inert.Clip(k.Text, 110)
+		whose, recalled := "", inert.Clip(k.Text, 160)
 		if k.By == reader.Name {
-			whose, recalled = " (yours)", inert.Clip(k.Text, 300)
+			whose, recalled = " (yours)", inert.Clip(k.Text, 600)
 		}
 		fmt.Fprintf(&responses, "%s%s %s %s\n%[1]s: %[5]s\n", k.ID, whose, mark(k), s.unnamed(recalled), k.Response)
 	}
@@ -89,20 +89,22 @@ func (s *sitting) sinceLast(reader *chamber.Seat) string {
 
 var sentence = regexp.MustCompile(`[^\n]*?(?:\pL[.!?][*_]*[ \n]|[。！？\n])`)
 
-// changes lists the sentences that a revision added and removed, by their openings: the voter has the new text whole.
+// changes lists the sentences that a revision took out, and how each that it put in opens: the voter has the new text whole.
 func changes(before, after string) string {
-	var b strings.Builder
-	list := func(sign, in, notIn string) {
+	only := func(sign, in, notIn string, most int) (lines string) {
 		for _, s := range sentence.FindAllString(in, -1) {
 			if s = strings.TrimSpace(s); !strings.Contains(notIn, s) {
-				b.WriteString(sign + inert.Clip(s, 60) + "\n")
+				lines += sign + inert.Clip(s, most) + "\n"
 			}
 		}
+		return lines
 	}
-	list("+ ", after, before)
-	list("- ", before, after)
-	if b.Len() > len(after)/3+300 {
-		return "Much of the text was rewritten; read it all again."
+	removed, added, room := only("- ", before, after, 240), only("+ ", after, before, 50), 800+len(after)/4
+	switch {
+	case len(removed+added) <= room:
+		return cmp.Or(removed+added, "No sentence was added or removed.")
+	case len(removed) <= room:
+		return removed + "Much was added; read it all again."
 	}
-	return cmp.Or(b.String(), "No sentence was added or removed.")
+	return "Most of the text was rewritten; read it all again."
 }
