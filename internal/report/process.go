@@ -80,7 +80,7 @@ func process(run *record.Run) []record.Section {
 	times.Table(turns)
 	times.Table(rounds)
 	return []record.Section{
-		tallies, times, saying("Normalisations", run.Normalisations()), saying("Drops", Drops(run)), saying("Deviations", run.Deviations()),
+		tallies, times, saying("Normalisations", run.Normalisations()), saying("Drops", Drops(run)), saying("Deviations", Deviations(run)),
 	}
 }
 

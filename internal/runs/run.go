@@ -117,3 +117,8 @@ func (r *Run) State(key string, into any) error {
 func (r *Run) Result() report.Result {
 	return report.NewResult(r.Dir, r.Run, r.Status(r.driven), r.Load)
 }
+
+// Digest is the run as its views show it.
+func (r *Run) Digest() report.Digest {
+	return report.NewDigest(r.Run, r.Status(r.driven), r.Load)
+}

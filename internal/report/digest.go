@@ -1,0 +1,156 @@
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"council/internal/record"
+)
+
+// A Digest is a run in the order in which it is read: the question, the answer, how far to trust it, what
+// is still the reader's to decide, the evidence and the audit trail. Every view shows this one model.
+// Its text is as it was written, so a view has to make it inert. No section is empty, or in two places.
+type Digest struct {
+	Question string // the whole task
+	Tone     Tone
+	Label    string // the tone in a few words, such as "Agreed" or "Blocked"
+
+	Summary string
+	// Excerpt means that the summary is how the answer opens, so a view that shows the answer next can leave it out.
+	Excerpt bool
+	Answer  []record.Section // with the user's ruling, if there is one
+	Draft   string           // set if the answer is only a draft: a sentence that says how far it has come
+
+	Story      string   // who the researchers are and what happened, in one sentence
+	Before     string   // who agreed before seeing each other; empty if nobody compared them
+	Vote       string   // the last vote; empty if there was none
+	Objections string   // whether anyone objects; empty if nobody was asked
+	Notes      []string // what else bears on trust: drops, a check's result, a scripted run
+
+	Dissents, Open, Reservations, Questions []record.Section
+
+	Evidence []record.Section
+	Audit    []record.Section // votes, timings, deviations, and the appendix
+	Totals   Totals
+}
+
+// NewDigest reads a run that stands at status.
+func NewDigest(run *record.Run, status record.Status, load Loader) Digest {
+	d := Digest{Question: cmp.Or(strings.TrimSpace(load(record.TaskFile)), run.Title), Totals: NewTotals(run)}
+	var o record.Outcome
+	if status.Over() {
+		o = completed(run, *run.Outcome)
+	} else {
+		o, d.Draft = drafted(run, load)
+		o.Independent = independence(run)
+	}
+	for _, s := range filled(o.Sections) {
+		d.place(s)
+	}
+	d.Audit = filled(slices.Concat(process(run), o.Appendix))
+	if d.Summary = o.Summary; d.Summary == "" {
+		d.Summary = opening(d.Answer)
+		d.Excerpt = d.Summary != ""
+	}
+	d.Notes = slices.DeleteFunc(slices.Clone(o.Headline), func(line string) bool { return sameWords(line, o.Summary) })
+	if d.Summary == "" && len(d.Notes) > 0 { // no one text is the answer
+		d.Summary, d.Notes = d.Notes[0], d.Notes[1:]
+	}
+	d.weigh(run, o, status)
+	return d
+}
+
+func (d *Digest) place(s record.Section) {
+	list := &d.Evidence
+	switch s.Role {
+	case record.TheAnswer, record.Ruling:
+		list = &d.Answer
+	case record.Dissent:
+		list = &d.Dissents
+	case record.Open:
+		list = &d.Open
+	case record.Reservation:
+		list = &d.Reservations
+	case record.Questions:
+		list = &d.Questions
+	}
+	*list = append(*list, s)
+}
+
+// Yours is what is left to the reader, apart from the dissents.
+func (d Digest) Yours() []record.Section { return slices.Concat(d.Open, d.Reservations, d.Questions) }
+
+// Trust is the lines that say how far to trust the answer, after the Story.
+func (d Digest) Trust() []string {
+	return slices.DeleteFunc(slices.Concat([]string{d.Before, d.Vote}, d.Notes), func(line string) bool { return line == "" })
+}
+
+func filled(sections []record.Section) []record.Section {
+	return slices.DeleteFunc(slices.Clone(sections), func(s record.Section) bool { return len(s.Blocks) == 0 })
+}
+
+func sameWords(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }
+
+// voices is how many quotes the answer opens with.
+func voices(answer []record.Section) (n int) {
+	if len(answer) > 0 {
+		for _, b := range answer[0].Blocks {
+			if b.Quote != nil {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// opening is the first sentences of an answer that is one text.
+func opening(answer []record.Section) string {
+	if voices(answer) != 1 || answer[0].Blocks[0].Quote == nil {
+		return ""
+	}
+	for paragraph := range strings.SplitSeq(answer[0].Blocks[0].Quote.Text, "\n\n") {
+		line, _, _ := strings.Cut(strings.TrimSpace(paragraph), "\n")
+		if line != "" && !strings.ContainsAny(line[:1], "#|") && !strings.HasPrefix(line, "```") {
+			return sentences(strings.Join(strings.Fields(paragraph), " "), 200)
+		}
+	}
+	return ""
+}
+
+// sentences is text up to the first end of a sentence, outside code and emphasis, after half of about characters.
+func sentences(text string, about int) string {
+	runes := []rune(text)
+	for i := about / 2; i < len(runes)-1; i++ {
+		ends := strings.ContainsRune("。！？", runes[i]) || strings.ContainsRune(".!?", runes[i]) && runes[i+1] == ' '
+		if !ends || strings.HasSuffix(string(runes[i-3:i]), "e.g") || strings.HasSuffix(string(runes[i-3:i]), "i.e") {
+			continue
+		}
+		if head := string(runes[:i+1]); strings.Count(head, "`")%2 == 0 && strings.Count(head, "**")%2 == 0 {
+			return head
+		}
+	}
+	return text
+}
+
+// drafted is the latest draft of a run that has not finished, and how far it has come.
+func drafted(run *record.Run, load Loader) (o record.Outcome, stage string) {
+	for _, step := range slices.Backward(run.Path) {
+		var doc record.Document
+		if json.Unmarshal(run.Steps[step], &doc) != nil || !slices.Contains([]string{"DRAFT", "RESOLUTION", "TASKS"}, doc.Kind) {
+			continue
+		}
+		text := load(doc.Path)
+		if head, answer, ok := strings.Cut(text, "\nANSWER:\n"); ok && doc.Kind == "DRAFT" {
+			o.Summary, text = strings.TrimPrefix(head, "SUMMARY: "), answer
+		}
+		o.Sections = []record.Section{{Title: "The draft", Role: record.TheAnswer}}
+		o.Sections[0].Quote("The author", "", strings.TrimSpace(text))
+		if slices.ContainsFunc(run.LastCount().Ballots, func(id string) bool { return run.Turns[id] != nil && run.Turns[id].Acks == doc.Path }) {
+			return o, "This is a draft. It has been voted on, and may still change."
+		}
+		return o, "This is a draft, not yet voted on."
+	}
+	return o, ""
+}

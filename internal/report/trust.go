@@ -1,0 +1,140 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"council/ballot"
+	"council/internal/record"
+)
+
+// A Tone is what a result means for its reader.
+type Tone string
+
+// The tones.
+const (
+	Good    Tone = "good"
+	Mixed   Tone = "mixed" // there is an answer, and something to weigh against it
+	Bad     Tone = "bad"
+	Pending Tone = "pending"
+)
+
+// weigh says how far to trust the answer.
+func (d *Digest) weigh(run *record.Run, o record.Outcome, status record.Status) {
+	d.Tone, d.Label = d.tone(run, o, status)
+	d.Story = d.story(run, status)
+	if i := o.Independent; i != nil && i.Of > 1 {
+		d.Before = fmt.Sprintf("%d of %d agreed before seeing each other", i.Agreed, i.Of)
+		if i.Agreed < 2 {
+			d.Before = fmt.Sprintf("No two of the %d agreed before seeing each other", i.Of)
+		}
+		if i.ByWording {
+			d.Before += " (compared by wording only, so more may have meant the same)"
+		}
+		d.Before += "."
+	}
+	if last := run.LastCount(); len(last.Votes) > 0 {
+		which := "final"
+		if !status.Over() {
+			which = "latest"
+		}
+		d.Vote = fmt.Sprintf("%d of %d approved in the %s vote", last.Number(ballot.Approved), len(last.Votes), which)
+		if n := len(run.Counts); n > 1 {
+			d.Vote += fmt.Sprintf(" (%d of %d in the first)", run.Counts[0].Number(ballot.Approved), len(run.Counts[0].Votes))
+		}
+		d.Vote += "."
+	}
+	switch {
+	case len(d.Dissents) > 0:
+		d.Objections = "There is dissent, directly under the answer."
+	case status == record.Consensus && len(d.Open) > 0:
+		d.Objections = "Nobody objects, though they would choose differently on some points."
+	case status == record.Consensus && len(d.Reservations) > 0:
+		d.Objections = "Nobody objects; minor concerns remain."
+	case status == record.Consensus:
+		d.Objections = "Nobody objects."
+	}
+	d.Notes = append(d.Notes, Drops(run)...)
+	if run.Scripted {
+		d.Notes = append(d.Notes, Scripted)
+	}
+}
+
+func (d *Digest) tone(run *record.Run, o record.Outcome, status record.Status) (Tone, string) {
+	label := "Finished"
+	if status == record.Consensus {
+		label = "Agreed"
+	}
+	if run.Verdict != nil {
+		label = sentenceCase(run.Verdict.Verdict)
+	}
+	switch {
+	case status == record.Failed:
+		return Bad, "Failed"
+	case status == record.Paused:
+		return Pending, "Paused: waiting for you"
+	case !status.Over():
+		return Pending, "Not finished: " + status.Words()
+	case slices.ContainsFunc(o.Headline, checkFails):
+		return Bad, "The check fails"
+	case status == record.NoConsensus && o.Words(record.Ruling) != "":
+		return Mixed, "No consensus: you decided"
+	case status == record.NoConsensus:
+		return Bad, "No consensus"
+	case o.Short && run.Verdict != nil:
+		return Bad, label
+	case o.Short:
+		return Bad, "Short of what was asked"
+	case run.Verdict != nil && run.Verdict.Verdict != "APPROVED":
+		return Mixed, label
+	case len(d.Dissents) > 0:
+		return Mixed, label + ", with dissent"
+	case len(run.Drops) > 0:
+		return Mixed, label + ", but " + counted(len(run.Drops), "researcher") + " dropped out"
+	case slices.ContainsFunc(o.Headline, caveat):
+		return Mixed, label + ", with a caveat"
+	case status == record.Done && voices(d.Answer) > 1:
+		return Mixed, "No joint answer: the choice is yours"
+	}
+	return Good, label
+}
+
+// story is told from what the record holds, so that it is true of any pattern.
+func (d *Digest) story(run *record.Run, status record.Status) string {
+	who := counted(len(run.Seats()), "AI model")
+	if run.Scripted {
+		who = counted(len(run.Seats()), "scripted stand-in") + " for AI models"
+	}
+	who += " (the researchers, under made-up names)"
+	switch votes := len(run.Counts); {
+	case len(run.Turns) == 0:
+		return "The researchers are AI models, and none has been asked yet."
+	case !status.Over():
+		return who + " began work on this, and have not finished."
+	case votes > 0 && run.Fusion != nil:
+		return who + " each answered alone, then voted on a joint answer in " + counted(votes, "round") + "."
+	case votes > 0:
+		return who + " worked on this, and voted on the result in " + counted(votes, "round") + "."
+	case run.Verdict != nil:
+		return who + " each reviewed this alone, and their verdicts were added up."
+	case voices(d.Answer) > 1:
+		return who + " each gave an answer of their own, and nobody voted."
+	}
+	return who + " worked on this, and nobody voted on the result."
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// sentenceCase lowers a label in capitals, and leaves any other text alone.
+func sentenceCase(s string) string {
+	if runes := []rune(s); len(runes) > 1 && s == strings.ToUpper(s) {
+		return string(runes[0]) + strings.ToLower(string(runes[1:]))
+	}
+	return s
+}
