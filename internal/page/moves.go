@@ -1,131 +1,165 @@
 package page
 
 import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"council/ballot"
 	"council/fusion"
+	"council/internal/form"
 	"council/internal/record"
-	"council/internal/textdiff"
 )
 
-// moves is the picture of how each vote and pick moved: a grid for the votes,
-// and one for each row, with a lane for each seat and a stop for each round.
-type moves struct {
-	Rounds []int
-	Grids  []grid
+// A course is one researcher's way from its plan to its last ballot.
+type course struct {
+	Seat, Plan string
+	Began      string // its plan's recommendation
+	Reversals  []move // on the recommendation
+	Details    []move // on any other point
+	Votes      []vote
 }
 
-type grid struct {
-	Title   string
-	Lanes   []lane
-	Options []fusion.Option
+// A move is a change from one position to another, with the reason that the ballot gives.
+type move struct {
+	Topic, From, To, Why, When, Turn string
+	Whose                            string // the researcher in whose words To is
+	StillAccepts                     bool   // what it moved from
 }
 
-type lane struct {
-	Seat  string
-	Stops []stop
+type vote struct {
+	When, Turn string
+	Stated     ballot.Vote
+	Uncounted  string // why the vote did not count as stated
+	Why        string // for a vote that differs from the one before
 }
 
-type stop struct {
-	Text, Class, Note, Turn string
-	Moved                   bool
-}
-
-func trace(run *record.Run) (m moves) {
-	var seats []string
-	var rows []fusion.Row
-	for _, c := range run.Counts {
-		m.Rounds = append(m.Rounds, c.Round)
-		for _, v := range c.Votes {
-			seats = append(seats, v.Seat)
+func courses(run *record.Run) (all []course) {
+	if run.Fusion == nil || len(run.Counts) == 0 {
+		return nil
+	}
+	rows := slices.Concat(run.Fusion.Agreed, run.Fusion.Diverged)
+	for _, id := range run.Fusion.Plans {
+		if run.Turns[id].Usable() {
+			all = append(all, follow(run, rows, run.Turns[id]))
 		}
-		rows = merged(rows, c.Rows)
 	}
-	slices.Sort(seats)
-	seats = slices.Compact(seats)
-	lanes := func(at func(record.Count, ballot.Counted) stop) (all []lane) {
-		for _, seat := range seats {
-			l := lane{Seat: seat}
-			for round, c := range run.Counts {
-				s := stop{Text: "–", Class: "absent"}
-				if i := slices.IndexFunc(c.Votes, func(v ballot.Counted) bool { return v.Seat == seat }); i >= 0 && i < len(c.Ballots) {
-					s = at(c, c.Votes[i])
-					s.Turn = c.Ballots[i]
-				}
-				s.Moved = round > 0 && s.Text != l.Stops[round-1].Text
-				l.Stops = append(l.Stops, s)
-			}
-			all = append(all, l)
-		}
-		return all
-	}
-	if len(seats) > 0 {
-		m.Grids = []grid{{Title: "Votes", Lanes: lanes(voteStop)}}
-	}
+	slices.SortStableFunc(all, func(a, b course) int { return cmp.Compare(len(b.Reversals), len(a.Reversals)) })
+	return all
+}
+
+func follow(run *record.Run, rows []fusion.Row, plan *record.Turn) course {
+	c, held := course{Seat: plan.Seat, Plan: plan.ID}, map[string][]fusion.Option{}
 	for _, row := range rows {
-		if strings.HasPrefix(row.ID, "A") && len(row.Options) <= 2 {
-			continue // agreed from the start, and never questioned
-		}
-		m.Grids = append(m.Grids, grid{row.ID + " " + row.Topic, lanes(pickStop(row.ID)), row.Options})
-	}
-	return m
-}
-
-// merged keeps every option that a row has ever had.
-func merged(rows, later []fusion.Row) []fusion.Row {
-	for _, row := range later {
-		i := slices.IndexFunc(rows, func(r fusion.Row) bool { return r.ID == row.ID })
-		if i < 0 {
-			i, rows = len(rows), append(rows, fusion.Row{ID: row.ID, Topic: row.Topic})
-		}
-		for _, o := range row.Options {
-			if !slices.ContainsFunc(rows[i].Options, func(had fusion.Option) bool { return had.Letter == o.Letter }) {
-				rows[i].Options = append(rows[i].Options, o)
-			}
+		held[row.ID] = slices.DeleteFunc(slices.Clone(row.Options), func(o fusion.Option) bool { return !slices.Contains(o.Holders, c.Seat) })
+		if recommends(row) && len(held[row.ID]) > 0 {
+			c.Began = wording(held[row.ID][0], c.Seat)
 		}
 	}
-	return rows
-}
-
-func voteStop(_ record.Count, v ballot.Counted) stop {
-	s := stop{Text: map[ballot.Vote]string{ballot.Approved: "✓", ballot.Questioning: "?", ballot.Rejected: "✗"}[v.Vote], Class: strings.ToLower(string(v.Vote))}
-	if s.Note = s.Class; v.Vote != v.Stated {
-		s.Note += "; wrote " + string(v.Stated) + ", but " + strings.Join(v.Reasons, ", and ")
-	}
-	return s
-}
-
-func pickStop(row string) func(record.Count, ballot.Counted) stop {
-	return func(_ record.Count, v ballot.Counted) stop {
-		if v.Picks[row] == "" {
-			return stop{Text: "–", Class: "absent", Note: "no pick"}
-		}
-		return stop{Text: v.Picks[row], Class: "pick-" + v.Picks[row], Note: "accepts " + strings.Join(v.Accepts[row], ", ")}
-	}
-}
-
-// A change is how the motion of one round differs from the one before.
-type change struct {
-	Round int
-	Lines []diffLine
-}
-
-type diffLine struct{ Class, Text string }
-
-func changes(counts []record.Count) (all []change) {
-	before := ""
-	for _, c := range counts {
-		now := c.Voted.String()
-		if now == "" {
+	for _, count := range run.Counts {
+		i := slices.IndexFunc(count.Votes, func(v ballot.Counted) bool { return v.Seat == c.Seat })
+		if i < 0 || i >= len(count.Ballots) {
 			continue
 		}
-		ch := change{Round: c.Round}
-		for line := range strings.Lines(textdiff.Lines(before, now)) {
-			ch.Lines = append(ch.Lines, diffLine{map[byte]string{'-': "removed", '+': "added"}[line[0]], strings.TrimSuffix(line, "\n")})
+		v, turn := count.Votes[i], count.Ballots[i]
+		b := reading(run, turn)
+		c.cast(vote{When: when(count.Round), Turn: turn, Stated: v.Stated, Uncounted: uncounted(v)}, b)
+		for _, row := range orElse(count.Rows, rows) {
+			at := slices.IndexFunc(row.Options, func(o fusion.Option) bool { return o.Letter == v.Picks[row.ID] })
+			if at < 0 {
+				continue
+			}
+			now, was := row.Options[at], held[row.ID]
+			if slices.ContainsFunc(was, func(o fusion.Option) bool { return o.Letter == now.Letter || form.Same(o.Text, now.Text) }) {
+				continue
+			}
+			if held[row.ID] = []fusion.Option{now}; len(was) == 0 {
+				continue // a first opinion on a point is no change of mind
+			}
+			m := move{
+				Topic: row.Topic, From: wording(was[0], c.Seat), To: wording(now, c.Seat), Why: reason(b, row.ID), When: when(count.Round), Turn: turn,
+				StillAccepts: slices.Contains(v.Accepts[row.ID], was[0].Letter),
+			}
+			if len(now.Holders) > 0 && !slices.Contains(now.Holders, c.Seat) {
+				m.Whose = now.Holders[0]
+			}
+			if recommends(row) {
+				c.Reversals = append(c.Reversals, m)
+			} else {
+				c.Details = append(c.Details, m)
+			}
 		}
-		all, before = append(all, ch), now
 	}
-	return all
+	return c
+}
+
+// orElse is a count's own rows, which have the options that ballots added, or the fusion's where it has none.
+func orElse(counted, fused []fusion.Row) []fusion.Row {
+	if len(counted) > 0 {
+		return counted
+	}
+	return fused
+}
+
+// cast adds a vote. Only what the researcher wrote can be a change of its mind, not how that was counted.
+func (c *course) cast(v vote, b ballot.Ballot) {
+	if n := len(c.Votes); n > 0 && c.Votes[n-1].Stated != v.Stated {
+		v.Why = cmp.Or(b.Prose["WHAT CHANGED MY MIND"], b.Prose["WHAT I CONCEDED"])
+		if i := slices.IndexFunc(b.Concerns, func(k ballot.Concern) bool { return k.Blocking }); i >= 0 {
+			v.Why = b.Concerns[i].Text
+		}
+	}
+	c.Votes = append(c.Votes, v)
+}
+
+func uncounted(v ballot.Counted) string {
+	if v.Vote == v.Stated {
+		return ""
+	}
+	return "counted as " + strings.ToLower(string(v.Vote))
+}
+
+func recommends(row fusion.Row) bool { return strings.EqualFold(row.Topic, "recommendation") }
+
+func when(round int) string {
+	if ordinals := []string{"first", "second", "third", "fourth", "fifth"}; round < len(ordinals) {
+		return ordinals[round] + " vote"
+	}
+	return fmt.Sprint("vote ", round+1)
+}
+
+// reading is the ballot of a turn, as its writer last made it clear.
+func reading(run *record.Run, turn string) (b ballot.Ballot) {
+	for _, id := range []string{turn + "-clarified", turn} {
+		if t := run.Turns[id]; t.Usable() && json.Unmarshal(t.Reading, &b) == nil && b.Stated != "" {
+			break
+		}
+	}
+	return b
+}
+
+// wording is an option in one holder's words, the seat's own if it has any. Format 1 joined those of all holders.
+func wording(o fusion.Option, seat string) string {
+	each := strings.Split(o.Text, " // ")
+	if len(each) > len(o.Holders) {
+		return o.Text
+	}
+	if i := slices.Index(o.Holders, seat); i >= 0 && len(each) == len(o.Holders) {
+		return each[i]
+	}
+	return each[0]
+}
+
+var pickedLetter = regexp.MustCompile(`^(?:(?:SWITCH|KEEP|ACCEPT)(?: to)?\s*)?(?:\(?(?:none|[a-z]\d?)\)?)?\s*(?:\(also[^()]*\)\s*)?(?:[-–—:,.，：]+\s*|$)`)
+
+func reason(b ballot.Ballot, row string) (words string) {
+	for _, p := range b.Picks {
+		if p.Row == row {
+			words = pickedLetter.ReplaceAllString(p.Words, "")
+		}
+	}
+	return cmp.Or(words, b.Prose["WHAT CHANGED MY MIND"])
 }

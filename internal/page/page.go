@@ -1,81 +1,128 @@
-// Package page writes a run as one HTML file that is safe to send. It reads
-// nothing under private/, and the page has no script and makes no request.
+// Package page writes a run as one HTML file that is safe to send. It shows nothing
+// from private/ and no path of the sender's, and the page has no script and makes no request.
 package page
 
 import (
 	"bytes"
 	"embed"
 	"html/template"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
-	"council/internal/form"
 	"council/internal/inert"
-	"council/internal/journal"
 	"council/internal/record"
 	"council/internal/report"
 	"council/internal/runs"
 	"council/internal/verify"
 )
 
-//go:embed page.html page.css
+//go:embed parts
 var files embed.FS
 
-// A view is what the template sees.
-type view struct {
-	*record.Run
-	Status   record.Status
-	Headline []string
-	Answer   []record.Section
-	Rest     []record.Section
-	Moves    moves
-	Plans    []*record.Turn
-	Motions  []change
-	Checks   verify.Checks
+// A part is an entry of the contents. Its ID names its template, and it is left out if that writes nothing.
+type part struct {
+	ID, Title string
+	Body      template.HTML
 }
+
+// parts are in the order of the page. The audit trail is last, because it links back to wherever a turn was cited.
+var parts = []part{
+	{ID: "answer", Title: "The answer in full"},
+	{ID: "dissent", Title: "Who objects"},
+	{ID: "yours", Title: "Still yours to decide"},
+	{ID: "moves", Title: "Who changed their mind"},
+	{ID: "revisions", Title: "What the votes changed"},
+	{ID: "evidence", Title: "The evidence"},
+	{ID: "audit", Title: "Audit trail"},
+}
+
+// A view is what the templates see.
+type view struct {
+	report.Digest
+	Run       *record.Run
+	Lang      string
+	Opening   string           // of a question that would fill the first screen
+	Waiting   *record.Question // at which the run is paused
+	Unagreed  bool             // the summary is that of a draft which the vote did not carry
+	Courses   []course
+	Revisions []revision
+	Plans     []*record.Turn
+	Coded     bool // the researchers cite points and ballots by their ids
+	Checks    verify.Checks
+	Parts     []part
+}
+
+var ids = regexp.MustCompile(`\b(?:[CD]\d+|\d[X-Z])\b`)
 
 // Render returns the page of a run, finished or not.
 func Render(r *runs.Run, checks verify.Checks) ([]byte, error) {
-	load := func(path string) string {
-		if strings.HasPrefix(path, journal.Private) {
-			return ""
-		}
-		if text, err := r.Text(path); err == nil {
-			return inert.Text(text)
-		}
-		return inert.Text(r.Load(path)) // damaged, as the checks say
-	}
-	var o record.Outcome
-	if r.Outcome != nil {
-		o = *r.Outcome
-	}
-	v := view{
-		Run: r.Run, Status: r.Result().Status, Headline: report.Headline(r.Run, o), Moves: trace(r.Run), Motions: changes(r.Counts),
-		Checks: slices.DeleteFunc(slices.Clone(checks), func(c verify.Check) bool { return c.Result == verify.Noted && c.Name == "head" }),
-	}
-	for _, s := range report.Sections(r.Run, o) {
-		if s.Role == record.TheAnswer {
-			v.Answer = append(v.Answer, s)
-		} else {
-			v.Rest = append(v.Rest, s)
-		}
-	}
-	if r.Fusion != nil {
-		for _, id := range r.Fusion.Plans {
-			if r.Turns[id].Usable() {
-				v.Plans = append(v.Plans, r.Turns[id])
-			}
-		}
-	}
-	t, err := template.New("page.html").Funcs(template.FuncMap{
-		"load": load, "text": inert.Text, "markdown": markdown, "join": strings.Join, "lower": strings.ToLower,
-		"plan":   func(reply string) string { return (&form.Spec{Ends: []string{"END-OF-PLAN"}}).Read(reply).Without() },
-		"anchor": func(turn string) string { return "turn-" + inert.FileName(turn) },
-	}).ParseFS(files, "*")
+	s := newSource(r)
+	v := s.view()
+	v.Checks = slices.DeleteFunc(slices.Clone(checks), func(c verify.Check) bool { return c.Result == verify.Noted && c.Name == "head" })
+	t, err := template.New("").Funcs(s.funcs()).ParseFS(files, "parts/*")
 	if err != nil {
 		return nil, err
 	}
+	for _, p := range parts {
+		var body strings.Builder
+		s.part = p.Title
+		if err := t.ExecuteTemplate(&body, p.ID, v); err != nil {
+			return nil, err
+		}
+		if p.Body = trusted(strings.TrimSpace(body.String())); p.Body != "" {
+			v.Parts = append(v.Parts, p)
+		}
+		if p.ID != "audit" && p.ID != "evidence" && ids.MatchString(body.String()) {
+			v.Coded = v.Run.Fusion != nil
+		}
+	}
 	var out bytes.Buffer
-	err = t.Execute(&out, v)
+	err = t.ExecuteTemplate(&out, "page.html", v)
 	return out.Bytes(), err
+}
+
+func (s *source) view() view {
+	v := view{Digest: s.Digest(), Run: s.Run.Run, Courses: courses(s.Run.Run), Revisions: s.revisions()}
+	v.Lang = language(v.Question + "\n" + v.Summary + "\n" + record.Outcome{Sections: v.Answer}.Words(record.TheAnswer))
+	v.Opening = opening(s.clean(v.Question))
+	if o := s.Outcome; o != nil {
+		v.Unagreed = o.Status == record.NoConsensus && o.Draft != "" && o.Words(record.Ruling) == ""
+	}
+	if q, ok := s.Pending(); ok {
+		v.Waiting = &q
+	}
+	if s.Fusion != nil {
+		for _, id := range s.Fusion.Plans {
+			if s.Turns[id].Usable() {
+				v.Plans = append(v.Plans, s.Turns[id])
+			}
+		}
+		// The merged document is the plans and their differences again.
+		v.Audit = slices.DeleteFunc(v.Audit, func(a record.Section) bool { return a.Blocks[0].File == s.Fusion.Document })
+	}
+	return v
+}
+
+// The most of a question, in bytes and in lines, that leaves room for the answer on a phone's first screen.
+const (
+	questionBytes = 640
+	questionLines = 6
+)
+
+// opening is how a long question begins, up to the end of a word. It is empty for one that fits.
+func opening(question string) string {
+	lines := strings.Split(question, "\n")
+	if len(question) <= questionBytes && len(lines) <= questionLines {
+		return ""
+	}
+	head := inert.Line(strings.Join(lines[:min(len(lines), questionLines/2)], " "))
+	if len(head) > questionBytes/2 {
+		head = strings.ToValidUTF8(head[:questionBytes/2], "")
+		if end := strings.LastIndexFunc(head, func(r rune) bool { return unicode.IsSpace(r) || r == '。' || r == '、' || r == '，' }); end > 0 {
+			head = head[:end]
+		}
+	}
+	return head + " …"
 }

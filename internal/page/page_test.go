@@ -1,6 +1,8 @@
 package page
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -8,8 +10,12 @@ import (
 	"council/internal/demo"
 	"council/internal/pattern"
 	"council/internal/rig/scripted"
+	"council/internal/runs"
 	"council/internal/verify"
 )
+
+// testdata is found before scripted.Main leaves the directory.
+var testdata, _ = filepath.Abs("testdata")
 
 func TestMain(m *testing.M) { scripted.Main(m) }
 
@@ -35,43 +41,99 @@ func TestEveryPatternsPageIsInertAndLinked(t *testing.T) {
 		if active := regexp.MustCompile(`<(script|img|link rel=s|iframe)|href="[^#d]`).FindString(html); active != "" || !strings.Contains(html, "&lt;script&gt;") {
 			t.Errorf("%s: markup is active (%q), or was dropped", name, active)
 		}
-		links := regexp.MustCompile(`href="#(turn-[^"]*)"`).FindAllStringSubmatch(html, -1)
+		links := regexp.MustCompile(`href="#([^"]*)"`).FindAllStringSubmatch(html, -1)
 		for _, link := range links {
 			if strings.Count(html, ` id="`+link[1]+`"`) != 1 {
 				t.Errorf("%s: %s leads nowhere", name, link[1])
 			}
 		}
-		if _, first, _ := strings.Cut(html, "<section"); len(links) == 0 || !strings.HasPrefix(first, ` class="answer">`) || !strings.Contains(html, ">verified<") {
+		if _, first, _ := strings.Cut(html, "<section"); len(links) == 0 || !strings.HasPrefix(first, ` id="answer">`) || !strings.Contains(html, ">The records are intact<") {
 			t.Errorf("%s: %d links, and the page opens with %.40s", name, len(links), first)
 		}
 	}
 }
 
-func TestMovesAndMotions(t *testing.T) {
-	dir, _ := scripted.Create(t, "--protocol=1")
-	r := (&scripted.Cast{Reply: func(voice int, prompt string) string {
-		reply := demo.Reply(voice, prompt)
-		if voice == 1 && strings.Contains(prompt, "ballot 1X") {
-			reply = regexp.MustCompile(`D2: .*`).ReplaceAllString(reply, "D2: SYNTHESIZE expiry: 60 s, with jitter")
-		}
-		if strings.Contains(prompt, "ballot 2X") {
-			reply = regexp.MustCompile(`D2: .*`).ReplaceAllString(reply, "D2: SWITCH c")
-		}
-		return reply
-	}}).Drive(t, dir, nil)
-	var lanes []string
-	for _, l := range trace(r.Run).Grids[2].Lanes {
-		lane := ""
-		for _, s := range l.Stops[1:3] {
-			lane += map[bool]string{true: "→"}[s.Moved] + s.Text
-		}
-		lanes = append(lanes, lane)
+// stored opens a run that had a real model in each seat. Its prompts and private/ are left out.
+func stored(t *testing.T, name string) *runs.Run {
+	t.Helper()
+	r, err := runs.Read(filepath.Join(testdata, name))
+	scripted.Must(t, err)
+	return r
+}
+
+func pageOf(t *testing.T, r *runs.Run, checks ...verify.Check) string {
+	t.Helper()
+	html, err := Render(r, checks)
+	scripted.Must(t, err)
+	return string(html)
+}
+
+func TestTheTopFollowsTheResult(t *testing.T) {
+	rejecting := func(voice int, prompt string) string {
+		return strings.ReplaceAll(demo.Reply(voice, prompt), "VOTE: APPROVED", "VOTE: REJECTED")
 	}
-	if got := strings.Join(lanes, " "); strings.Count(got, "→cc") != 1 || strings.Count(got, "→c") != 3 {
-		t.Errorf("the picks on D2 moved as %s", got)
+	for _, c := range []struct {
+		name  string
+		flags []string
+		cast  *scripted.Cast
+		want  []string
+	}{
+		{"agreed", nil, &scripted.Cast{}, []string{`<body class="good">`, "<strong>Agreed<", "Nobody objects"}},
+		{"split", []string{"--rounds=1"}, &scripted.Cast{Reply: rejecting, Answer: map[string]string{"round-limit": "stop", "stalled": "stop"}}, []string{`<body class="bad">`, "<strong>No consensus<", "which was not agreed", `href="#dissent"`}},
+		{"check", []string{"--pattern=collaborate", "--check=false"}, &scripted.Cast{}, []string{`<body class="bad">`, "The check fails"}},
+	} {
+		dir, _ := scripted.Create(t, c.flags...)
+		html := pageOf(t, c.cast.Drive(t, dir, nil))
+		top, _, _ := strings.Cut(html, "</header>")
+		for _, want := range c.want {
+			if !strings.Contains(top, want) {
+				t.Errorf("%s: the top lacks %s", c.name, want)
+			}
+		}
 	}
-	all := changes(r.Counts)
-	if last := all[len(all)-1].Lines; len(last) != 2 || last[0].Class != "removed" || !strings.HasSuffix(last[1].Text, "with jitter") {
-		t.Errorf("the last motion changed by %v", last)
+	top, _, _ := strings.Cut(pageOf(t, stored(t, "colo"), verify.Check{Name: "files", Result: verify.Failed}), "</header>")
+	if !strings.Contains(top, "The records are not intact") {
+		t.Error("the top is silent about damaged records")
+	}
+}
+
+func TestNoPathOfTheSender(t *testing.T) {
+	elsewhere := t.TempDir()
+	artifact := filepath.Join(elsewhere, "notes.txt")
+	scripted.Must(t, os.WriteFile(artifact, []byte("a note\n"), 0o600))
+	for _, name := range pattern.Names() {
+		dir, project := scripted.Create(t, "--pattern", name, "--artifact", artifact)
+		html := pageOf(t, (&scripted.Cast{}).Drive(t, dir, nil), verify.Run(dir, "")...)
+		for _, path := range []string{dir, project, elsewhere} {
+			if at := strings.Index(html, path); at >= 0 {
+				t.Errorf("%s: the page has %s", name, html[at-40:at+len(path)])
+			}
+		}
+		if !strings.Contains(html, "…/notes.txt") {
+			t.Errorf("%s: the artifact has lost its name", name)
+		}
+	}
+	hide := hider(map[string]string{"/home/al": "~", "/home/al/app-run": "[worktree]", "/app": "[project]"})
+	if got := hide("/home/al/x /home/alice a/home/al/app-run/y src/app /app."); got != "~/x /home/alice a[worktree]/y src/app [project]." {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestALongQuestionIsWholeBehindItsOpening(t *testing.T) {
+	dir, _ := scripted.CreateFor(t, strings.Repeat("Which cache? ", 80)+"The end.")
+	top, _, _ := strings.Cut(pageOf(t, (&scripted.Cast{}).Drive(t, dir, nil)), "</header>")
+	if !regexp.MustCompile(`(Which|cache\?) …</h1>(?s:.*)The end\.(?s:.*)class="print(?s:.*)The end\.`).MatchString(top) {
+		t.Errorf("the top is %s", top[strings.Index(top, "<header"):])
+	}
+}
+
+func TestLanguage(t *testing.T) {
+	for text, want := range map[string]string{
+		"Is it safe to run VACUUM FULL on the table named 注文?": "en", "SQL Serverの夜間バッチが遅い。": "ja", "我们应该迁移 Django 吗？": "zh",
+		"Redis를 써야 할까요?": "ko", "Sollen wir die Datenbank mit einem Cache entlasten?": "de", "Нужен ли нам Redis?": "ru", "": "en",
+	} {
+		if got := language(text); got != want {
+			t.Errorf("%s is %s", text, got)
+		}
 	}
 }

@@ -1,4 +1,4 @@
-// Package textdiff shows how two texts differ, line by line.
+// Package textdiff shows how two texts differ, line by line or word by word.
 package textdiff
 
 import (

@@ -1,0 +1,58 @@
+package page
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"council/internal/runs"
+)
+
+// places maps each path of the sender's that the run knows to what the page says instead.
+func places(r *runs.Run) map[string]string {
+	known := map[string]string{}
+	for _, a := range r.Attachments {
+		if path.IsAbs(a.Name) || strings.HasPrefix(a.Name, "../") || strings.HasPrefix(a.Name, "~") {
+			dir, name := path.Split(a.Name)
+			known[a.Name] = "…/" + name
+			if strings.Count(dir, "/") > 2 { // /etc and /tmp are nobody's
+				known[strings.TrimSuffix(dir, "/")] = "…"
+			}
+		}
+	}
+	// Each of these may be missing, as in a copy without private/, and then has nothing to hide.
+	launch, _ := r.Launch()
+	home, _ := os.UserHomeDir()
+	var target struct{ Dir, Root string }
+	_ = json.Unmarshal(r.Steps["target"], &target)
+	known[home], known[r.Dir], known[launch.Scratch], known[launch.Output] = "~", "[run]", "[scratch]", "[output]"
+	known[launch.Cwd], known[target.Dir] = "[project]", "[project]"
+	if target.Root != "" {
+		delete(known, target.Dir)
+		known[target.Root] = "[worktree]"
+	}
+	maps.DeleteFunc(known, func(p, _ string) bool { return len(p) < 2 || !strings.Contains(p, "/") })
+	return known
+}
+
+// hider returns a function that replaces those paths wherever they stand whole, the longest first.
+func hider(known map[string]string) func(string) string {
+	if len(known) == 0 {
+		return func(text string) string { return text }
+	}
+	paths := slices.SortedFunc(maps.Keys(known), func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	for i, p := range paths {
+		paths[i] = regexp.QuoteMeta(p)
+	}
+	// A match with a letter on either side is another name: /home/al is not in /home/alice, nor /app in src/app.
+	// A diff's a/ and b/ are no such letters.
+	find := regexp.MustCompile(`(?:[A-Za-z0-9]{2})?(?:` + strings.Join(paths, "|") + `)(?:-?[A-Za-z0-9])?`)
+	return func(text string) string {
+		return find.ReplaceAllStringFunc(text, func(found string) string { return cmp.Or(known[found], found) })
+	}
+}

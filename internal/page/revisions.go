@@ -1,0 +1,162 @@
+package page
+
+import (
+	"encoding/json"
+	"fmt"
+	"html"
+	"html/template"
+	"regexp"
+	"slices"
+	"strings"
+
+	"council/ballot"
+	"council/internal/markup"
+	"council/internal/record"
+	"council/internal/textdiff"
+)
+
+// A revision is one change to the text that was voted on, and the concerns that led to it.
+type revision struct {
+	Title, Turn string
+	Concerns    []record.Concern
+	Answered    bool // the record has the author's responses
+	Lines       []template.HTML
+}
+
+// Applied is how many concerns the author took up.
+func (r revision) Applied() int {
+	return len(slices.DeleteFunc(slices.Clone(r.Concerns), func(c record.Concern) bool { return !c.Applied }))
+}
+
+var disposal = regexp.MustCompile(`^\W*(?:APPLIED|DECLINED)[*_]*[\s:.,–—-]*`)
+
+// response is what the author said of a concern, beyond whether it was applied.
+func response(c record.Concern) string { return disposal.ReplaceAllString(c.Response, "") }
+
+func (s *source) revisions() (all []revision) {
+	if s.Outcome != nil {
+		for _, r := range s.Outcome.Revisions {
+			title := after(r.Round)
+			if r.Decided {
+				title = "After your decision"
+			}
+			all = append(all, revision{title, r.Turn, r.Concerns, true, changedLines(draftText(s.load(r.From)), draftText(s.load(r.To)))})
+		}
+	}
+	// Where ballots pick from rows, what they change is the list of decisions, and nobody responds.
+	for i := 1; i < len(s.Counts); i++ {
+		was, now := s.Counts[i-1], s.Counts[i]
+		if lines := changedLines(s.clean(decisions(s.proposed(i-1))), s.clean(decisions(now.Voted))); len(lines) > 0 {
+			all = append(all, revision{Title: after(was.Round), Concerns: s.concerns(was), Lines: lines})
+		}
+	}
+	if s.Outcome == nil || len(s.Outcome.Revisions) == 0 {
+		all = append(all, s.rewrites()...)
+	}
+	return all
+}
+
+// rewrites compares the versions of a written answer where no outcome lists them: in format 1, and before a run ends.
+func (s *source) rewrites() (all []revision) {
+	var before string
+	for _, step := range s.Path {
+		var doc record.Document
+		if json.Unmarshal(s.Steps[step], &doc) != nil || doc.Kind != "DRAFT" && doc.Kind != "RESOLUTION" {
+			continue
+		}
+		now := draftText(s.load(doc.Path))
+		if before != "" {
+			all = append(all, revision{Title: fmt.Sprint("Version ", len(all)+2, " of the written answer"), Lines: changedLines(before, now)})
+		}
+		before = now
+	}
+	return all
+}
+
+// proposed is the motion that a count voted on. That of the first is made by its own ballots, so the rows that they added are left out.
+func (s *source) proposed(count int) ballot.Motion {
+	return slices.DeleteFunc(slices.Clone(s.Counts[count].Voted), func(c ballot.Clause) bool { return count == 0 && strings.HasPrefix(c.Row, "C") })
+}
+
+func after(round int) string {
+	name := when(round)
+	if strings.HasSuffix(name, " vote") {
+		return "After the " + name
+	}
+	return "After " + name
+}
+
+func (s *source) concerns(c record.Count) (all []record.Concern) {
+	for i, turn := range c.Ballots[:min(len(c.Ballots), len(c.Votes))] {
+		for _, k := range reading(s.Run.Run, turn).Concerns {
+			all = append(all, record.Concern{By: c.Votes[i].Seat, Turn: turn, Blocking: k.Blocking, Text: k.Text})
+		}
+	}
+	return all
+}
+
+func decisions(m ballot.Motion) string {
+	var b strings.Builder
+	for _, c := range m {
+		text := wording(c.Option, "")
+		if !strings.HasPrefix(text, c.Topic) {
+			text = c.Topic + ": " + text
+		}
+		fmt.Fprintln(&b, text)
+	}
+	return b.String()
+}
+
+// draftText is a draft less the labels of its form.
+func draftText(draft string) string {
+	return strings.Replace(strings.TrimPrefix(draft, "SUMMARY: "), "\nANSWER:\n", "\n", 1)
+}
+
+// prose is text as it reads, without the marks that would clutter a diff. Code stays as it is.
+func prose(text string) string {
+	var b strings.Builder
+	fenced := false
+	for line := range strings.Lines(text) {
+		switch bare := strings.TrimSpace(line); {
+		case strings.HasPrefix(bare, "```"):
+			fenced = !fenced
+		case fenced:
+			b.WriteString(line)
+		case bare == "" || ruleLine.MatchString(bare):
+		case strings.HasPrefix(bare, "|"):
+			b.WriteString(markup.Plain(strings.TrimSpace(strings.Join(cells(bare), "·"))) + "\n")
+		case strings.HasPrefix(strings.TrimLeft(bare, "#"), " "):
+			b.WriteString(markup.Plain(strings.TrimLeft(bare, "# ")) + "\n")
+		default:
+			b.WriteString(markup.Plain(bare) + "\n")
+		}
+	}
+	return b.String()
+}
+
+// changedLines returns the paragraphs that differ, with the words removed and added marked in each.
+func changedLines(before, after string) (lines []template.HTML) {
+	var line strings.Builder
+	touched := false
+	for _, p := range append(textdiff.Words(prose(before), prose(after)), textdiff.Piece{Same: "\n"}) {
+		for _, part := range [][2]string{{"del", p.Removed}, {"ins", p.Added}, {"", p.Same}} {
+			for text := range strings.Lines(part[1]) {
+				text, ends := strings.CutSuffix(text, "\n")
+				if marked := part[0] != "" && strings.TrimSpace(text) != ""; marked {
+					fmt.Fprintf(&line, "<%s>%s</%[1]s>", part[0], html.EscapeString(text))
+					touched = true
+				} else {
+					line.WriteString(html.EscapeString(text))
+				}
+				if ends {
+					if touched {
+						lines = append(lines, trusted(line.String()))
+					}
+					line.Reset()
+					touched = false
+				}
+			}
+		}
+	}
+	return lines
+}

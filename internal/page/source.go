@@ -1,0 +1,104 @@
+package page
+
+import (
+	"fmt"
+	"html"
+	"html/template"
+	"regexp"
+	"slices"
+	"strings"
+
+	"council/internal/form"
+	"council/internal/inert"
+	"council/internal/journal"
+	"council/internal/markup"
+	"council/internal/record"
+	"council/internal/runs"
+)
+
+// A source gives the templates a run's text, all of it through clean.
+type source struct {
+	*runs.Run
+	hide  func(string) string
+	part  string                // the title of the one being written
+	cited map[string][]citation // by turn
+}
+
+// A citation is the first link to a turn from one part of the page.
+type citation struct{ ID, Part string }
+
+func newSource(r *runs.Run) *source {
+	return &source{Run: r, hide: hider(places(r)), cited: map[string][]citation{}}
+}
+
+func (s *source) clean(text string) string { return inert.Text(s.hide(text)) }
+
+func (s *source) load(path string) string {
+	if strings.HasPrefix(path, journal.Private) {
+		return ""
+	}
+	if text, err := s.Text(path); err == nil {
+		return s.clean(text)
+	}
+	return s.clean(s.Load(path)) // damaged, as the checks say
+}
+
+// trusted marks HTML that this package wrote, with all other text escaped.
+func trusted(markup string) template.HTML { return template.HTML(markup) } //nolint:gosec // as said
+
+var severity = regexp.MustCompile(`(?i)^\[(?:minor|blocking)\]\s*`)
+
+func (s *source) funcs() template.FuncMap {
+	return template.FuncMap{
+		"load": s.load, "text": s.clean, "anchor": anchor, "table": s.table, "wording": wording, "response": response, "aside": aside,
+		"markdown": func(text string) template.HTML { return trusted(markdown(s.clean(text))) },
+		"inline":   func(text string) template.HTML { return trusted(inline(s.clean(text))) },
+		"title":    func(text string) string { return inert.Line(markup.Plain(s.clean(text))) },
+		"cite": func(turn, label string) template.HTML {
+			return trusted(s.cite(turn, html.EscapeString(s.clean(label))))
+		},
+		"cited":    func(turn string) []citation { return s.cited[turn] },
+		"lower":    func(v any) string { return strings.ToLower(fmt.Sprint(v)) },
+		"join":     strings.Join,
+		"unmarked": func(concern string) string { return severity.ReplaceAllString(concern, "") },
+		"plan":     func(reply string) string { return (&form.Spec{Ends: []string{"END-OF-PLAN"}}).Read(reply).Without() },
+	}
+}
+
+// aside reports whether a section is minor concerns, and so long that they would bury what matters more.
+func aside(s record.Section) bool {
+	return s.Role == record.Reservation && form.Words(record.Outcome{Sections: []record.Section{s}}.Words(s.Role)) > 200
+}
+
+func anchor(turn string) string { return "turn-" + inert.FileName(turn) }
+
+// cite links label, which is HTML, to a turn, and notes the way back.
+func (s *source) cite(turn, label string) string {
+	if s.Turns[turn] == nil {
+		return label
+	}
+	id := ""
+	if !slices.ContainsFunc(s.cited[turn], func(c citation) bool { return c.Part == s.part }) {
+		c := citation{fmt.Sprintf("from-%s-%d", anchor(turn), len(s.cited[turn])), s.part}
+		s.cited[turn], id = append(s.cited[turn], c), ` id="`+c.ID+`"`
+	}
+	return fmt.Sprintf(`<a%s href="#%s">%s</a>`, id, anchor(turn), label)
+}
+
+func (s *source) table(t record.Table) template.HTML {
+	var rows [][]string
+	for _, r := range t.Rows {
+		var row []string
+		for i, cell := range r.Cells {
+			if cell = s.clean(cell); i == 0 {
+				row = append(row, s.cite(r.Turn, inline(cell)))
+			} else if strings.Contains(cell, "\n") {
+				row = append(row, markdown(cell))
+			} else {
+				row = append(row, inline(cell))
+			}
+		}
+		rows = append(rows, row)
+	}
+	return trusted(table(t.Head, rows))
+}
