@@ -18,6 +18,7 @@ import (
 type course struct {
 	Seat, Plan string
 	Began      string // its plan's recommendation
+	Kept       bool   // unless reversed: a ballot of its own picked it, or there was no other
 	Reversals  []move // on the recommendation
 	Details    []move // on any other point
 	Votes      []vote
@@ -57,6 +58,7 @@ func follow(run *record.Run, rows []fusion.Row, plan *record.Turn) course {
 		held[row.ID] = slices.DeleteFunc(slices.Clone(row.Options), func(o fusion.Option) bool { return !slices.Contains(o.Holders, c.Seat) })
 		if recommends(row) && len(held[row.ID]) > 0 {
 			c.Began = wording(held[row.ID][0], c.Seat)
+			c.Kept = !slices.ContainsFunc(run.Fusion.Diverged, recommends)
 		}
 	}
 	for _, count := range run.Counts {
@@ -72,6 +74,7 @@ func follow(run *record.Run, rows []fusion.Row, plan *record.Turn) course {
 			if at < 0 {
 				continue
 			}
+			c.Kept = c.Kept || recommends(row) && c.Began != ""
 			now, was := row.Options[at], held[row.ID]
 			if slices.ContainsFunc(was, func(o fusion.Option) bool { return o.Letter == now.Letter || form.Same(o.Text, now.Text) }) {
 				continue

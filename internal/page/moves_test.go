@@ -26,7 +26,7 @@ func TestTheOneReversalIsFoundWithItsReason(t *testing.T) {
 			}
 		}
 		for _, c := range all[1:] {
-			if c.Votes[0].Stated != c.Votes[1].Stated || c.Votes[1].Why != "" || c.Began == "" {
+			if c.Votes[0].Stated != c.Votes[1].Stated || c.Votes[1].Why != "" || !c.Kept {
 				t.Errorf("%s: %s never moved, but has %+v", name, c.Seat, c.Votes)
 			}
 		}

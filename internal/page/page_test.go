@@ -2,6 +2,7 @@ package page
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -103,8 +104,14 @@ func TestNoPathOfTheSender(t *testing.T) {
 	scripted.Must(t, os.WriteFile(artifact, []byte("a note\n"), 0o600))
 	for _, name := range pattern.Names() {
 		dir, project := scripted.Create(t, "--pattern", name, "--artifact", artifact)
+		for _, args := range []string{"init -q", "-c user.name=test -c user.email=test@example.invalid commit -q --allow-empty -m start"} {
+			scripted.Must(t, exec.Command("git", append([]string{"-C", project}, strings.Fields(args)...)...).Run())
+		}
 		html := pageOf(t, (&scripted.Cast{}).Drive(t, dir, nil), verify.Run(dir, "")...)
-		for _, path := range []string{dir, project, elsewhere} {
+		if name == "collaborate" && !strings.Contains(html, "The changes are in [worktree]") {
+			t.Error("the worktree is not named")
+		}
+		for _, path := range []string{dir, project, elsewhere, filepath.Dir(filepath.Dir(elsewhere)) + "/scripted-"} {
 			if at := strings.Index(html, path); at >= 0 {
 				t.Errorf("%s: the page has %s", name, html[at-40:at+len(path)])
 			}
