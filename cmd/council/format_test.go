@@ -63,7 +63,7 @@ func TestFormat1Runs(t *testing.T) {
 					t.Errorf("%s: %s, want %s", verb, got.Status, status)
 				}
 			}
-			if shown, page := u.output("show", dir), u.output("export", dir, "-o", "-"); !strings.Contains(shown, "Time and tokens") || !strings.Contains(page, ">verified<") {
+			if shown, page := u.output("show", dir), u.output("export", dir, "-o", "-"); !strings.Contains(shown, "Time and tokens") || !strings.Contains(page, ">The records are intact<") {
 				t.Errorf("show printed %.200q, and export %.200q", shown, page)
 			}
 			if revealed := u.output("reveal", dir); !strings.Contains(revealed, " ann ") {
