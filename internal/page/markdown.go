@@ -49,7 +49,7 @@ func (u unless) Open(parent ast.Node, r text.Reader, c parser.Context) (ast.Node
 func markdown(said string) string {
 	w := writer{source: []byte(unlazy(said))}
 	w.children(blocks.Parse(text.NewReader(w.source)))
-	return w.String()
+	return w.out.String()
 }
 
 // unlazy ends a list or a quotation at a line that is not indented. CommonMark would
@@ -75,7 +75,7 @@ func unlazy(said string) string {
 }
 
 type writer struct {
-	strings.Builder
+	out    strings.Builder
 	source []byte
 }
 
@@ -86,9 +86,9 @@ func (w *writer) children(n ast.Node) {
 }
 
 func (w *writer) within(tag, attributes string, n ast.Node) {
-	w.WriteString("<" + tag + attributes + ">")
+	w.out.WriteString("<" + tag + attributes + ">")
 	w.children(n)
-	w.WriteString("</" + tag + ">")
+	w.out.WriteString("</" + tag + ">")
 }
 
 func (w *writer) block(n ast.Node) {
@@ -101,9 +101,9 @@ func (w *writer) block(n ast.Node) {
 	case *ast.Blockquote:
 		w.within("blockquote", "", n)
 	case *ast.Heading: // below the page's own headings, whatever its level
-		w.WriteString("<h4>" + inline(own) + "</h4>")
+		w.out.WriteString("<h4>" + inline(own) + "</h4>")
 	case *ast.CodeBlock, *ast.FencedCodeBlock:
-		w.WriteString("<pre><code>" + html.EscapeString(own) + "</code></pre>")
+		w.out.WriteString("<pre><code>" + html.EscapeString(own) + "</code></pre>")
 	default:
 		w.paragraph(strings.Split(strings.TrimSpace(own), "\n"))
 	}
@@ -129,10 +129,10 @@ func (w *writer) paragraph(lines []string) {
 	for len(lines) > 0 {
 		from, to := findTable(lines)
 		if from > 0 {
-			w.WriteString("<p>" + inline(strings.Join(lines[:from], "\n")) + "</p>")
+			w.out.WriteString("<p>" + inline(strings.Join(lines[:from], "\n")) + "</p>")
 		}
 		if to > from {
-			w.WriteString(pipeTable(lines[from:to]))
+			w.out.WriteString(pipeTable(lines[from:to]))
 		}
 		lines = lines[to:]
 	}

@@ -130,7 +130,7 @@ func TestALongQuestionIsWholeBehindItsOpening(t *testing.T) {
 	dir, _ := scripted.CreateFor(t, strings.Repeat("Which cache? ", 80)+"The end.")
 	top, _, _ := strings.Cut(pageOf(t, (&scripted.Cast{}).Drive(t, dir, nil)), "</header>")
 	if !regexp.MustCompile(`(Which|cache\?) …</h1>(?s:.*)The end\.(?s:.*)class="print(?s:.*)The end\.`).MatchString(top) {
-		t.Errorf("the top is %s", top[strings.Index(top, "<header"):])
+		t.Errorf("the top is %s", top)
 	}
 }
 
