@@ -52,7 +52,7 @@ func printPreview(v *driver.Preview, asJSON bool) error {
 		return printJSON(v)
 	}
 	out := stdout()
-	out.Printf("%s", v.Summary)
+	out.Printf("%s\n%s", v.Summary, v.Estimate)
 	for _, notice := range v.Notices {
 		out.Warn(notice)
 	}

@@ -8,16 +8,22 @@ import (
 	"council/transcript"
 )
 
-// An Event is progress, for display. It has one of Phase, Seat, Count and Notice.
+// An Event is progress, for display. It has one of Phase, Seat, Plans, Author, Count and Notice.
 type Event struct {
 	Phase  string
 	Seat   string
 	State  SeatState
-	Words  string // State, with its cause or its time, for people
-	Tokens int    // Seat's total so far
+	Words  string           // State, with its cause or its time, for people
+	Tokens int              // Seat's total so far
+	Total  transcript.Usage // the run's so far, with Seat
+	Plans  []Recommendation // once all are in
+	Author string           // the seat that writes the answer
 	Count  *record.Count
 	Notice string
 }
+
+// A Recommendation is what one seat's plan comes to.
+type Recommendation struct{ Seat, Text string }
 
 // A SeatState is what a seat is doing.
 type SeatState int
@@ -55,5 +61,6 @@ func (c *Chamber) Announce(text string) { c.Show(Event{Notice: text}) }
 
 func (c *Chamber) showSeat(s *Seat, state SeatState, words string) {
 	used := locked(c, func() transcript.Usage { return c.log.Usage(s.Name) })
-	c.Show(Event{Seat: s.Name, State: state, Words: words, Tokens: used.Input + used.Output})
+	total := locked(c, func() transcript.Usage { return c.log.Usage("") })
+	c.Show(Event{Seat: s.Name, State: state, Words: words, Tokens: used.Input + used.Output, Total: total})
 }

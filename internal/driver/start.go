@@ -162,6 +162,9 @@ func (s *start) launch(ctx context.Context, r launch.Request) (Standing, error) 
 		out.Warn(warning)
 	}
 	out.Say(plan.Summary())
+	if !r.Scripted {
+		out.Say(plan.Estimate().String())
+	}
 	run, err := plan.Create()
 	if err != nil {
 		return Standing{}, err

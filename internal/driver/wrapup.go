@@ -25,10 +25,15 @@ func (d Driver) WrapUp(ctx context.Context, s Standing) {
 	if open {
 		q.Choices = append(q.Choices, record.Choice{Name: "close", Means: "close this run's workspace"})
 	}
-	q.Choices = append(q.Choices, record.Choice{Name: "publish", Means: "export one HTML page that is safe to send"})
+	q.Choices = append(q.Choices, record.Choice{Name: "publish", Means: "export one HTML page that is safe to send"},
+		record.Choice{Name: "read", Means: "read the whole report, with the plans and the votes"})
 	var a record.Answer
 	if d.present() && !d.Yes && (open || !r.Scripted) {
 		a, _ = out.Checkpoint(ctx, q) // leaving the question keeps everything
+	}
+	for a.Choice == "read" {
+		out.Paged(func() { out.Report(r) })
+		a, _ = out.Checkpoint(ctx, q)
 	}
 	var said string
 	switch a.Choice {
@@ -36,7 +41,7 @@ func (d Driver) WrapUp(ctx context.Context, s Standing) {
 		open = false
 		said, err = closeRun(ctx, r)
 	case "publish":
-		said, err = d.Export(r, "")
+		said, err = d.Export(r, HTML, "")
 	}
 	if said != "" {
 		out.Printf("%s", said)

@@ -17,6 +17,7 @@ type Preview struct {
 	Settings    record.Settings `json:"settings"`
 	Seats       []PreviewSeat   `json:"seats"`
 	Calls       int             `json:"calls"`
+	Estimate    Estimate        `json:"estimate"`
 	Notices     []string        `json:"notices"`
 	FirstPrompt string          `json:"first_prompt"`
 }
@@ -33,7 +34,7 @@ type PreviewSeat struct {
 // Preview plays the run up to its first prompt, in a directory that it then removes.
 func (p Plan) Preview(ctx context.Context) (v Preview, err error) {
 	s := p.Start.Settings
-	v = Preview{Pattern: s.Pattern, Summary: p.Summary(), Settings: s, Calls: p.Calls(), Seats: []PreviewSeat{}, Notices: append([]string{}, p.Warnings...)}
+	v = Preview{Pattern: s.Pattern, Summary: p.Summary(), Settings: s, Calls: p.Calls(), Estimate: p.Estimate(), Seats: []PreviewSeat{}, Notices: append([]string{}, p.Warnings...)}
 	dir, err := os.MkdirTemp("", "council-dry-run-")
 	if err != nil {
 		return v, err

@@ -64,7 +64,7 @@ func (p *Plan) defaults(kinds map[string]agent.Kind) (names []string, err error)
 		if slices.Contains(installed, name) {
 			names = append(names, name)
 		} else {
-			p.warn(name+" is not installed, so it is left out.", "A default researcher is not installed, and was left out.")
+			p.warn(name+" is not installed, so it is left out.", "")
 		}
 	}
 	switch len(names) {

@@ -146,6 +146,15 @@ type Row struct {
 // Add appends a row.
 func (t *Table) Add(turn string, cells ...string) { t.Rows = append(t.Rows, Row{cells, turn}) }
 
+// Grid is the head and then each row's cells.
+func (t *Table) Grid() [][]string {
+	rows := [][]string{t.Head}
+	for _, r := range t.Rows {
+		rows = append(rows, r.Cells)
+	}
+	return rows
+}
+
 // Say adds the engine's words.
 func (s *Section) Say(text string) { s.Blocks = append(s.Blocks, Block{Text: text}) }
 

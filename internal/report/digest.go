@@ -31,9 +31,10 @@ type Digest struct {
 
 	Dissents, Open, Reservations, Questions []record.Section
 
-	Evidence []record.Section
-	Audit    []record.Section // votes, timings, deviations, and the appendix
-	Totals   Totals
+	Revisions []record.Revision
+	Evidence  []record.Section
+	Audit     []record.Section // votes, timings, deviations, and the appendix
+	Totals    Totals
 }
 
 // NewDigest reads a run that stands at status.
@@ -49,7 +50,7 @@ func NewDigest(run *record.Run, status record.Status, load Loader) Digest {
 	for _, s := range filled(o.Sections) {
 		d.place(s)
 	}
-	d.Audit = filled(slices.Concat(process(run), o.Appendix))
+	d.Revisions, d.Audit = o.Revisions, filled(slices.Concat(process(run), o.Appendix))
 	if d.Summary = o.Summary; d.Summary == "" {
 		d.Summary = opening(d.Answer)
 		d.Excerpt = d.Summary != ""
@@ -105,9 +106,14 @@ func voices(answer []record.Section) (n int) {
 	return n
 }
 
+// OneVoice reports whether s is an answer by one author, which is shown as the text itself and not as a quotation.
+func OneVoice(s record.Section) bool {
+	return s.Role == record.TheAnswer && voices([]record.Section{s}) == 1 && s.Blocks[0].Quote != nil
+}
+
 // opening is the first sentences of an answer that is one text.
 func opening(answer []record.Section) string {
-	if voices(answer) != 1 || answer[0].Blocks[0].Quote == nil {
+	if len(answer) == 0 || !OneVoice(answer[0]) {
 		return ""
 	}
 	for paragraph := range strings.SplitSeq(answer[0].Blocks[0].Quote.Text, "\n\n") {

@@ -2,84 +2,83 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"council/internal/inert"
+	"council/internal/prose"
 	"council/internal/record"
 )
 
 // A Loader returns a file of the run, or "" if it cannot.
 type Loader func(path string) string
 
-// Markdown is the report. Its links are relative to the run directory.
-func Markdown(run *record.Run, o record.Outcome, load Loader) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "# Council report: %s\n\n", inert.Cell(run.Title))
-	for _, line := range Headline(run, o) {
-		b.WriteString("- " + inert.Cell(line) + "\n")
+// A document is Markdown being written. Its own headings are of the first three levels, which no quoted text can make.
+type document struct {
+	strings.Builder
+	run  *record.Run
+	load Loader
+	root string // the way to the run directory, such as "./"; if it is empty, nothing is a link
+}
+
+func (m *document) heading(level int, title string) {
+	m.WriteString("\n" + strings.Repeat("#", level) + " " + prose.Inline(title) + "\n")
+}
+
+// say writes a paragraph that is Markdown already.
+func (m *document) say(format string, args ...any) { fmt.Fprintf(m, "\n"+format+"\n", args...) }
+
+func (m *document) list(lines []string) {
+	m.WriteString("\n")
+	for _, line := range lines {
+		m.WriteString(prose.Markdown("- " + inert.Line(line)))
 	}
-	link := func(text, turn string) string {
-		if t := run.Turns[turn]; t != nil && t.Result != nil && t.Reply != "" {
-			return fmt.Sprintf("[%s](%s)", text, t.Reply)
-		}
+}
+
+func (m *document) quote(text string) {
+	m.WriteString("\n")
+	for line := range strings.Lines(prose.Markdown(text)) {
+		m.WriteString(strings.TrimSuffix("> "+line, "\n") + "\n")
+	}
+}
+
+// link makes text, which is Markdown already, lead to a file of the run. Text with a bracket could end the link early.
+func (m *document) link(text, path string) string {
+	if m.root == "" || path == "" || strings.ContainsAny(text, "[]") {
 		return text
 	}
-	for _, s := range Sections(run, o) {
-		b.WriteString("\n## " + inert.Cell(s.Title) + "\n")
-		for _, block := range s.Blocks {
-			b.WriteString("\n")
-			switch {
-			case block.Quote != nil:
-				b.WriteString("**" + link(inert.Cell(block.Quote.By), block.Quote.Turn) + "**\n\n" + quoted(block.Quote.Text))
-			case block.Table != nil:
-				b.WriteString(row(block.Table.Head, nil) + "|" + strings.Repeat("---|", len(block.Table.Head)) + "\n")
-				for _, r := range block.Table.Rows {
-					b.WriteString(row(r.Cells, func(first string) string { return link(first, r.Turn) }))
-				}
-			case block.Code != "":
-				b.WriteString(fenced(block.Code))
-			case block.File != "":
-				fmt.Fprintf(&b, "From [%s](%[1]s):\n\n%s", block.File, fenced(load(block.File)))
-			default:
-				b.WriteString(inert.Cell(block.Text) + "\n")
-			}
+	return "[" + text + "](" + strings.TrimPrefix(m.root+path, "./") + ")"
+}
+
+// source makes text lead to a turn's reply.
+func (m *document) source(text, turn string) string {
+	if t := m.run.Turns[turn]; t != nil && t.Result != nil {
+		return m.link(text, t.Reply)
+	}
+	return text
+}
+
+func (m *document) sections(level int, sections []record.Section) {
+	for _, s := range sections {
+		m.heading(level, s.Title)
+		m.blocks(s.Blocks)
+	}
+}
+
+func (m *document) blocks(blocks []record.Block) {
+	for _, b := range blocks {
+		switch {
+		case b.Quote != nil:
+			m.say("**%s**", m.source(prose.Inline(b.Quote.By), b.Quote.Turn))
+			m.quote(b.Quote.Text)
+		case b.Table != nil:
+			m.WriteString("\n" + prose.Grid(b.Table.Grid(), func(i int, cell string) string { return m.source(cell, b.Table.Rows[i].Turn) }))
+		case b.Code != "":
+			m.WriteString("\n" + prose.Fenced(b.Code, ""))
+		case b.File != "":
+			m.say("From %s:", m.link(prose.Inline(b.File), b.File))
+			m.WriteString("\n" + prose.Fenced(m.load(b.File), ""))
+		default:
+			m.WriteString("\n" + prose.Markdown(inert.Line(b.Text)))
 		}
 	}
-	fmt.Fprintf(&b, "\n---\nRun `%s`, pattern `%s`. The task is in [task.md](task.md); `council verify` checks this directory.\n", run.Run, run.Settings.Pattern)
-	if run.Follows != "" {
-		fmt.Fprintf(&b, "It follows `%s`.\n", run.Follows)
-	}
-	return b.String()
-}
-
-func row(cells []string, first func(string) string) string {
-	var b strings.Builder
-	for i, cell := range cells {
-		if cell = inert.Cell(cell); i == 0 && first != nil {
-			cell = first(cell)
-		}
-		b.WriteString("| " + cell + " ")
-	}
-	return b.String() + "|\n"
-}
-
-func fenced(text string) string {
-	fence := inert.Fence(text)
-	return fence + "\n" + strings.TrimRight(inert.Text(text), "\n") + "\n" + fence + "\n"
-}
-
-// active matches what a Markdown viewer could run, fetch or link.
-var active = regexp.MustCompile(`<[A-Za-z/!?]|\]\(|\]:|!\[`)
-
-// quoted keeps text verbatim: as a quotation, or in a fence if it holds markup that could act.
-func quoted(text string) string {
-	if active.MatchString(text) {
-		return fenced(text)
-	}
-	var b strings.Builder
-	for line := range strings.Lines(inert.Text(text)) {
-		b.WriteString(strings.TrimRight("> "+line, " \n") + "\n")
-	}
-	return b.String()
 }

@@ -69,8 +69,11 @@ func (t Totals) Spent() string {
 
 // Tokens is a count of them, rounded for reading.
 func Tokens(n int) string {
-	if n >= 1e6 {
+	switch {
+	case n >= 1e6:
 		return fmt.Sprintf("%.2fM tokens", float64(n)/1e6)
+	case n < 100:
+		return counted(n, "token")
 	}
 	return fmt.Sprintf("%.1fk tokens", float64(n)/1e3)
 }

@@ -13,6 +13,7 @@ import (
 	"council/ballot"
 	"council/internal/chamber"
 	"council/internal/inert"
+	"council/internal/prose"
 	"council/internal/report"
 )
 
@@ -30,6 +31,9 @@ type Board struct {
 	mu       sync.Mutex
 	phase    string
 	seats    map[string]seatState
+	plans    map[string]string // each seat's recommendation
+	author   string
+	total    report.Totals
 	tallies  []ballot.Tally
 	drawn    []int // the widths of the lines on the screen
 	hidden   bool  // while a question is asked
@@ -46,7 +50,7 @@ type seatState struct {
 func NewBoard(t *Terminal, title string) *Board {
 	b := &Board{
 		Terminal: t, title: title, live: IsTerminal(t.out) && !accessible(), began: time.Now(), spoke: time.Now(),
-		done: make(chan struct{}), seats: map[string]seatState{},
+		done: make(chan struct{}), seats: map[string]seatState{}, plans: map[string]string{},
 	}
 	go func() {
 		for tick := time.Tick(time.Second); ; {
@@ -93,8 +97,19 @@ func (b *Board) Show(e chamber.Event) {
 	case e.Phase != "":
 		b.phase, text = e.Phase, "── "+e.Phase
 	case e.Seat != "":
-		b.seats[e.Seat] = seatState{e, time.Now()}
+		b.seats[e.Seat], b.total.Usage = seatState{e, time.Now()}, e.Total
 		text, lasting = e.Seat+": "+e.Words, e.State == chamber.Failed
+	case len(e.Plans) > 0:
+		text = "the plans are in"
+		for _, p := range e.Plans {
+			b.plans[p.Seat] = ansi.Strip(b.styled(b.plain, prose.Spans(inert.Line(p.Text))))
+			text += "\n" + p.Seat + " recommends: " + b.plans[p.Seat]
+		}
+	case e.Author != "":
+		if e.Author == b.author {
+			return
+		}
+		b.author, text = e.Author, e.Author+" is the author of the answer"
 	case e.Count != nil:
 		b.tallies, text = append(b.tallies, e.Count.Tally), fmt.Sprintf("round %d: %s", e.Count.Round, report.Votes(e.Count.Tally))
 	default:
@@ -150,7 +165,8 @@ func (b *Board) draw() {
 func (b *Board) lines() []string {
 	lines := []string{"", b.bold.Render(inert.Line(b.title)) + "  " + inert.Line(b.phase) + "  " + b.dim.Render(clock(time.Since(b.began)))}
 	var rows [][]string
-	for _, name := range slices.Sorted(maps.Keys(b.seats)) {
+	names := slices.Sorted(maps.Keys(b.seats))
+	for _, name := range names {
 		s := b.seats[name]
 		mark, state, tokens := b.good.Render("✓"), inert.Clip(s.Words, 32), "tokens unknown"
 		switch {
@@ -160,11 +176,21 @@ func (b *Board) lines() []string {
 			mark = b.bad.Render("✗")
 		}
 		if s.Tokens > 0 {
-			tokens = fmt.Sprintf("%.1fk tokens", float64(s.Tokens)/1000)
+			tokens = report.Tokens(s.Tokens)
+		}
+		if name == b.author {
+			name += " (author)"
 		}
 		rows = append(rows, []string{"  " + mark + " " + inert.Line(name), fmt.Sprintf("%-17s", state), b.dim.Render(tokens)})
 	}
-	lines = append(lines, aligned(rows, func(cell string) string { return cell })...)
+	for i, line := range aligned(rows, func(cell string) string { return cell }) {
+		if lines = append(lines, line); b.plans[names[i]] != "" {
+			lines = append(lines, b.dim.Render("    plan: ")+b.plans[names[i]])
+		}
+	}
+	if b.total.Input+b.total.Output > 0 {
+		lines = append(lines, b.dim.Render("  reported so far: "+b.total.Spent()))
+	}
 	for _, t := range b.tallies[max(len(b.tallies)-6, 0):] {
 		approved, questioning, rejected := report.Marks(t)
 		marks := b.good.Render(approved) + b.warn.Render(questioning) + b.bad.Render(rejected)

@@ -5,63 +5,124 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/lipgloss"
 
 	"council/internal/inert"
+	"council/internal/prose"
 	"council/internal/record"
 	"council/internal/report"
 	"council/internal/runs"
 )
 
-// Report renders a run's report, or its process so far.
+// Report renders a run's report, or its draft and its process so far.
 func (t *Terminal) Report(r *runs.Run) {
-	t.paragraph(t.bold, "", r.Title)
+	d, result := r.Digest(), r.Result()
 	t.paragraph(t.dim, "", r.Run.Run)
-	t.write("\n")
-	var o record.Outcome
-	if r.Outcome != nil {
-		o = *r.Outcome
-	}
-	t.Status(r.Result())
-	for _, s := range report.Sections(r.Run, o) {
+	t.heading("The question")
+	question, cut := d.Asked()
+	t.prose(indent, question)
+	t.answer(r, d)
+	t.trust(d)
+	t.sections(r, d.Yours())
+	if !result.Status.Over() {
 		t.write("\n")
-		t.paragraph(t.bold.Underline(true), "", s.Title)
-		for _, b := range s.Blocks {
+		t.Status(result)
+	}
+	if cut {
+		t.heading("The whole question")
+		t.prose(indent, d.Question)
+	}
+	t.sections(r, slices.Concat(d.Evidence, report.Changes(d.Revisions), d.Audit))
+}
+
+// indent sets off the words of others.
+const indent = "  "
+
+func (t *Terminal) heading(title string) {
+	t.write("\n")
+	t.paragraph(t.bold.Underline(true), "", inert.Line(title))
+}
+
+// answer shows the answer and the dissents.
+func (t *Terminal) answer(r *runs.Run, d report.Digest) {
+	for i, s := range d.Answer {
+		if t.heading(s.Title); i == 0 {
+			t.summary(d)
+		}
+		if q := s.Blocks[0].Quote; q != nil && report.OneVoice(s) {
+			t.prose(indent, q.Text)
+			s.Blocks = s.Blocks[1:]
+		}
+		t.blocks(r, s.Blocks)
+	}
+	if len(d.Answer) == 0 && d.Summary != "" {
+		t.write("\n")
+		t.summary(d)
+	}
+	t.sections(r, d.Dissents)
+}
+
+func (t *Terminal) summary(d report.Digest) {
+	if d.Draft != "" {
+		t.paragraph(t.warn, "", d.Draft)
+	}
+	if d.Summary != "" && !d.Excerpt {
+		t.wrapped(indent, indent, t.styled(t.bold, prose.Spans(inert.Line(d.Summary))))
+		t.write("\n")
+	}
+}
+
+func (t *Terminal) trust(d report.Digest) {
+	t.heading("How far to trust it")
+	tone := map[report.Tone]lipgloss.Style{report.Good: t.good, report.Mixed: t.warn, report.Bad: t.bad, report.Pending: t.warn}[d.Tone]
+	t.paragraph(tone.Bold(true), "", strings.TrimSpace(d.Label+". "+d.Objections))
+	t.Say(d.Story)
+	for _, line := range d.Trust() {
+		t.wrapped("- ", indent, inert.Line(line))
+	}
+}
+
+func (t *Terminal) sections(r *runs.Run, sections []record.Section) {
+	for _, s := range sections {
+		t.heading(s.Title)
+		t.blocks(r, s.Blocks)
+	}
+}
+
+func (t *Terminal) blocks(r *runs.Run, blocks []record.Block) {
+	for i, b := range blocks {
+		if i > 0 {
 			t.write("\n")
-			switch bar := t.dim.Render("│ "); {
-			case b.Quote != nil:
-				t.write(t.bold.Render(inert.Line(b.Quote.By)) + "  " + t.dim.Render(inert.Line(b.Quote.Turn)) + "\n")
-				t.paragraph(t.plain, bar, b.Quote.Text)
-			case b.Table != nil:
-				t.table(*b.Table)
-			case b.Text != "":
-				t.Say(b.Text)
-			default:
-				t.paragraph(t.plain, bar, b.Code+r.Load(b.File))
-			}
+		}
+		switch bar := t.dim.Render("│ "); {
+		case b.Quote != nil:
+			t.write(t.bold.Render(inert.Line(b.Quote.By)) + "  " + t.dim.Render(inert.Line(b.Quote.Turn)) + "\n")
+			t.prose(bar, b.Quote.Text)
+		case b.Table != nil:
+			t.table("", b.Table.Grid())
+		case b.Text != "":
+			t.Say(b.Text)
+		default:
+			t.paragraph(t.plain, bar, b.Code+r.Load(b.File))
 		}
 	}
 }
 
-// table shows columns if they fit, and otherwise each row as a list, so that nothing is cut.
-func (t *Terminal) table(table record.Table) {
-	rows := [][]string{table.Head}
-	for _, r := range table.Rows {
-		rows = append(rows, r.Cells)
-	}
-	lines := aligned(rows, inert.Line)
-	width, _ := t.size()
-	if width == 0 || !slices.ContainsFunc(lines, func(l string) bool { return ansi.StringWidth(l) > width }) {
-		t.write(t.dim.Render(lines[0]) + "\n" + strings.Join(lines[1:], "\n") + "\n")
-		return
-	}
-	for _, row := range rows[1:] {
-		var cells []string
-		for i := 1; i < min(len(row), len(table.Head)); i++ {
-			cells = append(cells, table.Head[i]+": "+inert.Line(row[i]))
+// points shows what is left to the reader, each quote as one item of a list.
+func (t *Terminal) points(r *runs.Run, d report.Digest) {
+	yours, more := d.YoursInBrief()
+	for _, s := range yours {
+		t.heading(s.Title)
+		for i, b := range s.Blocks {
+			if b.Quote != nil && !strings.Contains(b.Quote.Text, "\n") {
+				t.prose(indent, "- "+b.Quote.Text)
+			} else {
+				t.blocks(r, s.Blocks[i:i+1])
+			}
 		}
-		t.paragraph(t.bold, "", strings.Join(row[:min(len(row), 1)], ""))
-		t.paragraph(t.plain, "  ", strings.Join(cells, " · "))
+	}
+	if more > 0 {
+		t.paragraph(t.dim, "", fmt.Sprintf("And %d more: council show %s", more, r.Run.Run))
 	}
 }
 
@@ -81,11 +142,8 @@ func (t *Terminal) Turn(r *runs.Run, turn *record.Turn) {
 	}
 }
 
-// Status says where a run stands, and what to do next.
+// Status says where a run stands that has not finished, and what to do next.
 func (t *Terminal) Status(r report.Result) {
-	for i, line := range r.Outcome {
-		t.paragraph(t.bold.Bold(i == 0), "", line)
-	}
 	switch r.Status {
 	case record.Paused:
 		t.paragraph(t.warn, "", "Paused at the checkpoint "+r.Question.ID+".")
@@ -110,10 +168,14 @@ func (t *Terminal) Status(r report.Result) {
 
 // Ending is what a driver leaves on the screen.
 func (t *Terminal) Ending(r *runs.Run, result report.Result) {
-	t.Status(result)
 	if !result.Status.Over() {
+		t.Status(result)
 		return
 	}
+	d := r.Digest()
+	t.answer(r, d)
+	t.trust(d)
+	t.points(r, d)
 	var votes []string
 	for _, c := range r.Counts {
 		votes = append(votes, fmt.Sprintf("round %d: %s", c.Round, report.Votes(c.Tally)))
@@ -126,8 +188,8 @@ func (t *Terminal) Ending(r *runs.Run, result report.Result) {
 		{"Report", []string{result.Report}},
 		{"Votes", votes},
 		{"Normalised", r.Normalisations()},
-		{"Dropped", report.Drops(r.Run)},
-		{"Deviations", r.Deviations()},
+		{"Deviations", report.Deviations(r.Run)},
+		{"Total", []string{d.Totals.String()}},
 		{"Head", []string{result.Head}},
 	} {
 		for i, line := range part.lines {

@@ -18,17 +18,17 @@ import (
 
 // A Terminal is an output stream, which may or may not be a terminal.
 type Terminal struct {
-	in                                io.Reader // nil if it only writes
-	out                               io.Writer
-	to                                io.Writer // out, unless the text is being gathered for a pager
-	plain, bold, dim, good, warn, bad lipgloss.Style
+	in                                      io.Reader // nil if it only writes
+	out                                     io.Writer
+	to                                      io.Writer // out, unless the text is being gathered for a pager
+	plain, bold, dim, good, warn, bad, code lipgloss.Style
 }
 
 // NewTerminal styles what it writes to out as far as out allows.
 func NewTerminal(out io.Writer) *Terminal {
 	plain := lipgloss.NewRenderer(out).NewStyle()
 	colour := func(n string) lipgloss.Style { return plain.Foreground(lipgloss.Color(n)) }
-	return &Terminal{out: out, to: out, plain: plain, bold: plain.Bold(true), dim: plain.Faint(true), good: colour("2"), warn: colour("3"), bad: colour("1")}
+	return &Terminal{out: out, to: out, plain: plain, bold: plain.Bold(true), dim: plain.Faint(true), good: colour("2"), warn: colour("3"), bad: colour("1"), code: colour("6")}
 }
 
 // Reading has t take the answers to its questions from in, and returns t.

@@ -37,17 +37,21 @@ func Run(ctx context.Context, r *runs.Run, s chamber.Setup) error {
 
 // finish writes the report. The event comes last: a run that says it has finished has its copies, and has tidied up.
 func finish(r *runs.Run, s chamber.Setup, step string, o record.Outcome) error {
-	path, text := fmt.Sprintf("reports/report-%d.md", len(r.Reports)+1), report.Markdown(r.Run, o, r.Load)
+	n, finished := len(r.Reports)+1, *r.Run
+	finished.Outcome = &o
+	d := report.NewDigest(&finished, o.Status, r.Load)
+	path, details := fmt.Sprintf("reports/report-%d.md", n), fmt.Sprintf("reports/details-%d.md", n)
+	text := report.Markdown(r.Run, d, r.Load, details)
 	sweep(r, s)
 	if err := s.Log.Journal.Write(record.ReportFile, text); err != nil {
 		return err
 	}
 	if s.Launch.Output != "" {
-		if err := os.WriteFile(s.Launch.Output, []byte(text), 0o600); err != nil {
+		if err := os.WriteFile(s.Launch.Output, []byte(report.Markdown(r.Run, d, r.Load, "")), 0o600); err != nil {
 			s.User.Show(chamber.Event{Notice: "The report could not be copied: " + err.Error()})
 		}
 	}
-	return s.Log.Append(record.Finished, step, record.Finish{Status: o.Status, Report: path}, journal.Files{path: text})
+	return s.Log.Append(record.Finished, step, record.Finish{Status: o.Status, Report: path}, journal.Files{path: text, details: report.Details(r.Run, d, r.Load)})
 }
 
 // sweep removes what only a run in progress needs. Whatever stays, `council close` removes.

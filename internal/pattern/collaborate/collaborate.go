@@ -60,7 +60,7 @@ func collaborate(c *chamber.Chamber) record.Outcome {
 		})
 		t := council1.Poll(c, step, n-1, cast)
 		ballots, tallies = append(ballots, cast), append(tallies, t)
-		again := !t.Consensus && limit.Allows(n, protocol.Shortfall(t), record.Choice{Name: "decide", Means: "build this task list as it stands"})
+		again := !t.Consensus && limit.Allows(n, council1.Dispute(t, cast), record.Choice{Name: "decide", Means: "build this task list as it stands"})
 		return protocol.Ratification{Accepted: t.Consensus, Again: again, Objections: protocol.Circulate(c, n, "ballot", "", cast)(nil)}
 	})
 

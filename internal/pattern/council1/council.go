@@ -70,7 +70,7 @@ func Hold(c *chamber.Chamber, rules Rules) record.Outcome {
 	s.vote()
 
 	limit := protocol.NewLimit(c)
-	for !s.tally().Consensus && limit.Allows(len(s.tallies), protocol.Shortfall(s.tally()), record.Choice{Name: "decide", Means: "settle each open point yourself"}) {
+	for !s.tally().Consensus && limit.Allows(len(s.tallies), Dispute(s.tally(), s.last()), record.Choice{Name: "decide", Means: "settle each open point yourself"}) {
 		round := len(s.tallies)
 		s.debate(round, round == limit.Last || s.oneHoldout())
 		if slices.ContainsFunc(s.tallies[limit.First:round], func(earlier ballot1.Tally) bool { return rules.Repeats(s.tally(), earlier) }) && round+1 < limit.Last {

@@ -1,6 +1,7 @@
 package council1
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/bits"
@@ -151,6 +152,30 @@ func Dissents(ballots [][]Cast, tallies []ballot1.Tally) record.Section {
 		}
 	}
 	return section
+}
+
+// Dispute says who does not approve in a round, and why: its position and what blocks, or failing those its ballot.
+func Dispute(t ballot1.Tally, ballots []Cast) string {
+	text := protocol.Shortfall(t)
+	for i, v := range t.Votes {
+		if v.Vote == ballot1.Approved {
+			continue
+		}
+		b := ballots[i]
+		words := b.Value.Position()
+		for _, c := range b.Value.Concerns {
+			if c.Blocking {
+				words += "\n- " + c.Text
+			}
+		}
+		for _, c := range b.Value.Changes {
+			if c.Required {
+				words += "\n- " + c.Text
+			}
+		}
+		text += fmt.Sprintf("\n\n%s (%s):\n%s", v.Seat, v.Vote, cmp.Or(strings.TrimSpace(words), protocol.Anonymous(b.Text, b.Seat)))
+	}
+	return text
 }
 
 func (s *sitting) minorConcerns() record.Section {

@@ -83,6 +83,9 @@ func readResponses(lines string) map[string]response {
 
 // write has the author write a text that answers every one of concerns. An author who fails hands over to the next.
 func (s *sitting) write(step, path string, concerns []concern, p chamber.Prompt) (draft, bool) {
+	if live := chamber.Live(s.authors); len(live) > 0 {
+		s.Show(chamber.Event{Author: live[0].Name})
+	}
 	a, ok := protocol.Drafting[text]{
 		Step: step, Drafters: s.authors, Prompt: protocol.ToAll(p),
 		Form: chamber.Form[text]{
@@ -97,6 +100,7 @@ func (s *sitting) write(step, path string, concerns []concern, p chamber.Prompt)
 		return draft{}, false
 	}
 	s.authors = s.authors[slices.Index(s.authors, a.Seat):]
+	s.Show(chamber.Event{Author: a.Seat.Name}) // another, after a handover
 	return draft{a.Value, a.Seat.Name, a.Turn, s.Write(path, "DRAFT", a.Value.document())}, true
 }
 

@@ -39,6 +39,11 @@ type Fused struct {
 // Fuse is step 2. The clerk sees the plans' questions for the user too, so that each is asked once.
 func Fuse(c *chamber.Chamber, answers []council1.Planned) (f Fused) {
 	plans, turns := council1.AsPlans(answers)
+	var recommended []chamber.Recommendation
+	for _, p := range plans {
+		recommended = append(recommended, chamber.Recommendation{Seat: p.Author, Text: p.Section("RECOMMENDATION", c.Settings.Sections)})
+	}
+	c.Show(chamber.Event{Plans: recommended})
 	o := fusion.Options{Sections: c.Settings.Sections, Plain: c.Settings.MergeStyle == "plain", Apart: true}
 	decisions := fusion.Decisions(plans, o.Sections)
 	questions := questionsIn(answers, o.Sections, len(decisions))

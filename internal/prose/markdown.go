@@ -1,0 +1,129 @@
+package prose
+
+import (
+	"regexp"
+	"strings"
+
+	"council/internal/inert"
+)
+
+// Markdown is text as CommonMark or GitHub's Markdown that shows the same words. It has no HTML, no image,
+// no link but a bare address, no heading above the fourth level, and leaves nothing open at its end.
+func Markdown(text string) string {
+	var out []string
+	apart := func() {
+		if len(out) > 0 && out[len(out)-1] != "" {
+			out = append(out, "")
+		}
+	}
+	var last Block
+	for _, b := range Parse(text) {
+		// Only a line may follow a line, and not one that a list or a quotation would swallow.
+		if b.Kind != Line || last.Kind != Line || b.Prefix == "" && last.Prefix != "" {
+			apart()
+		} else if !b.item() && b.Text != "" && last.Text != "" {
+			out[len(out)-1] += "  " // the line break stays one
+		}
+		switch b.Kind {
+		case Line:
+			out = append(out, b.Prefix+opening(Inline(b.Text)))
+		case Heading:
+			out = append(out, b.Prefix+"#### "+Inline(b.Text))
+		case Code:
+			code := strings.TrimSuffix(Fenced(b.Text, b.Info), "\n")
+			out = append(out, b.Prefix+strings.ReplaceAll(code, "\n", "\n"+b.Hanging()))
+		case Table:
+			out = append(out, strings.TrimSuffix(Grid(b.Rows, nil), "\n"))
+		case Blank:
+		}
+		last = b
+	}
+	return strings.TrimRight(strings.Join(out, "\n"), "\n") + "\n"
+}
+
+// opening keeps a line from being a heading, or the rule that makes a heading or a table of the line above.
+func opening(line string) string {
+	if line != "" && (line[0] == '#' || strings.Trim(line, "=-|: \t") == "") {
+		return `\` + line
+	}
+	return line
+}
+
+// Fenced is code in a fence that it cannot close.
+func Fenced(code, language string) string {
+	fence := inert.Fence(inert.Text(code))
+	return fence + language + "\n" + strings.TrimRight(inert.Text(code), "\n") + "\n" + fence + "\n"
+}
+
+// Grid is a table, the head first. If first is set, it may wrap the first cell of the body's row i in a link.
+func Grid(rows [][]string, first func(i int, cell string) string) string {
+	var b strings.Builder
+	for i, row := range rows {
+		for j, cell := range row {
+			if cell = inline(Spans(inert.Line(cell)), true); i > 0 && j == 0 && first != nil {
+				cell = first(i-1, cell)
+			}
+			b.WriteString("| " + cell + " ")
+		}
+		if b.WriteString("|\n"); i == 0 {
+			b.WriteString("|" + strings.Repeat("---|", len(row)) + "\n")
+		}
+	}
+	return b.String()
+}
+
+// Inline is Markdown for text on one line, after something else.
+func Inline(text string) string {
+	return inline(Spans(strings.ReplaceAll(inert.Text(text), "\n", " ")), false)
+}
+
+// inAddress matches the end of a bare address. A viewer would take a backtick there into its link, and read the code as markup.
+var inAddress = regexp.MustCompile(`(?i)(://|www\.)[^ ]*$`)
+
+func inline(spans []Span, inTable bool) string {
+	var b strings.Builder
+	var write func([]Span)
+	write = func(spans []Span) {
+		for _, s := range spans {
+			switch stars := strings.Repeat("*", s.Stars); {
+			case s.Stars > 0:
+				b.WriteString(stars)
+				write(s.Inner)
+				b.WriteString(stars)
+			case !s.Code, inTable && strings.Contains(s.Text, `\|`): // viewers differ on where that cell ends
+				b.WriteString(escape(s.Text))
+			default:
+				if sofar := b.String(); inAddress.MatchString(sofar[strings.LastIndexByte(sofar, ' ')+1:]) {
+					b.WriteString(" ")
+				}
+				b.WriteString(s.Text)
+			}
+		}
+	}
+	if write(spans); inTable {
+		return strings.ReplaceAll(b.String(), "|", `\|`)
+	}
+	return b.String()
+}
+
+// active matches a bare address or a name with underscores, which stay whole, or else something that a viewer would act on.
+var active = regexp.MustCompile("https?://[\\w./?=%#:+~-]+|[\\pL\\d]+(?:_+[\\pL\\d]+)+|\\\\[A-Za-z\\d]|&#?\\w+;|< ?|\\][(:]|[\\\\`*_~]")
+
+// escape is the one place where text is kept from acting. Entities stand where a bare address could swallow a backslash.
+func escape(text string) string {
+	return active.ReplaceAllStringFunc(text, func(m string) string {
+		switch {
+		case m == "`":
+			return "&#96;"
+		case m == "<":
+			return "&lt;"
+		case m[0] == '&':
+			return "&amp;" + m[1:]
+		case m[0] == ']':
+			return `]\` + m[1:]
+		case len(m) == 1:
+			return `\` + m
+		}
+		return m
+	})
+}

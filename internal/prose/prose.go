@@ -1,0 +1,145 @@
+// Package prose reads the Markdown that users and researchers write, and writes it out again so that it
+// cannot act. It knows paragraphs, lists, quotations, headings, tables, code and emphasis with asterisks.
+// Everything else, links and HTML among it, is text, and is shown as it was written.
+package prose
+
+import (
+	"regexp"
+	"strings"
+
+	"council/internal/inert"
+)
+
+// A Kind is what a Block is.
+type Kind int
+
+// The kinds of block.
+const (
+	Blank Kind = iota
+	Line       // of running text
+	Heading
+	Code
+	Table
+)
+
+// A Block is one line, or one whole table or piece of code.
+type Block struct {
+	Kind   Kind
+	Prefix string     // the indent, and the marks of lists and quotations
+	Text   string     // of a Line, a Heading or Code
+	Info   string     // the language of Code
+	Rows   [][]string // of a Table, the head first
+}
+
+// Hanging is the prefix of the lines that continue b.
+func (b Block) Hanging() string {
+	return strings.Map(func(r rune) rune {
+		if r == '>' {
+			return r
+		}
+		return ' '
+	}, b.Prefix)
+}
+
+func (b Block) item() bool { return b.Prefix != b.Hanging() }
+
+var (
+	prefix    = regexp.MustCompile(`^(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])[ \t])*`)
+	fence     = regexp.MustCompile("^(?:(`{3,})([^`]*)|(~{3,})(.*))$")
+	language  = regexp.MustCompile(`^[\w+#.-]+$`)
+	heading   = regexp.MustCompile(`^#{1,6}[ \t]+(.*)`)
+	delimiter = regexp.MustCompile(`^[ |:-]*-[ |:-]*$`)
+)
+
+// Parse splits text into blocks, with nothing in them that a terminal would act on.
+func Parse(text string) (blocks []Block) {
+	lines, inList := strings.Split(strings.Trim(inert.Text(text), "\n"), "\n"), false
+	for len(lines) > 0 {
+		line := strings.TrimRight(lines[0], " \t")
+		marks := prefix.FindString(line)
+		b, used := Block{Kind: Line, Prefix: strings.ReplaceAll(marks, "\t", "    "), Text: line[len(marks):]}, 1
+		afterBlank := len(blocks) == 0 || blocks[len(blocks)-1].Kind == Blank
+		switch {
+		case line == "":
+			b.Kind = Blank
+		case afterBlank && !inList && strings.HasPrefix(b.Prefix, "    "):
+			b, used = indented(lines)
+		case fence.MatchString(b.Text):
+			b, used = fenced(b, lines)
+		case heading.MatchString(b.Text):
+			b.Kind, b.Text = Heading, heading.FindStringSubmatch(b.Text)[1]
+		case strings.TrimSpace(b.Prefix) == "" && opensTable(lines):
+			b, used = table(lines)
+		}
+		if b.Kind != Blank {
+			inList = b.item() || inList && b.Prefix != ""
+		}
+		blocks, lines = append(blocks, b), lines[used:]
+	}
+	return blocks
+}
+
+func indented(lines []string) (b Block, used int) {
+	var code []string
+	for ; used < len(lines); used++ {
+		line, ok := strings.CutPrefix(strings.Replace(lines[used], "\t", "    ", 1), "    ")
+		if !ok && used > 0 {
+			break
+		}
+		code = append(code, line)
+	}
+	return Block{Kind: Code, Text: strings.Join(code, "\n")}, used
+}
+
+// fenced reads the code that b opens. A fence that is never closed ends with the text.
+func fenced(b Block, lines []string) (_ Block, used int) {
+	m := fence.FindStringSubmatch(b.Text)
+	opening, hanging := m[1]+m[3], b.Hanging()
+	var code []string
+	for used = 1; used < len(lines); {
+		line := strings.TrimPrefix(lines[used], hanging)
+		used++
+		if mark := strings.TrimSpace(line); strings.HasPrefix(mark, opening) && strings.Trim(mark, opening[:1]) == "" {
+			break
+		}
+		code = append(code, line)
+	}
+	return Block{Kind: Code, Prefix: b.Prefix, Text: strings.Join(code, "\n"), Info: language.FindString(strings.TrimSpace(m[2] + m[4]))}, used
+}
+
+func opensTable(lines []string) bool {
+	return len(lines) > 1 && strings.Contains(lines[0], "|") && strings.Contains(lines[1], "|") && delimiter.MatchString(lines[1])
+}
+
+// table ends at the first line without a bar, and is as wide as its widest row, so that it swallows nothing.
+func table(lines []string) (b Block, used int) {
+	b = Block{Kind: Table, Rows: [][]string{cells(lines[0])}}
+	for used = 2; used < len(lines) && strings.Contains(lines[used], "|"); used++ {
+		row := cells(lines[used])
+		b.Rows = append(b.Rows, row)
+		b.Rows[0] = append(b.Rows[0], make([]string, max(len(row)-len(b.Rows[0]), 0))...)
+	}
+	return b, used
+}
+
+func cells(line string) []string {
+	line, row := strings.TrimPrefix(strings.TrimSpace(line), "|"), []string{""}
+	for i := 0; i < len(line); {
+		piece := line[i : i+1]
+		switch {
+		case strings.HasPrefix(line[i:], `\|`):
+			piece = `\|`
+		case piece == "`":
+			piece, _ = codeSpan(line[i:])
+		}
+		if i += len(piece); piece != "|" {
+			row[len(row)-1] += strings.ReplaceAll(piece, `\|`, "|")
+		} else if i < len(line) {
+			row = append(row, "")
+		}
+	}
+	for i := range row {
+		row[i] = strings.TrimSpace(row[i])
+	}
+	return row
+}

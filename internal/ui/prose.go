@@ -1,0 +1,78 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"council/internal/inert"
+	"council/internal/prose"
+)
+
+// prose renders somebody's Markdown, each line after a margin, so that none can pass for the engine's.
+func (t *Terminal) prose(margin, text string) {
+	for _, b := range prose.Parse(text) {
+		switch b.Kind {
+		case prose.Blank:
+			t.write(strings.TrimRight(margin, " ") + "\n")
+		case prose.Line:
+			t.wrapped(margin+b.Prefix, margin+b.Hanging(), t.styled(t.plain, prose.Spans(b.Text)))
+		case prose.Heading:
+			t.wrapped(margin+b.Prefix, margin+b.Hanging(), t.styled(t.bold, prose.Spans(b.Text)))
+		case prose.Code: // not wrapped, so that it can be copied
+			for line := range strings.SplitSeq(b.Text, "\n") {
+				t.write(margin + b.Hanging() + "  " + t.code.TabWidth(lipgloss.NoTabConversion).Render(line) + "\n")
+			}
+		case prose.Table:
+			t.table(margin, b.Rows)
+		}
+	}
+}
+
+func (t *Terminal) styled(style lipgloss.Style, spans []prose.Span) string {
+	var b strings.Builder
+	for _, s := range spans {
+		switch {
+		case s.Stars == 2:
+			b.WriteString(t.styled(style.Bold(true), s.Inner))
+		case s.Stars == 1:
+			b.WriteString(t.styled(style.Italic(true), s.Inner))
+		case s.Code:
+			b.WriteString(t.code.Inherit(style).Render(s.Text))
+		case s.Text != "":
+			b.WriteString(style.Render(s.Text))
+		}
+	}
+	return b.String()
+}
+
+// wrapped writes a line that is inert already, after first, and what does not fit after rest.
+func (t *Terminal) wrapped(first, rest, line string) {
+	width, _ := t.size()
+	if room := min(width, 110) - ansi.StringWidth(first); room > 10 {
+		line = ansi.Wrap(line, room, "")
+	}
+	t.write(first + strings.ReplaceAll(line, "\n", "\n"+rest) + "\n")
+}
+
+// table shows columns if they fit, and otherwise each row as a list, so that nothing is cut.
+func (t *Terminal) table(margin string, rows [][]string) {
+	cell := func(text string) string { return t.styled(t.plain, prose.Spans(inert.Line(text))) }
+	lines := aligned(rows, cell)
+	width, _ := t.size()
+	if width == 0 || len(rows) == 1 || !slices.ContainsFunc(lines, func(l string) bool { return ansi.StringWidth(margin+l) > width }) {
+		lines[0] = t.dim.Render(ansi.Strip(lines[0]))
+		t.write(margin + strings.Join(lines, "\n"+margin) + "\n")
+		return
+	}
+	for _, row := range rows[1:] {
+		var cells []string
+		for i := 1; i < min(len(row), len(rows[0])); i++ {
+			cells = append(cells, t.dim.Render(ansi.Strip(cell(rows[0][i]))+":")+" "+cell(row[i]))
+		}
+		t.wrapped(margin, margin, t.styled(t.bold, prose.Spans(inert.Line(strings.Join(row[:min(len(row), 1)], "")))))
+		t.wrapped(margin+"  ", margin+"  ", strings.Join(cells, " · "))
+	}
+}
