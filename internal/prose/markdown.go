@@ -2,9 +2,11 @@ package prose
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"council/internal/inert"
+	"council/internal/markup"
 )
 
 // Markdown is text as CommonMark or GitHub's Markdown that shows the same words. It has no HTML, no image,
@@ -60,7 +62,7 @@ func Grid(rows [][]string, first func(i int, cell string) string) string {
 	var b strings.Builder
 	for i, row := range rows {
 		for j, cell := range row {
-			if cell = inline(Spans(inert.Line(cell)), true); i > 0 && j == 0 && first != nil {
+			if cell = inline(inert.Line(cell), true); i > 0 && j == 0 && first != nil {
 				cell = first(i-1, cell)
 			}
 			b.WriteString("| " + cell + " ")
@@ -74,36 +76,48 @@ func Grid(rows [][]string, first func(i int, cell string) string) string {
 
 // Inline is Markdown for text on one line, after something else.
 func Inline(text string) string {
-	return inline(Spans(strings.ReplaceAll(inert.Text(text), "\n", " ")), false)
+	return inline(strings.ReplaceAll(inert.Text(text), "\n", " "), false)
 }
 
 // inAddress matches the end of a bare address. A viewer would take a backtick there into its link, and read the code as markup.
 var inAddress = regexp.MustCompile(`(?i)(://|www\.)[^ ]*$`)
 
-func inline(spans []Span, inTable bool) string {
+func inline(text string, inTable bool) string {
 	var b strings.Builder
-	var write func([]Span)
-	write = func(spans []Span) {
-		for _, s := range spans {
-			switch stars := strings.Repeat("*", s.Stars); {
-			case s.Stars > 0:
-				b.WriteString(stars)
-				write(s.Inner)
-				b.WriteString(stars)
-			case !s.Code, inTable && strings.Contains(s.Text, `\|`): // viewers differ on where that cell ends
-				b.WriteString(escape(s.Text))
-			default:
-				if sofar := b.String(); inAddress.MatchString(sofar[strings.LastIndexByte(sofar, ' ')+1:]) {
-					b.WriteString(" ")
-				}
-				b.WriteString(s.Text)
+	var open []string // marks of emphasis, the innermost last
+	for _, s := range append(markup.Spans(text), markup.Span{}) {
+		wanted := map[string]bool{"**": s.Strong, "*": s.Emphasis}
+		for slices.ContainsFunc(open, func(mark string) bool { return !wanted[mark] }) {
+			b.WriteString(open[len(open)-1])
+			open = open[:len(open)-1]
+		}
+		for _, mark := range []string{"**", "*"} {
+			if wanted[mark] && !slices.Contains(open, mark) {
+				b.WriteString(mark)
+				open = append(open, mark)
 			}
 		}
+		if !s.Code || inTable && strings.Contains(s.Text, `\|`) { // viewers differ on where that cell ends
+			b.WriteString(escape(s.Text))
+			continue
+		}
+		if sofar := b.String(); inAddress.MatchString(sofar[strings.LastIndexByte(sofar, ' ')+1:]) {
+			b.WriteString(" ")
+		}
+		b.WriteString(codeSpan(s.Text))
 	}
-	if write(spans); inTable {
+	if inTable {
 		return strings.ReplaceAll(b.String(), "|", `\|`)
 	}
 	return b.String()
+}
+
+func codeSpan(code string) string {
+	if !strings.Contains(code, "`") {
+		return "`" + code + "`"
+	}
+	ticks := inert.Fence(code)
+	return ticks + " " + code + " " + ticks
 }
 
 // active matches a bare address or a name with underscores, which stay whole, or else something that a viewer would act on.

@@ -1,5 +1,5 @@
 // Package prose reads the Markdown that users and researchers write, and writes it out again so that it
-// cannot act. It knows paragraphs, lists, quotations, headings, tables, code and emphasis with asterisks.
+// cannot act. It knows paragraphs, lists, quotations, headings, tables, code and emphasis.
 // Everything else, links and HTML among it, is text, and is shown as it was written.
 package prose
 
@@ -122,24 +122,22 @@ func table(lines []string) (b Block, used int) {
 	return b, used
 }
 
+// cellPiece matches an escaped bar, a code span, in which a bar ends no cell, or any one character.
+var cellPiece = regexp.MustCompile("\\\\\\||`[^`]+`|.")
+
 func cells(line string) []string {
-	line, row := strings.TrimPrefix(strings.TrimSpace(line), "|"), []string{""}
-	for i := 0; i < len(line); {
-		piece := line[i : i+1]
-		switch {
-		case strings.HasPrefix(line[i:], `\|`):
-			piece = `\|`
-		case piece == "`":
-			piece, _ = codeSpan(line[i:])
+	var row []string
+	var cell strings.Builder
+	for _, piece := range cellPiece.FindAllString(strings.TrimPrefix(strings.TrimSpace(line), "|"), -1) {
+		if piece != "|" {
+			cell.WriteString(strings.ReplaceAll(piece, `\|`, "|"))
+			continue
 		}
-		if i += len(piece); piece != "|" {
-			row[len(row)-1] += strings.ReplaceAll(piece, `\|`, "|")
-		} else if i < len(line) {
-			row = append(row, "")
-		}
+		row = append(row, strings.TrimSpace(cell.String()))
+		cell.Reset()
 	}
-	for i := range row {
-		row[i] = strings.TrimSpace(row[i])
+	if cell.Len() > 0 || row == nil {
+		row = append(row, strings.TrimSpace(cell.String()))
 	}
 	return row
 }

@@ -18,7 +18,7 @@ type Digest struct {
 	Label    string // the tone in a few words, such as "Agreed" or "Blocked"
 
 	Summary string
-	// Excerpt means that the summary is how the answer opens, so a view that shows the answer next can leave it out.
+	// Excerpt means that the summary is only how the answer or the notes open, so a view that shows those can leave it out.
 	Excerpt bool
 	Answer  []record.Section // with the user's ruling, if there is one
 	Draft   string           // set if the answer is only a draft: a sentence that says how far it has come
@@ -51,14 +51,9 @@ func NewDigest(run *record.Run, status record.Status, load Loader) Digest {
 		d.place(s)
 	}
 	d.Revisions, d.Audit = o.Revisions, filled(slices.Concat(process(run), o.Appendix))
-	if d.Summary = o.Summary; d.Summary == "" {
-		d.Summary = opening(d.Answer)
-		d.Excerpt = d.Summary != ""
-	}
 	d.Notes = slices.DeleteFunc(slices.Clone(o.Headline), func(line string) bool { return sameWords(line, o.Summary) })
-	if d.Summary == "" && len(d.Notes) > 0 { // no one text is the answer
-		d.Summary, d.Notes = d.Notes[0], d.Notes[1:]
-	}
+	// Where no one text is the answer, what happened has to stand for it.
+	d.Summary, d.Excerpt = cmp.Or(o.Summary, opening(d.Answer), strings.Join(d.Notes[:min(len(d.Notes), 2)], " ")), o.Summary == ""
 	d.weigh(run, o, status)
 	return d
 }

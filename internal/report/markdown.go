@@ -37,7 +37,10 @@ func (m *document) list(lines []string) {
 func (m *document) quote(text string) {
 	m.WriteString("\n")
 	for line := range strings.Lines(prose.Markdown(text)) {
-		m.WriteString(strings.TrimSuffix("> "+line, "\n") + "\n")
+		if line != "\n" {
+			line = " " + line
+		}
+		m.WriteString(">" + line)
 	}
 }
 

@@ -34,11 +34,11 @@ func Markdown(run *record.Run, d Digest, load Loader, details string) string {
 
 	m.heading(2, "How far to trust it")
 	m.say("%s", prose.Inline(d.Story))
-	deviations := slices.Concat(run.Normalisations(), Deviations(run))
+	deviations := Deviations(run)
 	shown := deviations[:min(len(deviations), mostDeviations)]
 	m.list(slices.Concat(d.Trust(), shown, []string{"It took " + d.Totals.String() + "."}))
-	if more := len(deviations) - len(shown); more > 0 {
-		m.say("For %s from the procedure, see %s.", counted(more, "more deviation"), rest)
+	if more := len(deviations) - len(shown) + len(run.Normalisations()); more > 0 {
+		m.say("For %s on the procedure, see %s.", counted(more, "more note"), rest)
 	}
 	if yours, more := d.YoursInBrief(); len(yours) > 0 {
 		m.heading(2, "Still yours to decide")
@@ -52,7 +52,10 @@ func Markdown(run *record.Run, d Digest, load Loader, details string) string {
 		m.quote(d.Question)
 	}
 	m.say("---")
-	m.say("For %s, see %s. Run `%s`, pattern `%s`.", contents(d), rest, run.Run, run.Settings.Pattern)
+	m.say("For %s, see %s. The pattern was `%s`.", contents(d), rest, run.Settings.Pattern)
+	if details != "" {
+		m.say("The run is `%s`.", run.Run)
+	}
 	if run.Follows != "" {
 		m.say("It follows `%s`.", run.Follows)
 	}
@@ -81,7 +84,7 @@ func (m *document) answer(d Digest) {
 	if d.Summary != "" && !d.Excerpt {
 		m.say("**In short:** %s", prose.Inline(d.Summary))
 	}
-	m.say("**%s.** %s", prose.Inline(d.Label), prose.Inline(d.Standing()))
+	m.say("%s", strings.TrimSpace("**"+prose.Inline(d.Label)+".** "+prose.Inline(d.Standing())))
 	for i, s := range d.Answer {
 		if i > 0 {
 			m.heading(3, s.Title)
@@ -95,17 +98,19 @@ func (m *document) answer(d Digest) {
 	}
 }
 
+// Brief reports whether b is a quote of one line, which can be an item of a list.
+func Brief(b record.Block) bool { return b.Quote != nil && !strings.Contains(b.Quote.Text, "\n") }
+
 // points writes each quote as one item of a list.
 func (m *document) points(sections []record.Section) {
 	for _, s := range sections {
 		m.heading(3, s.Title)
 		for i, b := range s.Blocks {
-			if b.Quote == nil || strings.Contains(b.Quote.Text, "\n") {
+			if !Brief(b) {
 				m.blocks(s.Blocks[i : i+1])
-				m.WriteString("\n")
 				continue
 			}
-			if i == 0 {
+			if i == 0 || !Brief(s.Blocks[i-1]) {
 				m.WriteString("\n")
 			}
 			fmt.Fprintf(m, "- %s: %s\n", m.source(prose.Inline(b.Quote.By), b.Quote.Turn), prose.Inline(b.Quote.Text))

@@ -22,14 +22,15 @@ var retitled = map[string]record.Section{
 	"Minor concerns":                      {Role: record.Reservation},
 	"Questions for you":                   {Role: record.Questions},
 	"Dissent":                             {Role: record.Dissent},
+	"Synthesis":                           {Title: "The answer"},
 	"The fused plans":                     {Title: "The plans, merged"},
 }
 
 var (
 	// retold matches the headlines that a Digest says in its own way.
-	retold = regexp.MustCompile(`^((No c|C)onsensus: .* approved the (motion|answer) |[^:]* \(D1\): |(Recommendation|Decision|COUNCIL VERDICT): |Each track's log is in|Each closing statement follows)`)
-	reword = strings.NewReplacer("The recommendation (D1)", "The recommendation", "the motion", "the list of decisions", "The motion", "The list of decisions",
-		"ratified it", "confirmed the wording", "; its reasons come first below", "")
+	retold = regexp.MustCompile(`^([^:]* \(D1\): |(Recommendation|Decision): |Each track's log is in|Each closing statement follows)`)
+	reword = strings.NewReplacer("The recommendation (D1)", "The recommendation", "approved the motion", "approved the decisions",
+		"the motion", "the list of decisions", "The motion", "The list of decisions", "; its reasons come first below", "")
 	// citation matches a code span or block, which is left alone, or a row's id in brackets.
 	citation = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`| ?\\[[ACD]\\d+(?:[,，、;] ?[ACD]\\d+)*\\]")
 )
@@ -40,6 +41,10 @@ const notInstalled = "A default researcher is not installed, and was left out."
 // Deviations lists what did not go by the book.
 func Deviations(run *record.Run) []string {
 	return slices.DeleteFunc(run.Deviations(), func(line string) bool { return line == notInstalled })
+}
+
+func finalVote(headline string) bool {
+	return strings.HasPrefix(headline, "Consensus: ") || strings.HasPrefix(headline, "No consensus: ")
 }
 
 func checkFails(headline string) bool { return strings.HasPrefix(headline, "The check still fails") }
@@ -69,7 +74,7 @@ func completed(run *record.Run, o record.Outcome) record.Outcome {
 		}
 		sections = append(sections, restated(s, byRows)...)
 	}
-	o.Headline, o.Sections, o.Appendix = headline, sections, slices.Clone(o.Appendix)
+	o.Headline, o.Sections, o.Appendix = append(headline, glossary(sections, byRows)...), sections, slices.Clone(o.Appendix)
 	for i, s := range o.Appendix {
 		o.Appendix[i].Title = cmp.Or(retitled[s.Title].Title, s.Title)
 	}
@@ -96,6 +101,26 @@ func restated(stored record.Section, byRows bool) []record.Section {
 		}
 	}
 	return []record.Section{s, sources}
+}
+
+var rowID = regexp.MustCompile(`\b[ACD]\d+\b`)
+
+// glossary explains the ids that researchers use in the top of a report.
+func glossary(sections []record.Section, byRows bool) (lines []string) {
+	o := record.Outcome{Sections: sections}
+	if id := rowID.FindString(o.Words(record.TheAnswer) + " " + o.Words(record.Dissent) + " " + o.Words(record.Reservation)); byRows && id != "" {
+		lines = append(lines, "Marks such as "+id+" number the decisions that were voted on, which are listed with the evidence.")
+	}
+	for _, s := range filled(sections) {
+		if table := s.Blocks[0].Table; s.Title == "The tracks" && table != nil {
+			var tracks []string
+			for _, r := range table.Rows {
+				tracks = append(tracks, strings.Join(r.Cells[:min(len(r.Cells), 2)], " is "))
+			}
+			lines = append(lines, "A pair worked on each track: "+strings.TrimSuffix(strings.Join(tracks, "; "), ".")+".")
+		}
+	}
+	return lines
 }
 
 func uncited(text string) string {

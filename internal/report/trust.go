@@ -34,20 +34,16 @@ func (d *Digest) weigh(run *record.Run, o record.Outcome, status record.Status) 
 		}
 		d.Before += "."
 	}
-	if last := run.LastCount(); len(last.Votes) > 0 {
-		which := "final"
-		if !status.Over() {
-			which = "latest"
-		}
-		d.Vote = fmt.Sprintf("%d of %d approved in the %s vote", last.Number(ballot.Approved), len(last.Votes), which)
-		if n := len(run.Counts); n > 1 {
-			d.Vote += fmt.Sprintf(" (%d of %d in the first)", run.Counts[0].Number(ballot.Approved), len(run.Counts[0].Votes))
-		}
-		d.Vote += "."
+	if at := slices.IndexFunc(d.Notes, finalVote); at >= 0 { // it counts the seats that were dropped, too
+		d.Vote = d.Notes[at]
+		d.Notes = slices.Delete(d.Notes, at, at+1)
+	} else if last := run.LastCount(); len(last.Votes) > 0 {
+		d.Vote = fmt.Sprintf("%d of %d approved in the last vote.", last.Number(ballot.Approved), len(last.Votes))
 	}
 	switch {
+	case run.Verdict != nil: // the verdict says it
 	case len(d.Dissents) > 0:
-		d.Objections = "There is dissent, directly under the answer."
+		d.Objections = "Not all agree: their words are under the answer."
 	case status == record.Consensus && len(d.Open) > 0:
 		d.Objections = "Nobody objects, though they would choose differently on some points."
 	case status == record.Consensus && len(d.Reservations) > 0:
@@ -102,9 +98,15 @@ func (d *Digest) tone(run *record.Run, o record.Outcome, status record.Status) (
 
 // story is told from what the record holds, so that it is true of any pattern.
 func (d *Digest) story(run *record.Run, status record.Status) string {
-	who := counted(len(run.Seats()), "AI model")
+	n := len(run.Seats())
+	if run.Fusion != nil { // an author of its own is no researcher
+		n = len(run.Fusion.Plans)
+	} else if run.Verdict != nil {
+		n = len(run.Verdict.Reviews)
+	}
+	who := counted(n, "AI model")
 	if run.Scripted {
-		who = counted(len(run.Seats()), "scripted stand-in") + " for AI models"
+		who = counted(n, "scripted stand-in") + " for AI models"
 	}
 	who += " (the researchers, under made-up names)"
 	switch votes := len(run.Counts); {

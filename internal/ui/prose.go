@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"council/internal/inert"
+	"council/internal/markup"
 	"council/internal/prose"
 )
 
@@ -18,9 +19,9 @@ func (t *Terminal) prose(margin, text string) {
 		case prose.Blank:
 			t.write(strings.TrimRight(margin, " ") + "\n")
 		case prose.Line:
-			t.wrapped(margin+b.Prefix, margin+b.Hanging(), t.styled(t.plain, prose.Spans(b.Text)))
+			t.wrapped(margin+b.Prefix, margin+b.Hanging(), t.styled(t.plain, b.Text))
 		case prose.Heading:
-			t.wrapped(margin+b.Prefix, margin+b.Hanging(), t.styled(t.bold, prose.Spans(b.Text)))
+			t.wrapped(margin+b.Prefix, margin+b.Hanging(), t.styled(t.bold, b.Text))
 		case prose.Code: // not wrapped, so that it can be copied
 			for line := range strings.SplitSeq(b.Text, "\n") {
 				t.write(margin + b.Hanging() + "  " + t.code.TabWidth(lipgloss.NoTabConversion).Render(line) + "\n")
@@ -31,19 +32,15 @@ func (t *Terminal) prose(margin, text string) {
 	}
 }
 
-func (t *Terminal) styled(style lipgloss.Style, spans []prose.Span) string {
+// styled shows one line's emphasis. Code keeps its backticks, which mark it where there is no colour.
+func (t *Terminal) styled(style lipgloss.Style, line string) string {
 	var b strings.Builder
-	for _, s := range spans {
-		switch {
-		case s.Stars == 2:
-			b.WriteString(t.styled(style.Bold(true), s.Inner))
-		case s.Stars == 1:
-			b.WriteString(t.styled(style.Italic(true), s.Inner))
-		case s.Code:
-			b.WriteString(t.code.Inherit(style).Render(s.Text))
-		case s.Text != "":
-			b.WriteString(style.Render(s.Text))
+	for _, s := range markup.Spans(line) {
+		look := style.Bold(s.Strong || style.GetBold()).Italic(s.Emphasis)
+		if s.Code {
+			look, s.Text = t.code.Inherit(look), "`"+s.Text+"`"
 		}
+		b.WriteString(look.Render(s.Text))
 	}
 	return b.String()
 }
@@ -59,7 +56,7 @@ func (t *Terminal) wrapped(first, rest, line string) {
 
 // table shows columns if they fit, and otherwise each row as a list, so that nothing is cut.
 func (t *Terminal) table(margin string, rows [][]string) {
-	cell := func(text string) string { return t.styled(t.plain, prose.Spans(inert.Line(text))) }
+	cell := func(text string) string { return t.styled(t.plain, inert.Line(text)) }
 	lines := aligned(rows, cell)
 	width, _ := t.size()
 	if width == 0 || len(rows) == 1 || !slices.ContainsFunc(lines, func(l string) bool { return ansi.StringWidth(margin+l) > width }) {
@@ -72,7 +69,7 @@ func (t *Terminal) table(margin string, rows [][]string) {
 		for i := 1; i < min(len(row), len(rows[0])); i++ {
 			cells = append(cells, t.dim.Render(ansi.Strip(cell(rows[0][i]))+":")+" "+cell(row[i]))
 		}
-		t.wrapped(margin, margin, t.styled(t.bold, prose.Spans(inert.Line(strings.Join(row[:min(len(row), 1)], "")))))
+		t.wrapped(margin, margin, t.styled(t.bold, inert.Line(strings.Join(row[:min(len(row), 1)], ""))))
 		t.wrapped(margin+"  ", margin+"  ", strings.Join(cells, " · "))
 	}
 }

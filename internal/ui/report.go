@@ -8,7 +8,6 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"council/internal/inert"
-	"council/internal/prose"
 	"council/internal/record"
 	"council/internal/report"
 	"council/internal/runs"
@@ -55,7 +54,7 @@ func (t *Terminal) answer(r *runs.Run, d report.Digest) {
 		}
 		t.blocks(r, s.Blocks)
 	}
-	if len(d.Answer) == 0 && d.Summary != "" {
+	if len(d.Answer) == 0 && d.Summary != "" && !d.Excerpt {
 		t.write("\n")
 		t.summary(d)
 	}
@@ -67,7 +66,7 @@ func (t *Terminal) summary(d report.Digest) {
 		t.paragraph(t.warn, "", d.Draft)
 	}
 	if d.Summary != "" && !d.Excerpt {
-		t.wrapped(indent, indent, t.styled(t.bold, prose.Spans(inert.Line(d.Summary))))
+		t.wrapped(indent, indent, t.styled(t.bold, inert.Line(d.Summary)))
 		t.write("\n")
 	}
 }
@@ -78,7 +77,7 @@ func (t *Terminal) trust(d report.Digest) {
 	t.paragraph(tone.Bold(true), "", strings.TrimSpace(d.Label+". "+d.Objections))
 	t.Say(d.Story)
 	for _, line := range d.Trust() {
-		t.wrapped("- ", indent, inert.Line(line))
+		t.wrapped("", indent, inert.Line(line))
 	}
 }
 
@@ -114,7 +113,7 @@ func (t *Terminal) points(r *runs.Run, d report.Digest) {
 	for _, s := range yours {
 		t.heading(s.Title)
 		for i, b := range s.Blocks {
-			if b.Quote != nil && !strings.Contains(b.Quote.Text, "\n") {
+			if report.Brief(b) {
 				t.prose(indent, "- "+b.Quote.Text)
 			} else {
 				t.blocks(r, s.Blocks[i:i+1])
