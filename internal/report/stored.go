@@ -91,7 +91,7 @@ func restated(stored record.Section, byRows bool) []record.Section {
 		case b.Quote != nil && s.Role != "" && s.Role != record.TheAnswer && s.Role != record.Ruling && form.None(b.Quote.Text):
 		case b.Quote != nil && s.Role == record.TheAnswer && byRows:
 			s.Quote(b.Quote.By, b.Quote.Turn, uncited(b.Quote.Text))
-		case b.Table != nil && s.Role == record.TheAnswer && title == "Required changes" && len(s.Blocks) > 0:
+		case b.Table != nil && s.Role == record.TheAnswer && title == "Required changes" && len(s.Blocks) > 0 && len(b.Table.Rows) > 2*mostPoints:
 			s.Say("R1, R2 and so on number the reviewers' own requests, which are listed with the evidence.")
 			sources.Table(*b.Table)
 		case b.Table != nil:
