@@ -22,6 +22,7 @@ var retitled = map[string]record.Section{
 	"Minor concerns":                      {Role: record.Reservation},
 	"Questions for you":                   {Role: record.Questions},
 	"Dissent":                             {Role: record.Dissent},
+	"Reviews that were not plain":         {Role: record.Dissent},
 	"Synthesis":                           {Title: "The answer"},
 	"The fused plans":                     {Title: "The plans, merged"},
 }
