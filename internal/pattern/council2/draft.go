@@ -83,8 +83,9 @@ func readResponses(lines string) map[string]response {
 
 // write has the author write a text that answers every one of concerns. An author who fails hands over to the next.
 func (s *sitting) write(step, path string, concerns []concern, p chamber.Prompt) (draft, bool) {
-	if live := chamber.Live(s.authors); len(live) > 0 {
-		s.Show(chamber.Event{Author: live[0].Name})
+	live := chamber.Live(s.authors)
+	if at := slices.IndexFunc(s.authors, func(seat *chamber.Seat) bool { return slices.Contains(live, seat) }); at >= 0 {
+		s.Show(chamber.Event{Author: s.authors[at].Name})
 	}
 	a, ok := protocol.Drafting[text]{
 		Step: step, Drafters: s.authors, Prompt: protocol.ToAll(p),
