@@ -10,14 +10,14 @@ import (
 // Details is the page with all that the short report leaves out. It lies one folder below the run directory.
 func Details(run *record.Run, d Digest, load Loader) string {
 	m := &document{run: run, load: load, root: "../"}
-	m.WriteString("# Council report: the details\n")
+	m.write("# Council report: the details\n")
 	m.say("The answer is in %s, and the question in %s. `council verify` checks that the run's records are intact.",
 		m.link("the report", record.ReportFile), m.link(record.TaskFile, record.TaskFile))
 	if _, more := d.YoursInBrief(); more > 0 {
 		m.sections(2, d.Yours())
 	}
 	m.sections(2, slices.Concat(d.Evidence, Changes(d.Revisions), d.Audit))
-	return m.String()
+	return m.text.String()
 }
 
 // Changes says what each round of ballots did to the answer: every concern, and the author's response.

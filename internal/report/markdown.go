@@ -14,33 +14,35 @@ type Loader func(path string) string
 
 // A document is Markdown being written. Its own headings are of the first three levels, which no quoted text can make.
 type document struct {
-	strings.Builder
+	text strings.Builder
 	run  *record.Run
 	load Loader
 	root string // the way to the run directory, such as "./"; if it is empty, nothing is a link
 }
 
+func (m *document) write(markdown string) { m.text.WriteString(markdown) }
+
 func (m *document) heading(level int, title string) {
-	m.WriteString("\n" + strings.Repeat("#", level) + " " + prose.Inline(title) + "\n")
+	m.write("\n" + strings.Repeat("#", level) + " " + prose.Inline(title) + "\n")
 }
 
 // say writes a paragraph that is Markdown already.
-func (m *document) say(format string, args ...any) { fmt.Fprintf(m, "\n"+format+"\n", args...) }
+func (m *document) say(format string, args ...any) { m.write(fmt.Sprintf("\n"+format+"\n", args...)) }
 
 func (m *document) list(lines []string) {
-	m.WriteString("\n")
+	m.write("\n")
 	for _, line := range lines {
-		m.WriteString(prose.Markdown("- " + inert.Line(line)))
+		m.write(prose.Markdown("- " + inert.Line(line)))
 	}
 }
 
 func (m *document) quote(text string) {
-	m.WriteString("\n")
+	m.write("\n")
 	for line := range strings.Lines(prose.Markdown(text)) {
 		if line != "\n" {
 			line = " " + line
 		}
-		m.WriteString(">" + line)
+		m.write(">" + line)
 	}
 }
 
@@ -74,14 +76,14 @@ func (m *document) blocks(blocks []record.Block) {
 			m.say("**%s**", m.source(prose.Inline(b.Quote.By), b.Quote.Turn))
 			m.quote(b.Quote.Text)
 		case b.Table != nil:
-			m.WriteString("\n" + prose.Grid(b.Table.Grid(), func(i int, cell string) string { return m.source(cell, b.Table.Rows[i].Turn) }))
+			m.write("\n" + prose.Grid(b.Table.Grid(), func(i int, cell string) string { return m.source(cell, b.Table.Rows[i].Turn) }))
 		case b.Code != "":
-			m.WriteString("\n" + prose.Fenced(b.Code, ""))
+			m.write("\n" + prose.Fenced(b.Code, ""))
 		case b.File != "":
 			m.say("From %s:", m.link(prose.Inline(b.File), b.File))
-			m.WriteString("\n" + prose.Fenced(m.load(b.File), ""))
+			m.write("\n" + prose.Fenced(m.load(b.File), ""))
 		default:
-			m.WriteString("\n" + prose.Markdown(inert.Line(b.Text)))
+			m.write("\n" + prose.Markdown(inert.Line(b.Text)))
 		}
 	}
 }

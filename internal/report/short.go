@@ -59,7 +59,7 @@ func Markdown(run *record.Run, d Digest, load Loader, details string) string {
 	if run.Follows != "" {
 		m.say("It follows `%s`.", run.Follows)
 	}
-	return strings.TrimPrefix(m.String(), "\n")
+	return strings.TrimPrefix(m.text.String(), "\n")
 }
 
 // contents names what the short report leaves out.
@@ -90,7 +90,7 @@ func (m *document) answer(d Digest) {
 			m.heading(3, s.Title)
 		}
 		if q := s.Blocks[0].Quote; q != nil && OneVoice(s) {
-			m.WriteString("\n" + prose.Markdown(q.Text))
+			m.write("\n" + prose.Markdown(q.Text))
 			m.say("*Written by %s.*", m.source(prose.Inline(q.By), q.Turn))
 			s.Blocks = s.Blocks[1:]
 		}
@@ -111,9 +111,9 @@ func (m *document) points(sections []record.Section) {
 				continue
 			}
 			if i == 0 || !Brief(s.Blocks[i-1]) {
-				m.WriteString("\n")
+				m.write("\n")
 			}
-			fmt.Fprintf(m, "- %s: %s\n", m.source(prose.Inline(b.Quote.By), b.Quote.Turn), prose.Inline(b.Quote.Text))
+			m.write(fmt.Sprintf("- %s: %s\n", m.source(prose.Inline(b.Quote.By), b.Quote.Turn), prose.Inline(b.Quote.Text)))
 		}
 	}
 }

@@ -75,7 +75,7 @@ func completed(run *record.Run, o record.Outcome) record.Outcome {
 		}
 		sections = append(sections, restated(s, byRows)...)
 	}
-	o.Headline, o.Sections, o.Appendix = append(headline, glossary(sections, byRows)...), sections, slices.Clone(o.Appendix)
+	o.Headline, o.Sections, o.Appendix = slices.Concat(headline, glossary(sections, byRows)), sections, slices.Clone(o.Appendix)
 	for i, s := range o.Appendix {
 		o.Appendix[i].Title = cmp.Or(retitled[s.Title].Title, s.Title)
 	}
