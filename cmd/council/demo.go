@@ -19,8 +19,9 @@ const watchableDelay = 700 * time.Millisecond
 
 func demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "demo", Short: "Watch a whole council of scripted researchers",
-		Long: "Run the real engine on scripted researchers: no account, no model and no Herdr are needed.\n" +
+		Use: "demo", Short: "Watch a recording of a real council",
+		Long: "Replay a real model's replies through the real engine: no account, no model and no Herdr are needed.\n" +
+			"Other patterns and options get researchers with made-up lines.\n" +
 			"Inside Herdr they get panes. Whatever a pattern writes goes to a sample project, never to yours.",
 		Example: "  council demo\n  council demo --pattern panel", Args: cobra.NoArgs,
 	}

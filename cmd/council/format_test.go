@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -39,11 +40,11 @@ func (u user) verifies(args ...string) {
 	}
 }
 
-func thaw(t *testing.T, name string) (u user, dir string) {
+func thaw(t *testing.T, from string) (u user, dir string) {
 	t.Helper()
 	u = newUser(t)
-	u.must(os.CopyFS(u.path(name), os.DirFS(frozen+name)))
-	return u, u.path(name)
+	u.must(os.CopyFS(u.path("run"), os.DirFS(from)))
+	return u, u.path("run")
 }
 
 func TestFormat1Runs(t *testing.T) {
@@ -56,7 +57,7 @@ func TestFormat1Runs(t *testing.T) {
 		fields := strings.Fields(line)
 		name, status, head := fields[0], record.Status(fields[1]), fields[2]
 		t.Run(name, func(t *testing.T) {
-			u, dir := thaw(t, name)
+			u, dir := thaw(t, frozen+name)
 			u.verifies(dir, "--head", head)
 			for _, verb := range []string{"show", "resume"} {
 				if got := u.result(verb, dir); got.Status != status {
@@ -74,7 +75,7 @@ func TestFormat1Runs(t *testing.T) {
 }
 
 func TestFormat1PausedRunGoesOn(t *testing.T) {
-	u, dir := thaw(t, "paused")
+	u, dir := thaw(t, frozen+"paused")
 	if got := u.result("resume", dir, "--rounds=1"); got.Status != record.Consensus {
 		t.Errorf("it ended as %s", got.Status)
 	}
@@ -88,25 +89,31 @@ func TestFormat1PausedRunGoesOn(t *testing.T) {
 func TestFormat1RunsReplay(t *testing.T) {
 	t.Parallel()
 	for name := range strings.FieldsSeq("council opinion debate collaborate panel lead tracks consult") {
-		u, dir := thaw(t, name)
-		whole, err := os.ReadFile(u.path(name + "/" + journal.Name))
-		u.must(err)
-		lines := slices.Collect(bytes.Lines(whole))
-		want := u.result("show", dir).Outcome
-		recorded, err := runs.Read(dir)
-		u.must(err)
-		u.write(name+"/"+journal.Name, string(bytes.Join(lines[:len(lines)-2], nil))) // the outcome and the finish
-		got := u.result("resume", dir)
-		if _, err := os.Stat(u.path("heard")); err == nil || !slices.Equal(got.Outcome, want) || !got.Status.Over() {
-			t.Errorf("%s: %s %q, want %q and no new turn", name, got.Status, got.Outcome, want)
-		}
-		replayed, err := runs.Read(dir)
-		u.must(err)
-		if diff := cmp.Diff(recorded.Outcome, replayed.Outcome); diff != "" {
-			t.Errorf("%s: the outcome differs\n%s", name, diff)
-		}
-		u.verifies(dir)
+		u, dir := thaw(t, frozen+name)
+		u.replays(dir)
 	}
+}
+
+// replays cuts a finished run off just before its end, and wants the same outcome again.
+func (u user) replays(dir string) {
+	u.Helper()
+	path := filepath.Join(dir, journal.Name)
+	whole, err := os.ReadFile(path)
+	u.must(err)
+	lines := slices.Collect(bytes.Lines(whole))
+	recorded, err := runs.Read(dir)
+	u.must(err)
+	u.must(os.WriteFile(path, bytes.Join(lines[:len(lines)-2], nil), 0o600)) // less the outcome and the finish
+	got := u.result("resume", dir)
+	if _, err := os.Stat(u.path("heard")); err == nil || !got.Status.Over() {
+		u.Errorf("%s: %s %s, want its end and no new turn", dir, got.Status, got.Error)
+	}
+	replayed, err := runs.Read(dir)
+	u.must(err)
+	if diff := cmp.Diff(recorded.Outcome, replayed.Outcome); diff != "" {
+		u.Errorf("%s: the outcome differs\n%s", dir, diff)
+	}
+	u.verifies(dir)
 }
 
 func TestFormat1Memory(t *testing.T) {

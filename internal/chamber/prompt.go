@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"council/internal/form"
 	"council/internal/inert"
@@ -115,7 +114,7 @@ func (c *Chamber) compose(t task, nonce string) (text string, gave []string) {
 	if t.styled && !known[record.ContractFile] {
 		parts, gave = append(parts, inert.Tags(c.style)), append(gave, record.ContractFile)
 	}
-	parts = append(parts, rules+"\nToday is "+c.log.Began.Local().Format(time.DateOnly)+".\n"+permission(t.seat)+wordSize(c.Task), inert.Block("BRIEF", "", strings.TrimRight(c.Task, "\r\n")))
+	parts = append(parts, rules+"\n"+permission(t.seat)+wordSize(c.Task), inert.Block("BRIEF", "", strings.TrimRight(c.Task, "\r\n")))
 	for _, b := range blocks {
 		if !known[b.Key] && b.Text != "" {
 			known[b.Key] = true

@@ -1,6 +1,6 @@
-// Package demo holds the scripted researchers. They answer one fixed question,
-// about a cache for Postgres, whatever the brief says; no model is asked. They
-// keep no state: everything they need is in the prompt.
+// Package demo holds the scripted researchers. To one brief they replay a recording
+// of a real model; to any other they answer as if asked about a cache for Postgres.
+// No model is asked, and they keep no state: everything they need is in the prompt.
 package demo
 
 import (
@@ -61,6 +61,9 @@ func Terminator(prompt string) string {
 
 // Reply is a voice's answer to any of the engine's prompts.
 func Reply(voice int, prompt string) string {
+	if reply, ok := replay(voice, prompt); ok {
+		return reply
+	}
 	end := Terminator(prompt)
 	var text strings.Builder
 	if err := script().ExecuteTemplate(&text, strings.TrimPrefix(end, "END-OF-"), Turn{voices[voice%len(voices)], prompt}); err != nil {

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"council/internal/agent"
+	"council/internal/config"
 	"council/internal/demo"
 	"council/internal/launch"
 	"council/internal/memory"
@@ -19,7 +21,11 @@ import (
 	"council/internal/record"
 )
 
+// harmless options do not change the course of a council, so its recording still fits.
+var harmless = []string{"pattern", "headless", "run-dir", "output", "timeout"}
+
 // Demo is Start with the demo's task, and seats scripted researchers who each take delay to reply.
+// A plain council is a recording of a real model.
 func (d Driver) Demo(ctx context.Context, r Request, seats int, delay time.Duration) (Standing, error) {
 	s := d.newStart(ctx, r)
 	o := &s.Options
@@ -32,6 +38,12 @@ func (d Driver) Demo(ctx context.Context, r Request, seats int, delay time.Durat
 	self, err := os.Executable()
 	if err != nil {
 		return Standing{}, Failed(err)
+	}
+	r.Task = []byte(demo.Task(o.Pattern))
+	recorded := seats == demo.RecordedSeats && !slices.ContainsFunc(o.GivenFlags(), func(name string) bool { return !slices.Contains(harmless, name) })
+	if recorded && o.Pattern == config.Defaults().Pattern {
+		r.Task = []byte(demo.RecordedTask())
+		_ = o.Set("seed", demo.RecordedSeed) // it is a number
 	}
 	var names []string
 	o.Kinds = map[string]agent.Kind{}
@@ -47,7 +59,7 @@ func (d Driver) Demo(ctx context.Context, r Request, seats int, delay time.Durat
 	if err := o.Set("agents", strings.Join(names, ",")); err != nil {
 		return Standing{}, err
 	}
-	return s.launchScripted(ctx, launch.Request{Task: []byte(demo.Task(o.Pattern))})
+	return s.launchScripted(ctx, launch.Request{Task: r.Task})
 }
 
 // launchScripted puts the run in a sample project if the pattern would write to the user's.

@@ -35,7 +35,9 @@ func (d Driver) drive(ctx context.Context, s sitting) (Standing, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	title := r.Run.Run
-	if r.Scripted {
+	if r.Recorded {
+		title += " (recording)"
+	} else if r.Scripted {
 		title += " (scripted)"
 	}
 	board := ui.NewBoard(d.terminal(), title)

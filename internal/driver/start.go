@@ -156,7 +156,7 @@ func (s *start) launch(ctx context.Context, r launch.Request) (Standing, error) 
 	}
 	out := s.terminal()
 	if r.Scripted {
-		out.Warn(report.Scripted)
+		out.Warn(report.Scripted(plan.Start))
 	}
 	for _, warning := range plan.Warnings {
 		out.Warn(warning)

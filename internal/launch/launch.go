@@ -17,6 +17,7 @@ import (
 
 	"council/internal/chamber"
 	"council/internal/config"
+	"council/internal/demo"
 	"council/internal/hint"
 	"council/internal/inert"
 	"council/internal/journal"
@@ -74,7 +75,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		return nil, err
 	}
 	p := &Plan{runDir: o.Files().Path(o.RunDir), files: journal.Files{record.TaskFile: string(r.Task)}}
-	p.Start = record.Start{Title: inert.Clip(task[:min(len(task), 2000)], 100), Scripted: r.Scripted}
+	p.Start = record.Start{Title: inert.Clip(task[:min(len(task), 2000)], 100), Scripted: r.Scripted, Recorded: r.Scripted && task == demo.RecordedTask()}
 	if p.Start.Topic, err = topic(r, task); err != nil {
 		return nil, err
 	}

@@ -141,7 +141,7 @@ func inTurn(agents []string, n int) (Seating, error) {
 
 // Doubts returns what is left over in a ballot of any protocol, which is told by what it acknowledges.
 func Doubts(ballot string) []doubt.Doubt {
-	if slices.ContainsFunc((&form.Spec{}).Read(ballot).Acks(), func(a form.Ack) bool { return a.Document == "DRAFT" }) {
+	if slices.ContainsFunc((&form.Spec{}).Read(form.Respaced(ballot)).Acks(), func(a form.Ack) bool { return a.Document == "DRAFT" }) {
 		return council2.Doubts(ballot)
 	}
 	return council1.Doubts(ballot)

@@ -23,7 +23,7 @@ var (
 // ProseFields are the free fields of a debate reply, in whichever of the two forms it is written.
 func ProseFields(reply string) (fields []doubt.Field) {
 	labels := []string{"FINAL ANSWER", "SIDE/COALITION", "WHY IT HOLDS", "WHAT I CONCEDED", "REMAINING DISAGREEMENT"}
-	if len((&form.Spec{Labels: labels[:1]}).Read(reply).All(labels[0])) == 0 {
+	if len((&form.Spec{Labels: labels[:1]}).Read(form.Respaced(reply)).All(labels[0])) == 0 {
 		labels = []string{"CURRENT POSITION", "OPINION MAP", "WHAT CHANGED MY MIND"}
 	}
 	for _, label := range labels {

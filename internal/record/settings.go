@@ -62,6 +62,7 @@ type Start struct {
 	Project     string       `json:"project"` // a digest of the project's path
 	Follows     string       `json:"follows,omitempty"`
 	Scripted    bool         `json:"scripted,omitempty"`
+	Recorded    bool         `json:"recorded,omitempty"` // the script is a recording of a real model
 	Settings    Settings     `json:"settings"`
 	Attachments []Attachment `json:"attachments,omitempty"`
 	Notices     []string     `json:"notices,omitempty"`

@@ -14,7 +14,12 @@ import (
 )
 
 // Scripted is how every output of a demo says what it is.
-const Scripted = "The researchers in this run are scripted: no model was asked."
+func Scripted(run record.Start) string {
+	if run.Recorded {
+		return "This is a recording: the researchers are scripted to replay what a real model once wrote, and no model was asked now."
+	}
+	return "The researchers in this run are scripted: no model was asked."
+}
 
 // Votes sums up a tally in words.
 func Votes(t ballot.Tally) string {
@@ -102,7 +107,7 @@ func Sections(run *record.Run, o record.Outcome) []record.Section {
 func Headline(run *record.Run, o record.Outcome) []string {
 	lines := slices.Clone(o.Headline)
 	if run.Scripted {
-		lines = append(lines, Scripted)
+		lines = append(lines, Scripted(run.Start))
 	}
 	return lines
 }

@@ -53,7 +53,7 @@ func (d *Digest) weigh(run *record.Run, o record.Outcome, status record.Status) 
 	}
 	d.Notes = append(d.Notes, Drops(run)...)
 	if run.Scripted {
-		d.Notes = append(d.Notes, Scripted)
+		d.Notes = append(d.Notes, Scripted(run.Start))
 	}
 }
 
@@ -105,7 +105,7 @@ func (d *Digest) story(run *record.Run, status record.Status) string {
 		n = len(run.Verdict.Reviews)
 	}
 	who := counted(n, "AI model")
-	if run.Scripted {
+	if run.Scripted && !run.Recorded {
 		who = counted(n, "scripted stand-in") + " for AI models"
 	}
 	who += " (the researchers, under made-up names)"

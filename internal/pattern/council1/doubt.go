@@ -18,7 +18,7 @@ var changesField = doubt.Field{Label: "PROPOSED CHANGES", Holds: doubt.Entries}
 // formOf is the form that a ballot answers, by what it acknowledges.
 func formOf(reply string) doubt.Form {
 	f := doubt.Form{End: "END-OF-VOTE", Fields: []doubt.Field{protocol.VoteField, protocol.ConcernsField, changesField}}
-	switch ack, _, _ := (&form.Spec{Ends: []string{"END-OF-VOTE", "END-OF-DISCUSSION"}}).Read(reply).Ack(); ack.Document {
+	switch ack, _, _ := (&form.Spec{Ends: []string{"END-OF-VOTE", "END-OF-DISCUSSION"}}).Read(form.Respaced(reply)).Ack(); ack.Document {
 	case "TASKS":
 	case "MOTION":
 		f.End, f.Fields = "END-OF-DISCUSSION", slices.Concat(f.Fields, protocol.ProseFields(reply), []doubt.Field{{Label: "OPEN POINTS", Holds: doubt.Picks}})

@@ -102,7 +102,7 @@ func (b ballotForm) form() chamber.Form[ballot.Ballot] {
 // Doubts returns what is left over in a ballot on a draft, whose round is told from the ballot itself.
 func Doubts(reply string) []doubt.Doubt {
 	b := ballotForm{stage: confirmation}
-	f := (&form.Spec{Ends: []string{"END-OF-VOTE", "END-OF-DISCUSSION"}}).Read(reply)
+	f := (&form.Spec{Ends: []string{"END-OF-VOTE", "END-OF-DISCUSSION"}}).Read(form.Respaced(reply))
 	if f.End == "END-OF-DISCUSSION" {
 		b.stage = debating
 	} else if len(f.Acks()) > 1 {

@@ -139,7 +139,7 @@ func (s *sitting) revise() bool {
 		s.Restart(step, s.authors[0])
 	}
 	v := protocol.Vars{
-		"Draft": s.draft.doc.Text, "Length": form.Words(s.draft.Answer), "Afresh": afresh,
+		"Draft": s.draft.doc.Text, "Afresh": afresh,
 		"Ballots": s.forTheAuthor(last), "Rows": listRows(s.fused.Diverged, last.Votes),
 	}
 	next, ok := s.write(step, fmt.Sprintf("drafts/draft-%d.md", n+1), concerns, s.prompt("revision", v, !last.Consensus))

@@ -92,36 +92,38 @@ func (s *sitting) reservations() record.Section {
 	return section
 }
 
-// differences has each voter's latest pick on the rows that are still split: it may approve, and yet have chosen otherwise.
+// differences has the latest picks that no majority shares, on the rows that are still split: a voter may approve, and yet have chosen otherwise.
 func (s *sitting) differences() record.Section {
-	table := record.Table{Head: []string{"Topic", "Researcher", "Would choose", "Why"}}
+	section := record.Section{Title: "Where some would still choose differently", Role: record.Open}
 	for _, row := range split(s.fused.Diverged, s.tallies()) {
 		for _, r := range slices.Backward(s.rounds) {
-			before := len(table.Rows)
+			pickers := map[string]int{}
+			for _, v := range r.Votes {
+				pickers[v.Picks[row.ID]]++
+			}
 			for i, v := range r.Votes {
-				if letter := v.Picks[row.ID]; letter != "" {
-					table.Add(r.ballots[i].Turn, row.Topic, v.Seat, wording(row, letter, v.Seat), reason(r.ballots[i].Value, row.ID))
+				if letter := v.Picks[row.ID]; letter != "" && 2*pickers[letter] <= len(r.Votes) {
+					words := strings.TrimSpace(reason(r.ballots[i].Value, row.ID) + " " + wording(row, letter, v.Seat))
+					section.Quote(fmt.Sprintf("%s, on “%s”", v.Seat, row.Topic), r.ballots[i].Turn, words)
 				}
 			}
-			if len(table.Rows) > before {
+			if pickers[""] < len(r.Votes) {
 				break
 			}
 		}
 	}
-	section := record.Section{Title: "Where the researchers would still choose differently", Role: record.Open}
-	section.Table(table)
 	return section
 }
 
-// wording is an option in a voter's own words if it has any, and otherwise in its first holder's, said to be so.
+// wording is an option as the voter's own plan has it, or else as its first holder's does.
 func wording(row fusion.Row, letter, voter string) string {
 	options := slices.DeleteFunc(slices.Clone(row.Options), func(o fusion.Option) bool { return o.Letter != letter })
 	for _, o := range options {
 		if slices.Contains(o.Holders, voter) {
-			return o.Text
+			return "(From its plan: " + inert.Line(o.Text) + ")"
 		}
 	}
-	return fmt.Sprintf("%s (in the words of %s)", options[0].Text, strings.Join(options[0].Holders, ", "))
+	return fmt.Sprintf("(From the plan of %s: %s)", strings.Join(options[0].Holders, ", "), inert.Line(options[0].Text))
 }
 
 func reason(b ballot.Ballot, row string) (words string) {
