@@ -86,6 +86,31 @@ func (t Target) Make(dir string) error {
 	return os.MkdirAll(t.Dir, 0o750)
 }
 
+// Remove deletes the worktree, with whatever it holds, and its branch. dir is where the run was started.
+// It does nothing to a target in place, and is safe to repeat.
+func (t Target) Remove(dir string) error {
+	if t.Branch == "" {
+		return nil
+	}
+	// The target comes from a journal, which may be somebody else's.
+	if !strings.HasPrefix(t.Branch, "council/") || !strings.HasSuffix(filepath.Dir(t.Root), "/council/worktrees") {
+		return fmt.Errorf("%s is not a worktree that council made", t.Root)
+	}
+	if err := os.RemoveAll(t.Root); err != nil {
+		return err
+	}
+	top, isGit := Project(dir)
+	if !isGit {
+		return nil // the branch went with its repository
+	}
+	_, _ = git(top, nil, "worktree", "remove", "--force", t.Root) // git may have forgotten it; if not, the branch says why it stays
+	if found, err := git(top, nil, "branch", "--list", t.Branch); found == "" {
+		return err
+	}
+	_, err := git(top, nil, "branch", "-D", t.Branch)
+	return err
+}
+
 // A History takes snapshots of a directory's contents as git trees. It keeps
 // them in a repository of its own, so the user's index and refs are untouched.
 type History struct {
