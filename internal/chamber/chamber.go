@@ -33,6 +33,9 @@ type Launch struct {
 	Cwd     string       `json:"cwd"`
 	Scratch string       `json:"scratch"`
 	Output  string       `json:"output,omitempty"`
+
+	// Snapshot is the root of the run's copy of the project, if it has one. workdir.RemoveSnapshot removes it.
+	Snapshot string `json:"snapshot,omitempty"`
 }
 
 // Everyone returns the seats and then the authors, to be changed in place.
