@@ -17,7 +17,7 @@ func newDriver(cmd *cobra.Command) driver.Driver {
 }
 
 // driveFlags are what every verb that drives a run takes.
-type driveFlags struct{ yes, allowWrites, json, detach, noInput bool }
+type driveFlags struct{ yes, allowWrites, json, detach, noInput, noPrompt bool }
 
 func newDriveFlags(cmd *cobra.Command) *driveFlags {
 	d, f := &driveFlags{}, cmd.Flags()
@@ -25,7 +25,7 @@ func newDriveFlags(cmd *cobra.Command) *driveFlags {
 	f.BoolVar(&d.allowWrites, "allow-writes", false, "answer the write checkpoint with proceed")
 	f.BoolVar(&d.json, "json", false, "print one result object; progress goes to stderr")
 	f.BoolVar(&d.detach, "detach", false, "go on in the background, and exit 4 at once")
-	f.BoolVar(&d.noInput, "no-input", false, "pause at a checkpoint even on a terminal")
+	f.BoolVar(&d.noInput, "no-input", false, "ask nothing even on a terminal: take the defaults, and pause at a checkpoint")
 	return d
 }
 
@@ -42,6 +42,9 @@ func (f *driveFlags) drive(cmd *cobra.Command, call func(driver.Driver) (driver.
 	}
 	if s.Preview != nil {
 		signal.Stop(broken)
+		if f.noPrompt {
+			s.Preview.FirstPrompt = ""
+		}
 		return printPreview(s.Preview, f.json)
 	}
 	err = conclude(s, f.json)

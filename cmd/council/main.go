@@ -21,15 +21,18 @@ import (
 func failed(err error) error { return driver.Failed(err) }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	code := execute(ctx, rootCommand())
+	alive, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
+	code := execute(alive, rootCommand())
 	stop()
 	os.Exit(code)
 }
 
-func execute(ctx context.Context, root *cobra.Command) int {
+// execute runs a command until Ctrl-C, or until alive ends.
+func execute(alive context.Context, root *cobra.Command) int {
+	ctx, stop := signal.NotifyContext(alive, os.Interrupt)
+	defer stop()
 	cmd, err := root.ExecuteContextC(ctx)
-	defer holdPluginPane(cmd)
+	defer holdPluginPane(alive, cmd)
 	e := driver.Exit{Code: driver.ExitUsage, Err: err}
 	switch {
 	case err == nil:

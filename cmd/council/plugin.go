@@ -3,8 +3,10 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"fmt"
 	"os"
+	"os/signal"
 
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
@@ -25,8 +27,8 @@ func workingDir(cmd *cobra.Command) string {
 		dir, _ := os.Getwd()
 		return dir
 	}
-	context := gjson.Parse(os.Getenv("HERDR_PLUGIN_CONTEXT_JSON"))
-	return cmp.Or(context.Get("focused_pane_cwd").Str, context.Get("workspace_cwd").Str, os.Getenv("HOME"))
+	place := gjson.Parse(os.Getenv("HERDR_PLUGIN_CONTEXT_JSON"))
+	return cmp.Or(place.Get("focused_pane_cwd").Str, place.Get("workspace_cwd").Str, os.Getenv("HOME"))
 }
 
 func checkPluginDir(cmd *cobra.Command, _ []string) (err error) {
@@ -36,10 +38,13 @@ func checkPluginDir(cmd *cobra.Command, _ []string) (err error) {
 	return err
 }
 
-// holdPluginPane waits, since the pane closes when council exits.
-func holdPluginPane(cmd *cobra.Command) {
-	if inPlugin(cmd) && cmd.Context().Err() == nil {
-		fmt.Fprint(os.Stderr, "\nPress Enter to close.")
-		bufio.NewScanner(os.Stdin).Scan()
+// holdPluginPane waits for Enter or another Ctrl-C, since the pane closes when council exits, and takes the last lines with it.
+func holdPluginPane(alive context.Context, cmd *cobra.Command) {
+	if !inPlugin(cmd) || alive.Err() != nil {
+		return
 	}
+	ctx, stop := signal.NotifyContext(alive, os.Interrupt)
+	defer stop()
+	fmt.Fprint(os.Stderr, "\nPress Enter to close.")
+	bufio.NewScanner(stdin(ctx)).Scan()
 }

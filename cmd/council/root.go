@@ -3,8 +3,10 @@ package main
 import (
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"council/herdr"
 	"council/internal/inert"
@@ -58,6 +60,10 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 	group("Work on saved files:", fuseCommand(), ballotCommand(), extractCommand())
 	group("Set up:", doctorCommand(), installCommand(), memoryCommand())
 	root.AddCommand(scriptedCommand())
+	// The JSON spells settings with underscores, and so do those who type /council merge_style=plain.
+	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
+	})
 	return root
 }
 

@@ -28,6 +28,7 @@ func newStartFlags(cmd *cobra.Command) *startFlags {
 	f.StringVar(&s.taskFile, "task-file", "", "read the task from this `file`")
 	f.StringVar(&s.config, "config", "", "read this `file` in place of your config.toml")
 	f.BoolVar(&s.dryRun, "dry-run", false, "print the seats, their commands, the first prompt and the call count; start nothing")
+	f.BoolVar(&s.noPrompt, "no-prompt", false, "leave the first prompt out of a dry run")
 	values := maps.Clone(config.Values)
 	values["pattern"] = pattern.Names()
 	for name, words := range values {
@@ -66,7 +67,9 @@ func printPreview(v *driver.Preview, asJSON bool) error {
 		}
 		out.Printf("\nSeat %d: %s (read-only: %s)\n  %s", i+1, seat.Kind, seat.ReadOnly, strings.Join(words, " "))
 	}
-	out.Printf("\nFirst prompt:\n\n%s", v.FirstPrompt)
+	if v.FirstPrompt != "" {
+		out.Printf("\nFirst prompt:\n\n%s", v.FirstPrompt)
+	}
 	return nil
 }
 

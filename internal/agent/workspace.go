@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ const WorkspaceKey = "workspace"
 // A WorkspaceState is what a later driver needs to find the run's panes again.
 type WorkspaceState struct {
 	ID     string            `json:"id,omitempty"`
+	Label  string            `json:"label,omitempty"`
 	Panes  map[string]string `json:"panes,omitempty"`  // each that the run opened, to its terminal
 	Driver string            `json:"driver,omitempty"` // the orchestrator's pane
 }
@@ -101,22 +103,48 @@ func (w *Workspace) open(ctx context.Context, label string, launches []herdr.Lau
 
 // create makes Herdr's workspace, and returns the tab of the shell that it comes with.
 func (w *Workspace) create(ctx context.Context) (tab string, err error) {
-	label := "council-" + w.Topic
 	if w.State.ID == "" {
-		w.closeUnrecorded(ctx, label)
+		w.closeUnrecorded(ctx)
 	}
-	made, shell, err := w.Herdr.CreateWorkspace(ctx, label, w.Scratch)
+	made, shell, err := w.createLabelled(ctx)
 	if err != nil {
 		return "", err
 	}
-	w.State = WorkspaceState{ID: made.ID, Panes: map[string]string{shell.ID: shell.TerminalID}}
+	w.State = WorkspaceState{ID: made.ID, Label: made.Label, Panes: map[string]string{shell.ID: shell.TerminalID}}
 	return made.TabID, w.Save(WorkspaceKey, w.State)
 }
 
+func (w *Workspace) plainLabel() string { return "council-" + w.Topic }
+
+// Label is the one that the workspace was made with.
+func (w *Workspace) Label() string { return cmp.Or(w.State.Label, w.plainLabel()) }
+
+// createLabelled makes a workspace with a label that no other has. Herdr cannot reserve
+// one, so of two runs that take the same label at once, the later gives way.
+func (w *Workspace) createLabelled(ctx context.Context) (made herdr.Workspace, shell herdr.Pane, err error) {
+	all, err := w.Herdr.Workspaces(ctx)
+	for n := 1; err == nil; n++ {
+		label := pick(n == 1, w.plainLabel(), fmt.Sprint(w.plainLabel(), "-", n))
+		has := func(other herdr.Workspace) bool { return other.Label == label }
+		if slices.ContainsFunc(all, has) {
+			continue
+		}
+		if made, shell, err = w.Herdr.CreateWorkspace(ctx, label, w.Scratch); err != nil {
+			break
+		}
+		all, _ = w.Herdr.Workspaces(ctx) // what was made has to be recorded, even if Herdr has just gone
+		if first := slices.IndexFunc(all, has); first < 0 || all[first].ID == made.ID {
+			break
+		}
+		err = w.Herdr.CloseWorkspace(ctx, made.ID)
+	}
+	return made, shell, err
+}
+
 // closeUnrecorded closes a workspace that a driver made just before it died. At worst that one stays.
-func (w *Workspace) closeUnrecorded(ctx context.Context, label string) {
+func (w *Workspace) closeUnrecorded(ctx context.Context) {
 	all, _ := w.Herdr.Workspaces(ctx)
-	for _, other := range slices.DeleteFunc(all, func(other herdr.Workspace) bool { return other.Label != label }) {
+	for _, other := range slices.DeleteFunc(all, func(other herdr.Workspace) bool { return !strings.HasPrefix(other.Label, w.plainLabel()) }) {
 		if panes, _ := w.Herdr.Panes(ctx, other.ID); len(panes) == 1 && panes[0].Dir == w.Scratch {
 			_ = w.Herdr.CloseWorkspace(ctx, other.ID)
 		}
@@ -145,13 +173,26 @@ func (w *Workspace) inScratch(p herdr.Pane) bool {
 	return w.Scratch != "" && p.Label != "" && strings.HasPrefix(p.Dir, w.Scratch+"/")
 }
 
+// own leaves out the panes that the user opened.
+func (w *Workspace) own(all []herdr.Pane) []herdr.Pane {
+	return slices.DeleteFunc(slices.Clone(all), func(p herdr.Pane) bool { return w.State.Panes[p.ID] == "" && !w.inScratch(p) })
+}
+
+// Remaining lists the panes that Close would close.
+func (w *Workspace) Remaining(ctx context.Context) ([]herdr.Pane, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	all, err := w.panes(ctx)
+	return w.own(all), err
+}
+
 // Close closes the run's panes, and reports whether there were any. The
 // workspace goes with them, unless the user has opened a pane in it.
 func (w *Workspace) Close(ctx context.Context) (bool, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	all, err := w.panes(ctx)
-	own := slices.DeleteFunc(slices.Clone(all), func(p herdr.Pane) bool { return w.State.Panes[p.ID] == "" && !w.inScratch(p) })
+	own := w.own(all)
 	if len(own) > 0 && len(own) == len(all) {
 		return true, w.Herdr.CloseWorkspace(ctx, w.State.ID)
 	}

@@ -50,7 +50,7 @@ func closeRun(ctx context.Context, r *runs.Run) (said string, err error) {
 		if closed, err := workspace.Close(ctx); err != nil {
 			return "", Failed(err)
 		} else if closed {
-			said = "Closed the workspace council-" + r.Topic + "."
+			said = "Closed the workspace " + workspace.Label() + "."
 		}
 	}
 	if !strings.HasPrefix(filepath.Base(l.Scratch), "council-") {

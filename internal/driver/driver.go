@@ -26,7 +26,7 @@ type Driver struct {
 
 	Yes         bool // take defaults and recommended answers; never consents to writes
 	AllowWrites bool // answer the write checkpoint with proceed
-	NoInput     bool // pause at a checkpoint even if there is a person
+	NoInput     bool // ask nothing even if there is a person: a checkpoint pauses the run
 	Detach      bool // hand the run to another process, and return at once
 }
 

@@ -23,9 +23,10 @@ type Request struct {
 }
 
 // A Preview is what a dry run shows, with the questions that a person would be asked.
+// The prompt comes last in its JSON, since an agent CLI shows its model only the start of a long output.
 type Preview struct {
-	launch.Preview
 	Questions []advice.Question `json:"questions"`
+	launch.Preview
 }
 
 // A start is a Request on its way to becoming a run.
@@ -44,7 +45,7 @@ func (d Driver) newStart(ctx context.Context, r Request) *start {
 // Start makes a run and takes it as far as it will go. A person, if there is one, is asked what r leaves open.
 func (d Driver) Start(ctx context.Context, r Request) (_ Standing, err error) {
 	s, person := d.newStart(ctx, r), d.terminal()
-	asking := person.Interactive() && !d.Yes && !r.DryRun
+	asking := d.present() && !d.Yes && !r.DryRun
 	if err := s.load(); err != nil {
 		return Standing{}, err
 	}

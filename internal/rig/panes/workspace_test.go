@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -133,5 +134,27 @@ func TestIdsThatAreNowSomeoneElsesAreLeftAlone(t *testing.T) {
 	}
 	if tokens := ws.Call("workspace.get", map[string]any{"workspace_id": other.State.ID}).Get("workspace.tokens"); len(tokens.Map()) > 0 {
 		t.Errorf("the other council's sidebar has %s", tokens.Raw)
+	}
+}
+
+func TestWorkspacesMadeAtOnceShareNoLabel(t *testing.T) {
+	first := newWorkspace(t)
+	var starting sync.WaitGroup
+	for range 4 {
+		ws := workspaceIn(t, first.Server)
+		s := ws.seat(standin.Script{Startup: time.Hour})
+		starting.Go(func() {
+			if err := ws.Assemble(t.Context(), []agent.Seat{s.Seat}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	starting.Wait()
+	var labels []string
+	for _, w := range workspaces(t, first.Server) {
+		labels = append(labels, w.Label)
+	}
+	if slices.Sort(labels); strings.Join(labels, " ") != "council-cache council-cache-2 council-cache-3 council-cache-4" {
+		t.Errorf("the labels are %q", labels)
 	}
 }
