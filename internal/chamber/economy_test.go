@@ -65,7 +65,7 @@ func TestTheBudgetPausesBeforeARound(t *testing.T) {
 	}
 	cast.Answer = nil
 	r := cast.Drive(t, dir, nil)
-	if report := r.Load(r.Reports[0]); !strings.Contains(report, "| 90 | 0 | 10 | unknown |") {
+	if report := r.Load("reports/details-1.md"); !strings.Contains(report, "| 90 | 0 | 10 | unknown |") {
 		t.Errorf("the report lacks a turn's tokens, or guesses its cost:\n%s", report)
 	}
 }
