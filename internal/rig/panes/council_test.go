@@ -19,7 +19,7 @@ func plain(n int) []standin.Script { return make([]standin.Script, n) }
 
 func TestTheDemoShowsItsResearchersInPanes(t *testing.T) {
 	u := newUser(t)
-	u.agrees(u.start("demo", "--json"))
+	u.agrees(u.start("demo", "--json", "--seed=1"))
 	id, panes := u.workspace()
 	for i := range 3 {
 		u.WaitFor(panes[fmt.Sprint("scripted-", i+1)], "END-OF-")
