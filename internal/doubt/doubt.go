@@ -132,7 +132,7 @@ func (f Form) Doubts(reply string) (doubts []Doubt) {
 
 var (
 	ack   = regexp.MustCompile(`(?i)^ACK:? [A-Z]+:? \S+ \S*[0-9a-f]{6}\W?$`)
-	rowID = regexp.MustCompile(`(?i)^[ACD]\d+\b`)
+	rowID = regexp.MustCompile(`^(?i:[ACD]\d+)\s*(?:$|[^\pL\d\s]|(?:[a-z]\d?|[A-Z]+)\b|[^:]{1,40}:)`) // and then no sentence
 	label = regexp.MustCompile(`^\p{Lu}[\p{Lu} /_-]{2,}:`)
 )
 

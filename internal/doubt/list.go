@@ -5,13 +5,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"council/internal/form"
 )
 
 var (
-	formatting = strings.NewReplacer("*", "", "`", "", "\ufeff", "", "：", ":", "【", "[", "】", "]", "［", "[", "］", "]", "\u3000", " ")
+	formatting = strings.NewReplacer("*", "", "`", "", "\ufeff", "", "：", ":", "【", "[", "】", "]", "［", "[", "］", "]", "\u3000", " ", `\[`, "[", `\]`, "]")
 	listMark   = regexp.MustCompile(`^\s*(?:#+\s*)?(?:[*_]{0,2}\(?\d{1,3}(?:[.)][*_]{0,2}\s|[、）．])|[-*+•]\s)\s*`)
 	rule       = regexp.MustCompile(`^[-=*_\s]{3,}$|^[*_#\s]*$`)
-	mark       = regexp.MustCompile(`(?i)^\[[_ ]*(blocking|minor)[_ ]*\][_:\s]*`)
+	mark       = regexp.MustCompile(`(?i)^(?:[a-z][.)])?[\pN\pP\s]*\[[_ ]*(blocking|minor)[_ ]*\][_:\s]*`) // after numbering of any kind
+	otherMark  = regexp.MustCompile(`^\[\pL{2,}\](?:[^(\[]|$)`)
 )
 
 // bare is text less its formatting. Struck-out words stay: they were written.
@@ -40,24 +43,51 @@ type entry struct {
 	listed bool
 }
 
-// entries cuts a list. Only an indented line continues an entry, and not if it opens
-// with a mark, with the next number or, among picks, with a row's id.
+// entries cuts a list. Only fenced code or an indented line continues an entry, and the line does not if it
+// opens with a mark of any kind, a label, the list's next number or, among picks, a row's id.
 func entries(text string, picks bool) (all []entry) {
 	if IsNone(text) {
 		return nil
 	}
-	depth := 0
-	for i, line := range lines(text) {
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		opens := mark.MatchString(bare(line)) || picks && rowID.MatchString(bare(line)) || follows(line, len(all))
-		if i > 0 && indent > depth && !opens {
-			all[len(all)-1].text += "\n" + line
+	depth, nested := 0, 0 // of the open entry: its indent, and how far a list inside it has counted
+	rest := lines(text)
+	for i := 0; i < len(rest); i++ {
+		line := rest[i]
+		if code := fenced(rest[i:]); i > 0 && code != nil {
+			all[len(all)-1].text += "\n" + strings.Join(code, "\n")
+			i += len(code) - 1
 			continue
 		}
-		depth = indent
+		indent, words := len(line)-len(strings.TrimLeft(line, " \t")), bare(line)
+		opens := mark.MatchString(words) || otherMark.MatchString(words) || label.MatchString(form.Plain(line)) ||
+			picks && rowID.MatchString(words) || follows(line, len(all)) && !follows(line, nested)
+		if i > 0 && indent > depth && !opens {
+			all[len(all)-1].text += "\n" + line
+			if follows(line, nested) {
+				nested++
+			}
+			continue
+		}
+		depth, nested = indent, 0
 		all = append(all, entry{strings.TrimSpace(listMark.ReplaceAllString(line, "")), listMark.MatchString(line)})
 	}
 	return all
+}
+
+// fenced returns the block of code that lines open with, or nil. A fence that is never closed, or that holds a label, is none.
+func fenced(lines []string) []string {
+	if !strings.HasPrefix(strings.TrimSpace(lines[0]), "```") {
+		return nil
+	}
+	for i, line := range lines[1:] {
+		switch line = strings.TrimSpace(line); {
+		case label.MatchString(line):
+			return nil
+		case strings.Trim(line, "`") == "":
+			return lines[:i+2]
+		}
+	}
+	return nil
 }
 
 // follows reports whether line has the number after n, however it is indented.
