@@ -5,6 +5,7 @@ package prose
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"council/internal/inert"
@@ -48,6 +49,7 @@ var (
 	fence     = regexp.MustCompile("^(?:(`{3,})([^`]*)|(~{3,})(.*))$")
 	language  = regexp.MustCompile(`^[\w+#.-]+$`)
 	heading   = regexp.MustCompile(`^#{1,6}[ \t]+(.*)`)
+	rule      = regexp.MustCompile(`^(?:- ?){3,}$|^(?:\* ?){3}$`)
 	delimiter = regexp.MustCompile(`^[ |:-]*-[ |:-]*$`)
 )
 
@@ -66,6 +68,8 @@ func Parse(text string) (blocks []Block) {
 			b, used = indented(lines)
 		case fence.MatchString(b.Text):
 			b, used = fenced(b, lines)
+		case rule.MatchString(line) && afterBlank: // it only sets paragraphs apart
+			b = Block{Kind: Blank}
 		case heading.MatchString(b.Text):
 			b.Kind, b.Text = Heading, heading.FindStringSubmatch(b.Text)[1]
 		case strings.TrimSpace(b.Prefix) == "" && opensTable(lines):
@@ -82,7 +86,10 @@ func Parse(text string) (blocks []Block) {
 func indented(lines []string) (b Block, used int) {
 	var code []string
 	for ; used < len(lines); used++ {
-		line, ok := strings.CutPrefix(strings.Replace(lines[used], "\t", "    ", 1), "    ")
+		line, ok := strings.CutPrefix(lines[used], "    ")
+		if !ok {
+			line, ok = strings.CutPrefix(strings.TrimLeft(line, " "), "\t")
+		}
 		if !ok && used > 0 {
 			break
 		}
@@ -97,9 +104,12 @@ func fenced(b Block, lines []string) (_ Block, used int) {
 	opening, hanging := m[1]+m[3], b.Hanging()
 	var code []string
 	for used = 1; used < len(lines); {
-		line := strings.TrimPrefix(lines[used], hanging)
+		line, ok := strings.CutPrefix(lines[used], hanging)
+		if !ok && strings.TrimSpace(line) == strings.TrimSpace(hanging) { // an empty line of a quotation
+			line = ""
+		}
 		used++
-		if mark := strings.TrimSpace(line); strings.HasPrefix(mark, opening) && strings.Trim(mark, opening[:1]) == "" {
+		if mark := strings.TrimSpace(line); !strings.HasPrefix(line, "    ") && strings.HasPrefix(mark, opening) && strings.Trim(mark, opening[:1]) == "" {
 			break
 		}
 		code = append(code, line)
@@ -114,7 +124,7 @@ func opensTable(lines []string) bool {
 // table ends at the first line without a bar, and is as wide as its widest row, so that it swallows nothing.
 func table(lines []string) (b Block, used int) {
 	b = Block{Kind: Table, Rows: [][]string{cells(lines[0])}}
-	for used = 2; used < len(lines) && strings.Contains(lines[used], "|"); used++ {
+	for used = 2; used < len(lines) && slices.Contains(cellPiece.FindAllString(lines[used], -1), "|"); used++ {
 		row := cells(lines[used])
 		b.Rows = append(b.Rows, row)
 		b.Rows[0] = append(b.Rows[0], make([]string, max(len(row)-len(b.Rows[0]), 0))...)

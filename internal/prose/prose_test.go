@@ -41,13 +41,18 @@ func TestTextIsShownAsWritten(t *testing.T) {
 
 func TestMarkupIsKept(t *testing.T) {
 	for text, want := range map[string]string{
-		"**No**, use `Result<T>`":                 "<strong>No</strong>, use <code>Result&lt;T&gt;</code>",
-		"**結論**です":                                "<strong>結論</strong>です",
-		"# Plan":                                  "<h4>Plan</h4>",
-		"1. Run:\n   ```sh\n   a <b\n   ```":      "<code class=\"language-sh\">a &lt;b\n</code></pre>\n</li>",
-		"- one\nFIELD: two":                       "</ul>\n<p>FIELD: two</p>",
-		"| a |\n|---|\n| `x|y` | z |\nFIELD: two": "<td><code>x|y</code></td>\n<td>z</td>\n</tr>\n</tbody>\n</table>\n<p>FIELD: two</p>",
-		"Run:\n\n    a_b * <c>":                   "<code>a_b * &lt;c&gt;\n</code>",
+		"**No**, use `Result<T>`":                         "<strong>No</strong>, use <code>Result&lt;T&gt;</code>",
+		"**結論**です":                                        "<strong>結論</strong>です",
+		"> ```\n> a\n>\n> b\n> ```":                       "<code>a\n\nb\n</code>",
+		"```md\n- x\n    ```\n    y\n    ```\n```\nafter": "    y\n    ```\n</code></pre>\n<p>after</p>",
+		"Run:\n\n    a\tb":                                "<code>a\tb\n</code>",
+		"One.\n\n---\n\nTwo.\n\n* * *\n\nThree.":          "<p>One.</p>\n<p>Two.</p>\n<p>Three.</p>",
+		"a | b\n--|--\n1 | 2\nRun `a | b`.":               "</table>\n<p>Run <code>a | b</code>.</p>",
+		"# Plan":                                          "<h4>Plan</h4>",
+		"1. Run:\n   ```sh\n   a <b\n   ```":              "<code class=\"language-sh\">a &lt;b\n</code></pre>\n</li>",
+		"- one\nFIELD: two":                               "</ul>\n<p>FIELD: two</p>",
+		"| a |\n|---|\n| `x|y` | z |\nFIELD: two":         "<td><code>x|y</code></td>\n<td>z</td>\n</tr>\n</tbody>\n</table>\n<p>FIELD: two</p>",
+		"Run:\n\n    a_b * <c>":                           "<code>a_b * &lt;c&gt;\n</code>",
 	} {
 		if got := viewed(t, text); !strings.Contains(got, want) {
 			t.Errorf("%q is shown as\n%s\nwithout %s", text, got, want)
