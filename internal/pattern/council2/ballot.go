@@ -46,8 +46,8 @@ func (b ballotForm) fields(reply string) doubt.Form {
 }
 
 var (
-	leadingMark = regexp.MustCompile(`(?i)^([*_]*)[\[【]\W*(?:blocking|minor)\W*?[\]】]([*_]*)[:：\s]*`)
-	pickLine    = regexp.MustCompile(`^(?i:(D\d+))\b[^:：]*[:：]\s*((?:\(?([a-z]\d?)\)?(?:\s*$|\s*[^\pL\d\s'’]))?.*)`)
+	leadingMark = regexp.MustCompile(`(?i)^(?:[a-z][.)])?[\pN\pP\s]*?([*_\x60]*)\\?[\[【［]\W*(?:blocking|minor)\W*?[\]】］]([*_\x60]*)[:：\s]*`)
+	pickLine    = regexp.MustCompile(`^(?i)[^\pL]*(D\d+)\b(?:\s*[-–—=→]+>?|[^:：]*[:：])\s*((?:\(?([a-z]\d?)\)?(?:\s*$|\s*[^\pL\d\s'’]))?.*)`)
 )
 
 // read takes a ballot as it stands. Its vote is empty if that is none of the form's.
@@ -80,8 +80,8 @@ func (b ballotForm) read(reply string) (ballot.Ballot, error) {
 
 func readPicks(text string) (picks []ballot.Pick) {
 	for line := range strings.Lines(text) {
-		if m := pickLine.FindStringSubmatch(strings.TrimLeft(form.Plain(line), "-+• ")); m != nil {
-			picks = append(picks, ballot.Pick{Row: strings.ToUpper(m[1]), Option: m[3], Words: m[2]})
+		if m := pickLine.FindStringSubmatch(form.Plain(line)); m != nil {
+			picks = append(picks, ballot.Pick{Row: strings.ToUpper(m[1]), Option: strings.ToLower(m[3]), Words: m[2]})
 		}
 	}
 	return picks

@@ -24,11 +24,6 @@ type text struct {
 	Answer    string              `json:"answer"`
 }
 
-type response struct {
-	Applied bool   `json:"applied"`
-	Words   string `json:"words"` // as written
-}
-
 // A draft is a text, and the document of it that voters acknowledge.
 type draft struct {
 	text
@@ -40,9 +35,9 @@ type draft struct {
 func (t text) document() string { return "SUMMARY: " + t.Summary + "\nANSWER:\n" + t.Answer + "\n" }
 
 var (
-	draftSpec    = form.Spec{Labels: []string{"RESPONSES", "SUMMARY", "ANSWER"}, Ends: []string{endOfDraft}}
-	responseLine = regexp.MustCompile(`^[^\pL]*(K\d+(?:[ ,&/]+K\d+)*)[^\pL]+(\pL.*)`)
-	concernID    = regexp.MustCompile(`K\d+`)
+	draftSpec = form.Spec{Labels: []string{"RESPONSES", "SUMMARY", "ANSWER"}, Ends: []string{endOfDraft}}
+	// ruleAtEnd is a line that only sets one field off from the next.
+	ruleAtEnd = regexp.MustCompile(`\n\s*\n[-*_]{3,}\s*$`)
 )
 
 // readText reads a draft or a revision. From ANSWER to the terminator, nothing is a label.
@@ -53,7 +48,10 @@ func readText(reply string) (t text, err error) {
 		return t, errors.New("ANSWER is missing")
 	}
 	head := form.Form{Sections: sections[:at]}
-	t.Summary, t.Answer, t.Responses = head.Get("SUMMARY"), sections[at].Body, readResponses(head.Without("SUMMARY"))
+	t.Summary, t.Answer, t.Responses = ruleAtEnd.ReplaceAllString(head.Get("SUMMARY"), ""), sections[at].Body, readResponses(head)
+	if strings.Count(t.Summary, "**") == 1 { // of emphasis that opened before the label
+		t.Summary = strings.TrimSuffix(t.Summary, "**")
+	}
 	for _, s := range sections[at+1:] {
 		if s.Label == "" { // the terminator, or the end of a fence round the whole
 			break
@@ -65,20 +63,6 @@ func readText(reply string) (t text, err error) {
 		return t, errors.New("SUMMARY and then ANSWER must both have text")
 	}
 	return t, nil
-}
-
-func readResponses(lines string) map[string]response {
-	responses := map[string]response{}
-	for line := range strings.Lines(lines) {
-		m := responseLine.FindStringSubmatch(strings.TrimPrefix(form.Plain(line), "RESPONSES:"))
-		if m == nil {
-			continue
-		}
-		for _, id := range concernID.FindAllString(m[1], -1) {
-			responses[id] = response{strings.HasPrefix(strings.ToUpper(m[2]), "APPLIED"), m[2]}
-		}
-	}
-	return responses
 }
 
 // write has the author write a text that answers every one of concerns. An author who fails hands over to the next.

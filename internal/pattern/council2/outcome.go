@@ -8,6 +8,7 @@ import (
 
 	"council/ballot"
 	"council/fusion"
+	"council/internal/doubt"
 	"council/internal/form"
 	"council/internal/inert"
 	"council/internal/pattern/council1"
@@ -60,7 +61,7 @@ func objection(b council1.Cast) string {
 			parts = append(parts, c.Text)
 		}
 	}
-	parts = slices.DeleteFunc(append(parts, b.Value.Gap, b.Value.Prose["REMAINING DISAGREEMENT"]), func(s string) bool { return s == "" })
+	parts = slices.DeleteFunc(append(parts, b.Value.Gap, b.Value.Prose["REMAINING DISAGREEMENT"]), func(s string) bool { return s == "" || doubt.IsNone(s) })
 	return cmp.Or(strings.Join(parts, "\n\n"), protocol.Anonymous(b.Text, b.Seat))
 }
 
@@ -129,7 +130,7 @@ func wording(row fusion.Row, letter, voter string) string {
 func reason(b ballot.Ballot, row string) (words string) {
 	for _, p := range b.Picks {
 		if p.Row == row {
-			words = strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(p.Words, "("), p.Option), ") -–—:,.，")
+			words = strings.TrimLeft(strings.TrimPrefix(p.Words, "(")[len(p.Option):], ") -–—:,.，")
 		}
 	}
 	return words
