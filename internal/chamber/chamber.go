@@ -21,6 +21,7 @@ import (
 	"council/internal/journal"
 	"council/internal/record"
 	"council/internal/textfile"
+	"council/internal/workdir"
 )
 
 // Launch is the private half of a run's settings.
@@ -33,6 +34,7 @@ type Launch struct {
 	Cwd     string       `json:"cwd"`
 	Scratch string       `json:"scratch"`
 	Output  string       `json:"output,omitempty"`
+	Tree    workdir.Tree `json:"tree,omitzero"` // what the seats' snapshot is of: the head of the diff, if there is one
 
 	// Snapshot is the root of the run's copy of the project, if it has one. workdir.RemoveSnapshot removes it.
 	Snapshot string `json:"snapshot,omitempty"`

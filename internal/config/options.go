@@ -21,6 +21,8 @@ type Options struct {
 	Agents    []string
 	Artifacts []string
 	Diff      string
+	Staged    bool
+	Paths     []string
 	Output    string
 	RunDir    string
 	Topic     string

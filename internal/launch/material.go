@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -41,16 +42,12 @@ func (p *Plan) gather(o *config.Options, task string) error {
 	}
 	p.files[record.ContractFile] = styles.Style(o.Style).Contract(skill)
 
-	files, skipped, err := workdir.Attach(o.Files(), o.Artifacts, o.Diff)
+	files, err := p.readAttachments(o)
 	if err != nil {
-		return hint.With(err, "--artifact takes text files or directories, and --diff a git range such as main...HEAD")
+		return err
 	}
 	for _, f := range files {
 		p.attachArtifact(f.Name, string(f.Data))
-	}
-	if len(skipped) > 0 {
-		notice := "Not attached, being hidden or not text: " + inert.Clip(strings.Join(skipped, ", "), 400)
-		p.warn(notice, notice)
 	}
 	if named := workdir.Unattached(o.Files(), task, files); len(named) > 0 && o.Context == record.Neutral {
 		notice := "The task names " + inert.Clip(strings.Join(named, ", "), 400) + ", which the researchers cannot see."
@@ -68,6 +65,71 @@ func (p *Plan) gather(o *config.Options, task string) error {
 		return p.recall(project, task, o.Budget)
 	}
 	return nil
+}
+
+func (p *Plan) readAttachments(o *config.Options) ([]workdir.File, error) {
+	var a workdir.Attachments
+	for _, name := range o.Artifacts {
+		if err := a.Read(o.Files(), name); err != nil {
+			return nil, hint.With(err, "--artifact takes text files or directories")
+		}
+	}
+	p.noteFiles("Not attached, being hidden, a link or not text", a.Skipped, "")
+	p.noteFiles("Not attached, being likely to hold a secret", a.Withheld, " To send one, name it with --artifact.")
+	request, asked := changeRequest(o)
+	if !asked {
+		return a.Files, nil
+	}
+	change, err := p.readChange(request)
+	if err != nil {
+		return nil, err
+	}
+	err = a.Add(request.String(), []byte(change.Text()))
+	return a.Files, err
+}
+
+// noteFiles gives a notice about some files, if there are any. The advice is for the user alone.
+func (p *Plan) noteFiles(what string, names []string, advice string) {
+	if len(names) > 0 {
+		notice := what + ": " + inert.Clip(strings.Join(names, ", "), 400) + "."
+		p.warn(notice+advice, notice)
+	}
+}
+
+// changeRequest reads --diff, --staged and --path. Paths alone mean their uncommitted changes.
+func changeRequest(o *config.Options) (r workdir.ChangeRequest, asked bool) {
+	revisions, paths, _ := strings.Cut(" "+o.Diff+" ", " -- ")
+	r = workdir.ChangeRequest{Dir: o.Dir, Range: strings.TrimSpace(revisions), Staged: o.Staged, Paths: append(pathWords(paths), o.Paths...)}
+	if r.Range == "" && !r.Staged {
+		r.Range = "HEAD"
+	}
+	return r, o.Diff != "" || o.Staged || len(o.Paths) > 0
+}
+
+var pathWord = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
+
+// pathWords cuts text at spaces, except inside quotes.
+func pathWords(text string) (words []string) {
+	for _, m := range pathWord.FindAllStringSubmatch(text, -1) {
+		words = append(words, m[1]+m[2]+m[3])
+	}
+	return words
+}
+
+// readChange reads a change, records what it is of, and tells the user what seats will and will not get.
+func (p *Plan) readChange(r workdir.ChangeRequest) (*workdir.Change, error) {
+	change, err := workdir.ReadChange(r)
+	if err != nil {
+		return nil, err
+	}
+	p.Start.Change, p.Launch.Tree = &change.Change, change.Tree()
+	var left []string
+	for _, f := range change.LeftOut {
+		left = append(left, f.Path+" ("+f.Reason+")")
+	}
+	p.noteFiles("Changed, but only listed in the diff", left, " To show a text file, name it with --path.")
+	p.noteFiles("The diff is likely to hold a secret, which every seat and the run's record get", change.Secrets, " To leave a file out: --path ':/!FILE'.")
+	return change, nil
 }
 
 func (p *Plan) recall(project, task string, budget int) error {

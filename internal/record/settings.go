@@ -65,6 +65,7 @@ type Start struct {
 	Recorded    bool         `json:"recorded,omitempty"` // the script is a recording of a real model
 	Settings    Settings     `json:"settings"`
 	Attachments []Attachment `json:"attachments,omitempty"`
+	Change      *Change      `json:"change,omitempty"`
 	Notices     []string     `json:"notices,omitempty"`
 }
 

@@ -1,13 +1,15 @@
 package workdir
 
 import (
+	"cmp"
 	"fmt"
-	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"council/internal/hint"
 	"council/internal/textfile"
 )
 
@@ -20,70 +22,118 @@ type File struct {
 	Data []byte
 }
 
-// Attach reads files, directories and a git range. Inside a directory it passes
-// over what git ignores, and lists in skipped what is hidden or not text.
-func Attach(from textfile.Source, paths []string, diff string) (files []File, skipped []string, err error) {
-	total := 0
-	add := func(name string, data []byte) error {
-		if total += len(data); total > MaxAttached {
-			return fmt.Errorf("with %s the attachments are over the limit of %d KiB", name, MaxAttached>>10)
-		}
-		files = append(files, File{name, data})
-		return nil
+// Attachments are what seats are given beside the task.
+type Attachments struct {
+	Files []File
+	// Of what a directory held and git does not ignore:
+	Skipped  []string // hidden, links or not text
+	Withheld []string // likely secrets
+	size     int
+}
+
+// Add attaches data, unless that would pass the limit.
+func (a *Attachments) Add(name string, data []byte) error {
+	if a.size += len(data); a.size > MaxAttached {
+		return hint.With(fmt.Errorf("with %s the attachments are over the limit of %d KiB", name, MaxAttached>>10), "attach less, and let the researchers read the rest with --context repo")
 	}
-	read := func(path string) ([]byte, error) { return from.Bytes(path, MaxAttached) }
-	for _, path := range paths {
-		if info, statErr := os.Stat(from.Path(path)); statErr != nil || !info.IsDir() {
-			data, err := read(path)
-			if err == nil {
-				_, err = textfile.Decode(path, data)
-			}
-			if err == nil {
-				err = add(filepath.Clean(path), data)
-			}
-			if err != nil {
-				return nil, nil, err
-			}
-			continue
-		}
-		before, skip := len(files), append(ignored(from.Path(path)), ".git/")
-		err := walk(from.Path(path), skip, func(rel string, info fs.FileInfo) error {
-			name := filepath.Join(path, rel)
-			if info.IsDir() || slices.Contains(skip, rel) {
-				return nil
-			}
-			if !info.Mode().IsRegular() || strings.HasPrefix(info.Name(), ".") {
-				skipped = append(skipped, name)
-				return nil
-			}
-			data, err := read(name)
-			if _, notText := textfile.Decode(name, data[:min(len(data), MaxAttached)]); notText != nil {
-				skipped = append(skipped, name)
-				return nil //nolint:nilerr // a picture among the sources is no reason to stop
-			}
-			if err != nil {
-				return err
-			}
-			return add(name, data)
-		})
-		if err == nil && len(files) == before {
-			err = fmt.Errorf("%s holds no text file", path)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
+	a.Files = append(a.Files, File{name, data})
+	return nil
+}
+
+// Read attaches a file, whatever it is called, or those of a directory's Files that are safe to send unnamed.
+func (a *Attachments) Read(from textfile.Source, path string) error {
+	if info, err := os.Stat(from.Path(path)); err == nil && info.IsDir() {
+		return a.readDir(from, path)
 	}
-	if diff == "" {
-		return files, skipped, nil
-	}
-	patch, err := git(from.Dir, nil, "diff", "--no-color", "--no-ext-diff", "--end-of-options", diff, "--")
-	if err == nil && patch == "" {
-		err = fmt.Errorf("git diff %s is empty", diff)
+	data, err := from.Bytes(path, MaxAttached)
+	if kind := media(data); kind != "" {
+		return hint.With(fmt.Errorf("%s is %s, and only text can be attached", path, kind), "attach its text, or describe it in the task")
 	}
 	if err == nil {
-		err = add("git diff "+diff, []byte(strings.ToValidUTF8(patch, "\ufffd")))
+		_, err = textfile.Decode(path, data)
 	}
-	return files, skipped, err
+	if err != nil {
+		return err
+	}
+	return a.Add(filepath.Clean(path), data)
+}
+
+// media names what data is, if no change of encoding would make it text.
+func media(data []byte) string {
+	if isText(data) {
+		return ""
+	}
+	kind := http.DetectContentType(data)
+	family, _, _ := strings.Cut(kind, "/")
+	names := map[string]string{
+		"image": "an image", "audio": "a sound", "video": "a video", "font": "a font",
+		"application/pdf": "a PDF", "application/zip": "an archive or an office document", "application/x-gzip": "an archive",
+	}
+	return cmp.Or(names[kind], names[family])
+}
+
+// isText allows for a last character that the limit cut in two.
+func isText(data []byte) bool {
+	_, err := textfile.Decode("", data)
+	for cut := 1; err != nil && len(data) > MaxAttached && cut < 4; cut++ {
+		_, err = textfile.Decode("", data[:len(data)-cut])
+	}
+	return err == nil
+}
+
+func (a *Attachments) readDir(from textfile.Source, dir string) error {
+	var paths []string
+	for e, err := range Files(from.Path(dir)) {
+		if err != nil {
+			return fmt.Errorf("%s: %w", dir, err)
+		}
+		if Hidden(e.Path) || !e.Info.Mode().IsRegular() {
+			a.Skipped = append(a.Skipped, filepath.Join(dir, firstHidden(e.Path)))
+		} else {
+			paths = append(paths, e.Path)
+		}
+	}
+	slices.Sort(paths)
+	before := len(a.Files)
+	for _, rel := range paths {
+		name := filepath.Join(dir, rel)
+		data, err := from.Bytes(notStdin(name), MaxAttached)
+		switch {
+		case !isText(data): // a picture among the sources is no reason to stop
+			a.Skipped = append(a.Skipped, name)
+		case likelySecret(name, data):
+			a.Withheld = append(a.Withheld, name)
+		case err != nil:
+			return err
+		default:
+			if err := a.Add(name, data); err != nil {
+				return err
+			}
+		}
+	}
+	slices.Sort(a.Skipped)
+	a.Skipped = slices.Compact(a.Skipped)
+	if len(a.Files) == before {
+		return hint.With(fmt.Errorf("%s holds no text file, other than what is hidden, ignored by git or likely to be secret", dir), "such a file is attached only if --artifact names that very file")
+	}
+	return nil
+}
+
+// notStdin keeps a file called "-" from being taken for standard input.
+func notStdin(name string) string {
+	if name == "-" {
+		return "./-"
+	}
+	return name
+}
+
+// firstHidden cuts a path after its first hidden name, so that a notice has a hidden directory once.
+func firstHidden(rel string) string {
+	names := strings.Split(rel, "/")
+	if i := slices.IndexFunc(names, Hidden); i >= 0 {
+		names = names[:i+1]
+	}
+	return strings.Join(names, "/")
 }
 
 // Unattached returns the local files that task names and attached lacks.

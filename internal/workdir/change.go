@@ -1,0 +1,173 @@
+package workdir
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"council/internal/hint"
+	"council/internal/record"
+)
+
+// ErrNoChange is wrapped by the error for a change that has no file.
+var ErrNoChange = errors.New("nothing has changed")
+
+// A ChangeRequest names a change. With neither Range nor Staged, it is all
+// that differs from the merge base with the default branch, committed or not.
+type ChangeRequest struct {
+	Dir    string
+	Range  string   // as git diff takes it; a lone commit is compared with the working tree
+	Staged bool     // the index, in place of the working tree
+	Paths  []string // git's pathspecs, from Dir. A file named outright is left out only if it is binary
+}
+
+// String is the request in git's words.
+func (r ChangeRequest) String() string {
+	words := []string{"git diff"}
+	if r.Staged {
+		words = append(words, "--staged")
+	}
+	if r.Range != "" {
+		words = append(words, r.Range)
+	} else if !r.Staged {
+		words = append(words, "since the default branch")
+	}
+	if len(r.Paths) > 0 {
+		words = append(append(words, "--"), r.Paths...)
+	}
+	return strings.Join(words, " ")
+}
+
+// A Tree is one state of a project's files. The zero Tree is the working tree.
+type Tree struct {
+	Commit string `json:"commit,omitempty"`
+	Index  bool   `json:"index,omitempty"`
+}
+
+// A Change is a diff as read at launch.
+type Change struct {
+	record.Change
+	Patch    string   // of Files; empty if every file is left out
+	Messages string   // of the newest commits from Base to Head, oldest first, with no authors
+	Secrets  []string // the files in Patch that are likely to hold one
+}
+
+// Tree is the state that the change leads to.
+func (c *Change) Tree() Tree {
+	if c.Of == record.OfCommit {
+		return Tree{Commit: c.Head}
+	}
+	return Tree{Index: c.Of == record.OfIndex}
+}
+
+// Text is the change as a seat is given it.
+func (c *Change) Text() string {
+	var b strings.Builder
+	head := c.Head
+	if c.Of != record.OfCommit {
+		head = map[string]string{record.OfIndex: "the staged files", record.OfWorkingTree: "the working tree"}[c.Of]
+	}
+	fmt.Fprintf(&b, "Base: %s\nHead: %s\n\n", c.Base, head)
+	if c.Messages != "" {
+		fmt.Fprintf(&b, "Commit messages:\n%s\n\n", c.Messages)
+	}
+	if len(c.LeftOut) > 0 {
+		b.WriteString("Changed too, but not shown:\n")
+		for _, f := range c.LeftOut[:min(len(c.LeftOut), mostListed)] {
+			fmt.Fprintf(&b, "- %q (%s, %s)\n", f.Path, f.Status, f.Reason)
+		}
+		if more := len(c.LeftOut) - mostListed; more > 0 {
+			fmt.Fprintf(&b, "- and %d more\n", more)
+		}
+		b.WriteString("\n")
+	}
+	return strings.ToValidUTF8(b.String(), "\ufffd") + c.Patch
+}
+
+const mostListed = 200
+
+// ReadChange reads a change, and writes nothing to its repository. It refuses a patch over MaxAttached.
+func ReadChange(r ChangeRequest) (*Change, error) {
+	dir, err := filepath.EvalSymlinks(r.Dir)
+	if err != nil {
+		return nil, err
+	}
+	r.Dir = dir
+	top, isGit := Project(dir)
+	if !isGit {
+		return nil, hint.With(fmt.Errorf("%s is not in a git repository, so it has no diff", dir), "start in the repository, or attach files with --artifact")
+	}
+	d := &differ{ChangeRequest: r, top: top, git: checkoutAt(dir)}
+	if err := d.resolve(); err != nil {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp("", "council-diff-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	if err := d.stage(scratch); err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{d.list, d.leaveOut, d.patch, d.messages} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	if len(d.change.Files)+len(d.change.LeftOut) == 0 {
+		return nil, hint.With(fmt.Errorf("%s is empty: %w", r, ErrNoChange), "HEAD is the uncommitted work, HEAD~1..HEAD the last commit, and main...HEAD a branch")
+	}
+	slices.SortFunc(d.change.LeftOut, func(a, b record.ChangedFile) int { return cmp.Compare(a.Path, b.Path) })
+	return &d.change, nil
+}
+
+// A differ holds what is known so far while a change is read.
+type differ struct {
+	ChangeRequest
+	top    string
+	git    checkout
+	files  []*changed // in the order of git's patch
+	change Change
+}
+
+// atTop is for the commands that take paths as git prints them.
+func (d *differ) atTop() checkout {
+	c := d.git
+	c.dir = d.top
+	return c
+}
+
+// named reports whether the user gave the very file at path, which starts at the top.
+func (d *differ) named(path string) bool {
+	return slices.ContainsFunc(d.Paths, func(p string) bool {
+		return p == filepath.Join(d.top, path) || filepath.Join(d.Dir, p) == filepath.Join(d.top, path)
+	})
+}
+
+func (d *differ) messages() error {
+	c := &d.change
+	if c.Head == "" || c.Head == c.Base {
+		return nil
+	}
+	out, err := d.git.ask(append([]string{
+		"log", "-z", "--no-show-signature", "--no-follow", "--encoding=UTF-8", "--format=%h %w(0,0,2)%B", "--reverse", "--max-count=100", c.Head, "^" + c.Base, "--",
+	}, d.Paths...)...)
+	const most = 32 << 10
+	var kept []string
+	size := 0
+	for _, message := range slices.Backward(splitNUL(out)) {
+		message = strings.TrimSpace(message[:min(len(message), most/4)])
+		if size += len(message); size > most || len(kept) == 99 {
+			kept = append(kept, "(earlier commits are not shown)")
+			break
+		}
+		kept = append(kept, message)
+	}
+	slices.Reverse(kept)
+	c.Messages = strings.ToValidUTF8(strings.Join(kept, "\n"), "\ufffd")
+	return err
+}

@@ -1,0 +1,92 @@
+package workdir
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"council/internal/record"
+)
+
+// stage gives git an index in scratch that stands for the change's head. Even
+// git diff writes to an index, and it sees a new file only once that is in one.
+func (d *differ) stage(scratch string) error {
+	var places [2]string
+	for i, name := range []string{"index", "objects"} {
+		place, err := d.git.ask("rev-parse", "--git-path", name)
+		if err != nil {
+			return err
+		}
+		if places[i] = place; !filepath.IsAbs(place) {
+			places[i] = filepath.Join(d.Dir, place)
+		}
+	}
+	index, objects := filepath.Join(scratch, "index"), filepath.Join(scratch, "objects")
+	err := errors.Join(os.MkdirAll(filepath.Join(objects, "info"), 0o700), os.WriteFile(filepath.Join(objects, "info", "alternates"), []byte(places[1]+"\n"), 0o600))
+	if err != nil {
+		return err
+	}
+	d.git = d.git.with("GIT_INDEX_FILE="+index, "GIT_OBJECT_DIRECTORY="+objects)
+	if d.change.Of == record.OfCommit {
+		_, err := d.git.ask("read-tree", d.change.Head)
+		return err
+	}
+	if err := copyIndex(places[0], index); err != nil || d.Staged {
+		return err
+	}
+	return d.stageUntracked()
+}
+
+// copyIndex keeps the time, by which git knows that a file saved in the same instant must be read again.
+func copyIndex(from, to string) error {
+	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) { // nothing was ever added
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+func (d *differ) stageUntracked() error {
+	paths := d.Paths
+	if len(paths) == 0 {
+		paths = []string{d.top}
+	}
+	var added []string
+	err := d.git.each(func(path string) error {
+		left := record.ChangedFile{Path: strings.TrimSuffix(path, "/"), Status: "added"}
+		switch {
+		case left.Path != path:
+			left.Reason = record.LeftRepository
+		case Hidden(path) && !d.named(path):
+			left.Reason = record.LeftHidden
+		default:
+			added = append(added, path+"\x00")
+			return nil
+		}
+		d.change.LeftOut = append(d.change.LeftOut, left)
+		return nil
+	}, append([]string{"ls-files", "-z", "--full-name", "--others", "--exclude-standard", "--"}, paths...)...)
+	if err == nil && len(d.Paths) > 0 {
+		err = d.git.each(func(path string) error {
+			if d.named(path) && !strings.HasSuffix(path, "/") {
+				added = append(added, path+"\x00")
+			}
+			return nil
+		}, append([]string{"ls-files", "-z", "--full-name", "--others", "--ignored", "--exclude-standard", "--"}, paths...)...)
+	}
+	if err != nil || len(added) == 0 {
+		return err
+	}
+	// Unlike git add, this takes names and not patterns, so its time is linear; and it stores no content.
+	_, err = d.atTop().given(added).ask("update-index", "--add", "--replace", "--info-only", "-z", "--stdin")
+	return err
+}
