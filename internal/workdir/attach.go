@@ -97,7 +97,7 @@ func (a *Attachments) readDir(from textfile.Source, dir string) error {
 	before := len(a.Files)
 	for _, rel := range paths {
 		name := filepath.Join(dir, rel)
-		data, err := from.Bytes(notStdin(name), MaxAttached)
+		data, err := from.Bytes(dir+"/"+rel, MaxAttached)
 		switch {
 		case !isText(data): // a picture among the sources is no reason to stop
 			a.Skipped = append(a.Skipped, name)
@@ -117,14 +117,6 @@ func (a *Attachments) readDir(from textfile.Source, dir string) error {
 		return hint.With(fmt.Errorf("%s holds no text file, other than what is hidden, ignored by git or likely to be secret", dir), "such a file is attached only if --artifact names that very file")
 	}
 	return nil
-}
-
-// notStdin keeps a file called "-" from being taken for standard input.
-func notStdin(name string) string {
-	if name == "-" {
-		return "./-"
-	}
-	return name
 }
 
 // firstHidden cuts a path after its first hidden name, so that a notice has a hidden directory once.

@@ -47,7 +47,7 @@ func (c checkout) stream(read func(*bufio.Reader) error, args ...string) error {
 	defer stop()
 	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{
 		"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.splitIndex=false",
-		"-c", "core.quotePath=false", "-c", "core.safecrlf=false", "-c", "diff.autoRefreshIndex=true",
+		"-c", "core.quotePath=false", "-c", "core.safecrlf=false", "-c", "core.ignoreStat=false", "-c", "diff.autoRefreshIndex=true",
 	}, args)...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stderr = c.dir, c.env, &stderr

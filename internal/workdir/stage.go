@@ -13,27 +13,20 @@ import (
 // stage gives git an index in scratch that stands for the change's head. Even
 // git diff writes to an index, and it sees a new file only once that is in one.
 func (d *differ) stage(scratch string) error {
-	var places [2]string
-	for i, name := range []string{"index", "objects"} {
-		place, err := d.git.ask("rev-parse", "--git-path", name)
-		if err != nil {
-			return err
-		}
-		if places[i] = place; !filepath.IsAbs(place) {
-			places[i] = filepath.Join(d.Dir, place)
-		}
-	}
-	index, objects := filepath.Join(scratch, "index"), filepath.Join(scratch, "objects")
-	err := errors.Join(os.MkdirAll(filepath.Join(objects, "info"), 0o700), os.WriteFile(filepath.Join(objects, "info", "alternates"), []byte(places[1]+"\n"), 0o600))
+	own, err := d.git.ask("rev-parse", "--git-path", "index")
 	if err != nil {
 		return err
 	}
-	d.git = d.git.with("GIT_INDEX_FILE="+index, "GIT_OBJECT_DIRECTORY="+objects)
+	if !filepath.IsAbs(own) {
+		own = filepath.Join(d.Dir, own)
+	}
+	index := filepath.Join(scratch, "index")
+	d.git = d.git.with("GIT_INDEX_FILE=" + index)
 	if d.change.Of == record.OfCommit {
 		_, err := d.git.ask("read-tree", d.change.Head)
 		return err
 	}
-	if err := copyIndex(places[0], index); err != nil || d.Staged {
+	if err := copyIndex(own, index); err != nil || d.Staged {
 		return err
 	}
 	return d.stageUntracked()
@@ -60,6 +53,8 @@ func (d *differ) stageUntracked() error {
 	if len(paths) == 0 {
 		paths = []string{d.top}
 	}
+	// An entry with no time never matches its file, so git reads the file and not the id. Unlike git add, this stores nothing.
+	entry := func(path string) string { return "100644 " + d.change.Base + "\t" + path + "\x00" }
 	var added []string
 	err := d.git.each(func(path string) error {
 		left := record.ChangedFile{Path: strings.TrimSuffix(path, "/"), Status: "added"}
@@ -69,7 +64,7 @@ func (d *differ) stageUntracked() error {
 		case Hidden(path) && !d.named(path):
 			left.Reason = record.LeftHidden
 		default:
-			added = append(added, path+"\x00")
+			added = append(added, entry(path))
 			return nil
 		}
 		d.change.LeftOut = append(d.change.LeftOut, left)
@@ -78,7 +73,7 @@ func (d *differ) stageUntracked() error {
 	if err == nil && len(d.Paths) > 0 {
 		err = d.git.each(func(path string) error {
 			if d.named(path) && !strings.HasSuffix(path, "/") {
-				added = append(added, path+"\x00")
+				added = append(added, entry(path))
 			}
 			return nil
 		}, append([]string{"ls-files", "-z", "--full-name", "--others", "--ignored", "--exclude-standard", "--"}, paths...)...)
@@ -86,7 +81,6 @@ func (d *differ) stageUntracked() error {
 	if err != nil || len(added) == 0 {
 		return err
 	}
-	// Unlike git add, this takes names and not patterns, so its time is linear; and it stores no content.
-	_, err = d.atTop().given(added).ask("update-index", "--add", "--replace", "--info-only", "-z", "--stdin")
+	_, err = d.atTop().given(added).ask("update-index", "-z", "--index-info")
 	return err
 }
