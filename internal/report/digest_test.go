@@ -67,3 +67,28 @@ func TestTotalsLeaveOutPausesAndOwnUpToGaps(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAPanelOfOneVerdictHasNoDissent(t *testing.T) {
+	for second, dissents := range map[string]int{"BLOCK": 0, "APPROVE": 1} {
+		review := func(verdict string) *record.Turn {
+			return &record.Turn{Result: &record.Result{Reply: "r", Reading: []byte(`{"verdict":"` + verdict + `"}`)}}
+		}
+		differences := said(record.Dissent, "None on verdict.\n- One would drop the list, and one mend it.")
+		differences.Title = "DISSENTS"
+		run := &record.Run{
+			Turns: map[string]*record.Turn{"a": review("BLOCK"), "b": review(second)}, Verdict: &record.Verdict{Reviews: []string{"a", "b"}, Verdict: "BLOCKED"},
+			Outcome: &record.Outcome{Status: record.Done, Sections: []record.Section{differences}},
+		}
+		if d := NewDigest(run, record.Done, task("?")); len(d.Dissents) != dissents || len(d.Open) != 1-dissents {
+			t.Errorf("BLOCK and %s give the dissents %v, and leave open %v", second, d.Dissents, d.Open)
+		}
+	}
+}
+
+func TestAttemptsThatFailAlikeAreOneDeviation(t *testing.T) {
+	run := &record.Run{}
+	run.Notices = []string{"Cache Goblin, 03-draft: failed.", "Cache Goblin, 03-draft: failed.", "Cache Troll, 03-draft: failed."}
+	if got := Deviations(run); len(got) != 2 {
+		t.Errorf("the deviations are %q", got)
+	}
+}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,9 +40,25 @@ var (
 // notInstalled is a notice that was once recorded with every run on a machine without all the default CLIs.
 const notInstalled = "A default researcher is not installed, and was left out."
 
-// Deviations lists what did not go by the book.
+// Deviations lists what did not go by the book. Two attempts that failed alike are one line.
 func Deviations(run *record.Run) []string {
-	return slices.DeleteFunc(run.Deviations(), func(line string) bool { return line == notInstalled })
+	return slices.Compact(slices.DeleteFunc(run.Deviations(), func(line string) bool { return line == notInstalled }))
+}
+
+// oneVerdict reports whether all of a panel plainly gave the same verdict.
+func oneVerdict(run *record.Run) bool {
+	if run.Verdict == nil {
+		return false
+	}
+	verdicts := map[string]bool{}
+	for _, id := range run.Verdict.Reviews {
+		var review struct{ Verdict string }
+		if t := run.Turns[id]; !t.Usable() || len(t.Doubts) > 0 || json.Unmarshal(t.Reading, &review) != nil {
+			return false
+		}
+		verdicts[review.Verdict] = true
+	}
+	return len(verdicts) == 1
 }
 
 func finalVote(headline string) bool {
@@ -72,6 +89,9 @@ func completed(run *record.Run, o record.Outcome) record.Outcome {
 	for _, s := range filled(o.Sections) {
 		if byRows && s.Role == record.TheAnswer && s.Blocks[0].Table != nil {
 			o.Summary = recommended(*s.Blocks[0].Table)
+		}
+		if s.Title == "DISSENTS" && oneVerdict(run) { // nobody dissents from the verdict
+			s.Title, s.Role = "Where the reviewers differ on details", record.Open
 		}
 		sections = append(sections, restated(s, byRows)...)
 	}
