@@ -101,6 +101,18 @@ func (how Resumption) sitting(ctx context.Context, r *runs.Run) (s sitting, err 
 	return s, launch.Check(ctx, s.launch, s.herdr != nil)
 }
 
+// ended says why a run that is over takes no answer.
+func ended(r *runs.Run) error {
+	why, next := "only one without consensus takes --rounds", "to ask more: council followup "+r.Run.Run+" TEXT"
+	switch {
+	case r.Outcome.Extend != "":
+		why, next = "has no question left to answer", "to debate further: council resume "+r.Run.Run+" --rounds 1"
+	case r.Outcome.Status == record.NoConsensus:
+		why = "has no debate that more rounds could go on with"
+	}
+	return hint.With(fmt.Errorf("the run has ended (%s), and %s", r.Outcome.Status, why), next)
+}
+
 // answer returns the answer that how gives, if it gives one, and its question.
 func (how Resumption) answer(r *runs.Run) (q record.Question, a record.Answer, err error) {
 	if how.Answer == "" && how.Text == "" && how.File == "" {
@@ -112,7 +124,7 @@ func (how Resumption) answer(r *runs.Run) (q record.Question, a record.Answer, e
 	case r.Outcome != nil && r.Outcome.Extend != "" && a.Choice == chamber.More.Name:
 		q = r.Questions[r.Outcome.Extend]
 	case r.Outcome != nil:
-		return q, a, hint.With(fmt.Errorf("the run has ended (%s), and only one without consensus takes --rounds", r.Outcome.Status), "to ask more: council followup "+r.Run.Run+" TEXT")
+		return q, a, ended(r)
 	case !paused:
 		return q, a, hint.With(errors.New("the run is not paused at a checkpoint"), "go on with: council resume "+r.Run.Run)
 	}
