@@ -55,8 +55,9 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 			root.AddCommand(c)
 		}
 	}
-	group("Hold a council:", runCommand(), demoCommand(), followupCommand(), resumeCommand(), waitCommand(), refineCommand(), closeCommand())
+	group("Hold a council:", runCommand(), demoCommand(), followupCommand(), resumeCommand(), waitCommand(), refineCommand())
 	group("Review one:", listCommand(), showCommand(), exportCommand(), verifyCommand(), revealCommand())
+	group("Tidy up:", closeCommand(), rmCommand(), pruneCommand())
 	group("Work on saved files:", fuseCommand(), ballotCommand(), extractCommand())
 	group("Set up:", doctorCommand(), installCommand(), memoryCommand())
 	root.AddCommand(scriptedCommand())
@@ -73,16 +74,18 @@ func onRun(cmd *cobra.Command, act func(run string, rest []string) error) *cobra
 		cmd.Args = cobra.ExactArgs(1)
 	}
 	cmd.RunE = func(_ *cobra.Command, args []string) error { return act(args[0], args[1:]) }
-	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
-		if len(args) == 0 {
-			ids = []string{"last"}
-			for _, s := range runs.List() {
-				ids = append(ids, cobra.CompletionWithDesc(inert.Line(s.Run), inert.Line(s.Title)))
-			}
-		}
-		return ids, cobra.ShellCompDirectiveNoFileComp
-	}
+	cmd.ValidArgsFunction = completeRun
 	return cmd
+}
+
+func completeRun(_ *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		ids = []string{"last"}
+		for _, s := range runs.List() {
+			ids = append(ids, cobra.CompletionWithDesc(inert.Line(s.Run), inert.Line(s.Title)))
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
 }
 
 // onRead is onRun for a verb that only reads the run.

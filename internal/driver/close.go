@@ -3,9 +3,7 @@ package driver
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
-	"strings"
+	"fmt"
 
 	"council/herdr"
 	"council/internal/hint"
@@ -13,7 +11,7 @@ import (
 	"council/internal/runs"
 )
 
-// Close closes a run's workspace and removes its temporary directory. With force, it first interrupts the
+// Close closes a run's workspace and removes its leftovers. With force, it first interrupts the
 // process that drives the run. It says what became of the workspace, even if the directory then fails to go.
 func (d Driver) Close(ctx context.Context, run string, force bool) (said string, err error) {
 	dir, err := runs.Find(d.Dir, run)
@@ -36,14 +34,55 @@ func (d Driver) Close(ctx context.Context, run string, force bool) (said string,
 	return closeRun(ctx, r)
 }
 
+// CloseAll is Close for every run that has left anything, and says what became of each. It passes over
+// those under way unless force is set, which also removes the worktrees of finished builds that were not applied.
+func (d Driver) CloseAll(ctx context.Context, force bool, say func(string)) error {
+	all := runs.List()
+	survey(ctx, all)
+	return forEach(ctx, all, func(s runs.Summary) error {
+		r, err := runs.Read(s.Dir)
+		if err != nil || s.Workspace != runs.Open && !r.HasLeftovers(force) {
+			return nil //nolint:nilerr // a damaged run cannot say what it has left
+		}
+		if journal.Driven(s.Dir) && !force {
+			say(s.Run + ": still under way, so it stays open.")
+			return nil
+		}
+		said, err := d.Close(ctx, s.Dir, force)
+		if err == nil && force && s.Status.Over() {
+			err = r.RemoveBuild()
+		}
+		if err == nil && s.Workspace != runs.Open {
+			said = "Removed what it had left outside its directory."
+		}
+		if said != "" {
+			say(s.Run + ": " + said)
+		}
+		return err
+	})
+}
+
+// forEach goes on after a run that fails, and names each in its error.
+func forEach(ctx context.Context, all []runs.Summary, act func(runs.Summary) error) (failures error) {
+	for _, s := range all {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := act(s); err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", s.Run, err))
+		}
+	}
+	return Failed(failures)
+}
+
 func closeRun(ctx context.Context, r *runs.Run) (said string, err error) {
 	client, outside := herdr.FromEnv()
-	workspace, l, err := r.Workspace(client)
+	workspace, _, err := r.Workspace(client)
 	if err != nil {
 		return "", Failed(err)
 	}
 	said = "This run has no open workspace."
-	if workspace.State.ID != "" {
+	if workspace.State.ID != "" && (outside == nil || r.HasScratch()) { // without its scratch, it has been closed before
 		if outside != nil {
 			return "", hint.With(outside, "close the run from a pane of the Herdr that it ran in")
 		}
@@ -53,8 +92,5 @@ func closeRun(ctx context.Context, r *runs.Run) (said string, err error) {
 			said = "Closed the workspace " + workspace.Label() + "."
 		}
 	}
-	if !strings.HasPrefix(filepath.Base(l.Scratch), "council-") {
-		return said, nil // not a directory that council made
-	}
-	return said, Failed(os.RemoveAll(l.Scratch))
+	return said, Failed(r.RemoveLeftovers())
 }

@@ -162,6 +162,9 @@ func (s *start) launch(ctx context.Context, r launch.Request) (Standing, error) 
 	for _, warning := range plan.Warnings {
 		out.Warn(warning)
 	}
+	if s.herdr != nil {
+		s.mentionIdle(ctx)
+	}
 	out.Say(plan.Summary())
 	if !r.Scripted {
 		out.Say(plan.Estimate().String())

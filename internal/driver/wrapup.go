@@ -51,5 +51,6 @@ func (d Driver) WrapUp(ctx context.Context, s Standing) {
 	}
 	if open {
 		out.Printf("The workspace and its temporary directory stay until:\n  council close %s", r.Run.Run)
+		d.mentionIdle(ctx)
 	}
 }

@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -73,10 +72,7 @@ func open(dir string, flags int) (*Journal, error) {
 		return nil, err
 	}
 	j := &Journal{Dir: dir, file: file, lock: flock.New(path), tree: &durable.Tree{Root: dir, TempDir: filepath.Join(dir, Spool)}}
-	// Driven holds the lock for an instant, so try for a little while.
-	ctx, cancel := context.WithTimeout(context.Background(), 300*time.Millisecond)
-	defer cancel()
-	if held, _ := j.lock.TryLockContext(ctx, 5*time.Millisecond); !held {
+	if take(j.lock) != nil {
 		return nil, errors.Join(ErrBusy, file.Close())
 	}
 	if err := os.MkdirAll(filepath.Join(dir, Spool), 0o700); err != nil {

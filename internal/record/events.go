@@ -210,4 +210,13 @@ type Stop struct {
 type Finish struct {
 	Status Status `json:"status"`
 	Report string `json:"report"`
+	Gist
+}
+
+// A Gist is as much of an outcome as a list of runs shows. A stored run's Finish may lack it.
+type Gist struct {
+	Label   string `json:"label,omitempty"` // such as "Agreed" or "Blocked"
+	Verdict string `json:"verdict,omitempty"`
+	Short   bool   `json:"short,omitempty"`
+	Summary string `json:"summary,omitempty"` // on one line, and cut if long
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/inert"
 	"council/internal/record"
 )
 
@@ -73,6 +74,15 @@ func (d *Digest) place(s record.Section) {
 		list = &d.Questions
 	}
 	*list = append(*list, s)
+}
+
+// Gist is the digest of a finished run, for a list.
+func (d Digest) Gist(run *record.Run) record.Gist {
+	g := record.Gist{Label: d.Label, Short: run.Outcome.Short, Summary: inert.Clip(d.Summary, 300)}
+	if run.Verdict != nil {
+		g.Verdict = run.Verdict.Verdict
+	}
+	return g
 }
 
 // Yours is what is left to the reader, apart from the dissents.

@@ -89,13 +89,22 @@ func (t *Terminal) Say(text string) { t.paragraph(t.plain, "", text) }
 func (t *Terminal) Warn(text string) { t.paragraph(t.warn, "", "note: "+text) }
 
 // Columns writes rows of inert cells, aligned. On a terminal, the last column is cut to fit.
-func (t *Terminal) Columns(rows [][]string) {
+func (t *Terminal) Columns(rows [][]string) { t.Annotated(rows, nil) }
+
+// Annotated is Columns with a dim line under each row that has a note.
+func (t *Terminal) Annotated(rows [][]string, notes []string) {
 	width, _ := t.size()
-	for _, line := range aligned(rows, inert.Line) {
+	fit := func(line string) string {
 		if width > 0 {
-			line = ansi.Truncate(line, width, "…")
+			return ansi.Truncate(line, width, "…")
 		}
-		t.write(line + "\n")
+		return line
+	}
+	for i, line := range aligned(rows, inert.Line) {
+		t.write(fit(line) + "\n")
+		if i < len(notes) && notes[i] != "" {
+			t.write(t.dim.Render(fit("  "+inert.Line(notes[i]))) + "\n")
+		}
 	}
 }
 

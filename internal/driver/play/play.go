@@ -51,7 +51,7 @@ func finish(r *runs.Run, s chamber.Setup, step string, o record.Outcome) error {
 			s.User.Show(chamber.Event{Notice: "The report could not be copied: " + err.Error()})
 		}
 	}
-	return s.Log.Append(record.Finished, step, record.Finish{Status: o.Status, Report: path}, journal.Files{path: text, details: report.Details(r.Run, d, r.Load)})
+	return s.Log.Append(record.Finished, step, record.Finish{Status: o.Status, Report: path, Gist: d.Gist(&finished)}, journal.Files{path: text, details: report.Details(r.Run, d, r.Load)})
 }
 
 // sweep removes what only a run in progress needs. Whatever stays, `council close` removes.
