@@ -42,6 +42,7 @@ func (s *sitting) decide(o *record.Outcome, words string) {
 	if !revising {
 		return
 	}
+	s.Refine(step)
 	p := s.prompt("decision", protocol.Vars{"Draft": s.draft.doc.Text, "Ballots": s.forTheAuthor(last), "Decision": words}, true)
 	decided, ok := s.write(step, "drafts/"+step+".md", nil, p)
 	if !ok {
