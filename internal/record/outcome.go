@@ -27,6 +27,9 @@ func (s Status) Words() string { return strings.ReplaceAll(string(s), "_", " ") 
 // Over reports whether a run with this status has its report.
 func (s Status) Over() bool { return s == Consensus || s == NoConsensus || s == Done }
 
+// Final reports whether no resume can take a run with this outcome further.
+func (o *Outcome) Final() bool { return o != nil && o.Extend == "" }
+
 // An Outcome is what a pattern concludes. Everything downstream shows it
 // without knowing the pattern.
 type Outcome struct {

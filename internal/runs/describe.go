@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -18,15 +20,19 @@ import (
 // Describe adds what the ends of a journal do not say: the project's path, which is private, and the gist of a stored run.
 func Describe(all []Summary) {
 	paths := map[string]string{} // by digest
+	var reading sync.WaitGroup
+	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for i := range all {
 		s := &all[i]
 		if s.Status.Over() && s.Label == "" {
-			s.Gist = storedGist(s.Dir)
+			slots <- struct{}{}
+			reading.Go(func() { s.Gist = storedGist(s.Dir); <-slots })
 		}
 		if paths[s.project] == "" {
-			paths[s.project] = projectPath(*s)
+			paths[s.project] = projectPath(s)
 		}
 	}
+	reading.Wait()
 	for i := range all {
 		all[i].Project = paths[all[i].project]
 	}
@@ -40,7 +46,7 @@ func launched(dir, field string) string {
 
 // projectPath looks for the run's digest above where it worked, so that it finds a project that is gone, too.
 // It finds none for a demo that worked in a sample.
-func projectPath(s Summary) string {
+func projectPath(s *Summary) string {
 	cwd := launched(s.Dir, "cwd")
 	resolved, _ := filepath.EvalSymlinks(cwd)
 	for _, dir := range []string{cwd, resolved} {

@@ -31,7 +31,8 @@ func (r *Run) Unapplied() bool {
 func (r *Run) HasLeftovers(anyBuild bool) bool {
 	l, err := r.Launch()
 	t, _ := r.Target()
-	return err == nil && (exists(l.Scratch) || r.Outcome != nil && (exists(l.Snapshot) || exists(t.Root) && (anyBuild || r.Applied())))
+	return err == nil && (exists(l.Scratch) || r.Outcome.Final() && exists(l.Snapshot) ||
+		r.Outcome != nil && exists(t.Root) && (anyBuild || r.Applied()))
 }
 
 // RemoveLeftovers removes the run's temporary directory and, once the run has finished and so needs
@@ -44,7 +45,7 @@ func (r *Run) RemoveLeftovers() error {
 	if strings.HasPrefix(filepath.Base(l.Scratch), "council-") { // or else council did not make it
 		err = os.RemoveAll(l.Scratch)
 	}
-	if r.Outcome != nil {
+	if r.Outcome.Final() {
 		err = errors.Join(err, workdir.RemoveSnapshot(l.Snapshot))
 	}
 	if r.Outcome != nil && r.Applied() {
