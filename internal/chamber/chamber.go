@@ -36,6 +36,8 @@ type Launch struct {
 	Output  string       `json:"output,omitempty"`
 	Tree    workdir.Tree `json:"tree,omitzero"` // what the seats' snapshot is of: the head of the diff, if there is one
 
+	Earlier workdir.Lineage `json:"earlier,omitzero"` // the builds that this run continues
+
 	// Snapshot is the root of the run's copy of the project, if it has one. workdir.RemoveSnapshot removes it.
 	Snapshot string `json:"snapshot,omitempty"`
 }
@@ -171,6 +173,9 @@ func (c *Chamber) conclude(o record.Outcome) (string, record.Outcome) {
 	id := fmt.Sprint(outcomeStep, len(c.log.Reports)+1)
 	return id, Step(c, id, func() record.Outcome { return o })
 }
+
+// Earlier returns the builds that this run continues.
+func (c *Chamber) Earlier() workdir.Lineage { return c.setup.Launch.Earlier }
 
 // Spool is a path for work in flight, which lasts until the run finishes.
 func (c *Chamber) Spool(name string) string {

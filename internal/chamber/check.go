@@ -14,6 +14,7 @@ import (
 type CheckRun struct {
 	Passed bool   `json:"passed"`
 	Output string `json:"output"` // its end, and how it exited
+	Hung   bool   `json:"hung,omitempty"`
 }
 
 // RunCheck runs a shell command in dir. Callers pass only a command that the user gave or confirmed.
@@ -31,7 +32,7 @@ func (c *Chamber) RunCheck(id, dir, command string) CheckRun {
 		c.Must(c.ctx.Err())
 		switch {
 		case ctx.Err() != nil:
-			return CheckRun{Output: string(output) + "[stopped after " + c.Settings.Timeout.String() + "]"}
+			return CheckRun{Hung: true, Output: string(output) + "[stopped after " + c.Settings.Timeout.String() + "]"}
 		case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 			return CheckRun{Output: string(output) + "[" + err.Error() + "]"}
 		}

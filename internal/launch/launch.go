@@ -108,7 +108,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		if dirty {
+		if dirty && p.Launch.Earlier.Commit == "" {
 			p.warn("The build starts from HEAD, so it will not have your uncommitted changes. Commit them first, or use --in-place.", "")
 		}
 	}

@@ -157,9 +157,6 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 	if earlier.Files[record.PlanFile] != "" && p.Pattern.Takes("plan") && o.Plan == "" && o.Lead == "" {
 		return hint.With(errors.New("you were the lead of that run"), "give the plan as it stands now with --plan, or name a --lead")
 	}
-	if earlier.Files[record.DiffFile] != "" && !o.InPlace {
-		p.warn("This run does not see the earlier run's worktree; commit and merge that work first to build on it.", "")
-	}
 	p.Start.Follows = earlier.Run.Run
 	brief, err := earlier.Text(record.TaskFile)
 	if err != nil {
@@ -177,6 +174,9 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 	p.attach("the earlier council's answer", "earlier/answer.md", strings.Join(earlier.Outcome.Headline, "\n")+"\n\n"+earlier.Outcome.Words(record.TheAnswer))
 	if dissents := earlier.Outcome.Words(record.Dissent); dissents != "" {
 		p.attach("the earlier council's dissents", "earlier/dissents.md", dissents)
+	}
+	if err := p.continueBuild(o, earlier); err != nil {
+		return err
 	}
 	brief = strings.TrimRight(brief, "\r\n") + "\n\nFollow-up, after an earlier council's answer:\n" + words
 	p.files[record.TaskFile] = brief

@@ -28,6 +28,7 @@ type Result struct {
 	Question    *question     `json:"question,omitempty"`
 	Error       string        `json:"error,omitempty"`
 	Follows     string        `json:"follows,omitempty"`
+	Apply       string        `json:"apply,omitempty"` // the command, while a build waits in its worktree
 	Usage       usage         `json:"usage"`
 	Scripted    bool          `json:"scripted,omitempty"`
 	Head        string        `json:"head"`

@@ -67,6 +67,23 @@ func finalVote(headline string) bool {
 
 func checkFails(headline string) bool { return strings.HasPrefix(headline, "The check still fails") }
 
+// located matches the headline that says where a build worked.
+var located = regexp.MustCompile(`(?s)^(The changes are|No file was changed) in .*, (in place|a new worktree)(?: of HEAD)?(?: on the branch [^ ,;]+)?(, on top of [^;]+?)?(?:; nothing was committed)?\.$`)
+
+// placeless takes the local path out of that headline, since a report is passed on.
+func placeless(run *record.Run, headline string) string {
+	m := located.FindStringSubmatch(headline)
+	switch {
+	case m == nil:
+		return headline
+	case m[1] == "No file was changed":
+		return m[1] + m[3] + "."
+	case m[2] == "in place":
+		return "The changes are in the project, in place" + m[3] + "; nothing was committed."
+	}
+	return "The changes are in a worktree" + m[3] + "; nothing was committed, and council apply " + run.Run + " brings them into the project."
+}
+
 func caveat(headline string) bool {
 	return strings.HasPrefix(headline, "A builder changed the check") || strings.HasPrefix(headline, "The check passes, but")
 }
@@ -83,7 +100,7 @@ func completed(run *record.Run, o record.Outcome) record.Outcome {
 		if byRows {
 			line = reword.Replace(line)
 		}
-		headline = append(headline, line)
+		headline = append(headline, placeless(run, line))
 	}
 	var sections []record.Section
 	for _, s := range filled(o.Sections) {

@@ -44,6 +44,7 @@ func (d *Digest) weigh(run *record.Run, o record.Outcome, status record.Status) 
 	case run.Verdict != nil: // the verdict says it
 	case len(d.Dissents) > 0:
 		d.Objections = "Not all agree: their words are under the answer."
+	case o.Short: // the vote came before the build, and says nothing for it
 	case status == record.Consensus && len(d.Open) > 0:
 		d.Objections = "Nobody objects, though they would choose differently on some points."
 	case status == record.Consensus && len(d.Reservations) > 0:

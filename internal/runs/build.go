@@ -22,6 +22,27 @@ func (r *Run) Target() (t workdir.Target, ok bool) {
 	return t, err == nil
 }
 
+// Changed reports whether the run's build, or one that it continues, changed a file.
+func (r *Run) Changed() bool {
+	l, _ := r.Launch() // a copy without private/ continues none
+	diff, built := r.Documents[record.DiffFile]
+	return built && (diff.Tag != record.Tag("") || len(l.Earlier.Changes) > 0)
+}
+
+// Changes returns what the builds that the run continues changed, and then what its own did.
+func (r *Run) Changes() ([]workdir.Edit, error) {
+	l, _ := r.Launch() // a copy without private/ has its own change only
+	t, _ := r.Target()
+	if r.Files[record.DiffFile] == "" {
+		return l.Earlier.Changes, nil
+	}
+	patch, err := journal.Load(r.Dir, record.DiffFile, r.Files[record.DiffFile], nil) // it need not be UTF-8
+	if err != nil || patch == "" {
+		return l.Earlier.Changes, err
+	}
+	return append(l.Earlier.Changes, t.Edit(r.Run.Run, patch)), nil
+}
+
 // Applied reports whether council apply has brought the build's change into the user's files.
 func (r *Run) Applied() bool {
 	hash, err := os.ReadFile(filepath.Join(r.Dir, appliedFile))
@@ -31,5 +52,8 @@ func (r *Run) Applied() bool {
 // MarkApplied records that it has.
 func (r *Run) MarkApplied() error {
 	path := filepath.Join(r.Dir, appliedFile)
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return nil //nolint:nilerr // a copy without private/ has no worktree, and would not verify with half a private/
+	}
 	return durable.WriteFile(path, r.Files[record.DiffFile], 0o600, filepath.Dir(path))
 }

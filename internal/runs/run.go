@@ -115,7 +115,11 @@ func (r *Run) State(key string, into any) error {
 
 // Result sums the run up.
 func (r *Run) Result() report.Result {
-	return report.NewResult(r.Dir, r.Run, r.Status(r.driven), r.Load)
+	result := report.NewResult(r.Dir, r.Run, r.Status(r.driven), r.Load)
+	if t, _ := r.Target(); t.Branch != "" && result.Status.Over() && r.Changed() && !r.Applied() {
+		result.Apply = "council apply " + r.Run.Run
+	}
+	return result
 }
 
 // Digest is the run as its views show it.

@@ -175,7 +175,10 @@ func (t *Terminal) Ending(r *runs.Run, result report.Result) {
 	t.answer(r, d)
 	t.trust(d)
 	t.points(r, d)
-	var votes []string
+	var votes, worktree, apply []string
+	if target, _ := r.Target(); result.Apply != "" {
+		worktree, apply = []string{target.Root}, []string{result.Apply}
+	}
 	for _, c := range r.Counts {
 		votes = append(votes, fmt.Sprintf("round %d: %s", c.Round, report.Votes(c.Tally)))
 	}
@@ -190,6 +193,8 @@ func (t *Terminal) Ending(r *runs.Run, result report.Result) {
 		{"Deviations", report.Deviations(r.Run)},
 		{"Total", []string{d.Totals.String()}},
 		{"Head", []string{result.Head}},
+		{"Worktree", worktree},
+		{"Apply it", apply},
 	} {
 		for i, line := range part.lines {
 			if i > 0 {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -71,10 +72,13 @@ type builder struct {
 func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, known ...chamber.Block) {
 	b := &builder{Chamber: c, known: known, reports: record.Section{Title: "The builders' reports"}}
 	b.target = chamber.Step(c, "target", func() workdir.Target { return workdir.PlanTarget(c.Cwd, c.Run, c.Settings.InPlace) })
-	b.history = workdir.History{Dir: b.target.Dir, Store: c.Spool("history.git")}
+	b.history = workdir.History{Dir: b.target.Recorded(), Store: c.Spool("history.git")}
 	where := b.target.Dir + ", in place"
 	if b.target.Branch != "" {
 		where = fmt.Sprintf("%s, a new worktree of HEAD on the branch %s", b.target.Dir, b.target.Branch)
+	}
+	if changes := c.Earlier().Changes; len(changes) > 0 {
+		where = strings.Replace(where, "worktree of HEAD", "worktree", 1) + ", on top of the build of " + changes[len(changes)-1].Run
 	}
 	text := "Researchers are about to change files in " + where + "."
 	for _, j := range jobs {
@@ -93,7 +97,7 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 	c.Checkpoint(record.Question{ID: "write", Step: "write", Text: text, Choices: []record.Choice{
 		{Name: "stop", Means: "write nothing for now"}, {Name: "proceed", Means: "run these tasks"},
 	}})
-	c.Do("worktree", func() error { return b.target.Make(c.Cwd) })
+	c.Do("worktree", func() error { return b.target.Make(c.Cwd, c.Earlier()) })
 
 	start := b.snapshot("start")
 	check, red := b.prepareCheck(fixer, acceptance)
@@ -125,6 +129,9 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 		c.Must(err)
 		return patch
 	})
+	if secrets := workdir.Secrets(diff.Text); len(secrets) > 0 {
+		c.Note("secrets", "The recorded changes are likely to hold a secret, and so would an export: "+strings.Join(secrets, ", ")+".")
+	}
 	changes := record.Section{Title: "The changes", Blocks: []record.Block{{File: diff.Path}}}
 	if diff.Text == "" {
 		changes.Blocks, o.Short, o.Headline[located] = nil, true, "No file was changed in "+where+"."
@@ -134,6 +141,8 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 
 func checkLine(before, after chamber.CheckRun, attempts int) string {
 	switch {
+	case after.Hung:
+		return "The check still fails: it did not end within --timeout, so it was not tried again."
 	case !after.Passed:
 		return "The check still fails after " + protocol.Plural(attempts, "attempt") + "."
 	case before.Passed:
@@ -222,10 +231,10 @@ func (b *builder) confirm(step, command string) string {
 	return map[string]string{"proceed": command, "own": a.Text}[a.Choice]
 }
 
-// repeat runs the check, and has the build mended until it passes.
+// repeat runs the check, and has the build mended until it passes. One that hangs would cost a whole timeout each time.
 func (b *builder) repeat(check, fixer string) (last chamber.CheckRun, attempts int) {
 	for attempts = 1; ; attempts++ {
-		if last = b.RunCheck(fmt.Sprint("check-", attempts), b.target.Dir, check); last.Passed || attempts == maxAttempts {
+		if last = b.RunCheck(fmt.Sprint("check-", attempts), b.target.Dir, check); last.Passed || last.Hung || attempts == maxAttempts {
 			return last, attempts
 		}
 		b.work(fmt.Sprint("fix-", attempts), Job{Owner: fixer, Write: true}, "fix", protocol.Vars{"Output": "$ " + check + "\n" + last.Output})
@@ -242,7 +251,8 @@ func (b *builder) touchedCheck(check, start, guarded, end string) []string {
 		changed, err2 := b.history.Paths(guarded, end, "MD")
 		b.Must(cmp.Or(err, err2))
 		return slices.DeleteFunc(changed, func(path string) bool {
-			return check == "" || !slices.Contains(written, path) && !strings.Contains(check, path) && !testLike.MatchString(path)
+			named, _ := filepath.Rel(b.target.Dir, filepath.Join(b.history.Dir, path)) // as the command would name it
+			return check == "" || !slices.Contains(written, path) && !strings.Contains(check, named) && !testLike.MatchString(path)
 		})
 	})
 }

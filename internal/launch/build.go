@@ -1,0 +1,54 @@
+package launch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"council/internal/config"
+	"council/internal/hint"
+	"council/internal/record"
+	"council/internal/runs"
+	"council/internal/workdir"
+)
+
+// continueBuild has a follow-up start from what the earlier run built, unless the project has that by now.
+func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
+	target, built := earlier.Target()
+	changes, err := earlier.Changes()
+	if err != nil || len(changes) == 0 || built && target.Branch == "" {
+		return err
+	}
+	l, err := earlier.Launch()
+	if err != nil {
+		return err
+	}
+	top, _ := workdir.Project(p.Launch.Cwd)
+	writes := o.Mode == record.Edit
+	switch {
+	case p.Start.Project != earlier.Project && writes:
+		return hint.With(errors.New("that build belongs to another project"), "follow it up from "+l.Cwd)
+	case earlier.Applied():
+		if committed, err := workdir.Committed(top, changes); committed || o.InPlace || err != nil {
+			return err
+		}
+	case o.InPlace && writes:
+		if err := workdir.Fits(top, changes); err != nil {
+			return hint.With(err, "leave out --in-place, to continue in a worktree")
+		}
+	}
+	p.Launch.Earlier = workdir.Lineage{Commit: cmp.Or(target.Tip(top), l.Earlier.Commit), Changes: changes}
+	if writes && !o.InPlace {
+		p.warn("The build continues from that of "+changes[len(changes)-1].Run+", so it will not have what you changed since.", "")
+	}
+	for i, c := range changes {
+		text := string(c.Patch)
+		if !utf8.ValidString(text) || len(text) > MaxTask {
+			text = "It is too long to show, or not text."
+		}
+		p.attach(fmt.Sprintf("what earlier build %d changed; the next build starts with it, though your files may lack it", i+1),
+			fmt.Sprintf("earlier/changes-%d.diff", i+1), text)
+	}
+	return nil
+}
