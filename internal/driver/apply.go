@@ -81,7 +81,8 @@ func (d Driver) applicable(r *runs.Run) error {
 		return hint.With(errors.New("the run has not finished"), "council resume "+r.Run.Run)
 	case !r.Changed():
 		return hint.With(errors.New("the run changed no file"), "a build comes from --mode edit or --pattern collaborate")
-	case here != r.Project && (gone == nil || target.Root != "" && here == runs.Project(target.Root)):
+	case target.Branch == "": // its own project has it, so the caller means another copy
+	case here != r.Project && (gone == nil || here == runs.Project(target.Root)):
 		return hint.With(errors.New("the run was started in another checkout"), "apply it from "+l.Cwd)
 	}
 	return nil
