@@ -70,7 +70,7 @@ func checkFails(headline string) bool { return strings.HasPrefix(headline, "The 
 // located matches the headline that says where a build worked.
 var located = regexp.MustCompile(`(?s)^(The changes are|No file was changed) in .*, (in place|a new worktree)(?: of HEAD)?(?: on the branch [^ ,;]+)?(, on top of [^;]+?)?(?:; nothing was committed)?\.$`)
 
-// placeless takes the local path out of that headline, since a report is passed on.
+// placeless takes the local path out of that headline, since the short report is passed on. The appendix keeps it.
 func placeless(run *record.Run, headline string) string {
 	m := located.FindStringSubmatch(headline)
 	switch {
@@ -93,7 +93,11 @@ func completed(run *record.Run, o record.Outcome) record.Outcome {
 	o.Independent = cmp.Or(o.Independent, independence(run))
 	byRows := slices.ContainsFunc(o.Sections, func(s record.Section) bool { return s.Title == "The motion" })
 	var headline []string
+	place := record.Section{Title: "Where the build worked"}
 	for _, line := range o.Headline {
+		if located.MatchString(line) {
+			place.Say(line)
+		}
 		if o.Summary != "" && sameWords(line, o.Summary) || retold.MatchString(line) {
 			continue
 		}
@@ -112,7 +116,7 @@ func completed(run *record.Run, o record.Outcome) record.Outcome {
 		}
 		sections = append(sections, restated(s, byRows)...)
 	}
-	o.Headline, o.Sections, o.Appendix = slices.Concat(headline, glossary(sections, byRows)), sections, slices.Clone(o.Appendix)
+	o.Headline, o.Sections, o.Appendix = slices.Concat(headline, glossary(sections, byRows)), sections, slices.Concat(o.Appendix, filled([]record.Section{place}))
 	for i, s := range o.Appendix {
 		o.Appendix[i].Title = cmp.Or(retitled[s.Title].Title, s.Title)
 	}
