@@ -38,7 +38,7 @@ func (l Lineage) carry(top string) error {
 
 // Tip returns the commit of the target's branch in the checkout that holds dir, or "" if it is gone.
 func (t Target) Tip(dir string) string {
-	commit, _ := git(dir, nil, "rev-parse", "--verify", "--quiet", "refs/heads/"+t.Branch)
+	commit, _ := git(dir, "rev-parse", "--verify", "--quiet", "refs/heads/"+t.Branch)
 	return strings.TrimSpace(commit)
 }
 
@@ -49,7 +49,7 @@ func Committed(top string, changes []Edit) (committed bool, err error) {
 		if err != nil {
 			return err
 		}
-		status, err := git(top, nil, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
+		status, err := git(top, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
 		committed = !slices.ContainsFunc(splitNUL(status), func(line string) bool {
 			dirty := strings.TrimSuffix(line[len("XY "):], "/") // it may be a submodule
 			return slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path+"/", dirty+"/") })
@@ -131,7 +131,7 @@ func (h History) merge(changes []Edit, before bool) (ours, merged string, err er
 		return "", "", err
 	}
 	// A three-way merge needs the files that the build started from, which the project's own objects hold.
-	if objects, err := git(h.Dir, nil, "rev-parse", "--path-format=absolute", "--git-path", "objects"); err == nil {
+	if objects, err := git(h.Dir, "rev-parse", "--path-format=absolute", "--git-path", "objects"); err == nil {
 		if err := h.write("objects/info/alternates", objects); err != nil {
 			return "", "", err
 		}

@@ -14,8 +14,8 @@ import (
 	"strings"
 )
 
-func git(dir string, env []string, args ...string) (string, error) {
-	return gitFed(dir, env, nil, args...)
+func git(dir string, args ...string) (string, error) {
+	return gitFed(dir, nil, nil, args...)
 }
 
 // gitFed is git with a standard input.

@@ -89,8 +89,8 @@ func TestBuilderChangesTheIgnoreRules(t *testing.T) {
 	dir := t.TempDir()
 	script(t, dir, "repo .; echo secret > .gitignore; ci; echo k > secret; echo n > notes")
 	paths, patch := recorded(t, PlanTarget(dir, "", true), "echo notes > .gitignore; mkdir lib; echo k > lib/.env")
-	if secrets := strings.Join(Secrets(patch), " "); paths != ".gitignore lib/.env" || secrets != "lib/.env" {
-		t.Errorf("recorded %q, of which %q are secrets", paths, secrets)
+	if noted := strings.Join(Secrets(patch), " "); paths != ".gitignore lib/.env" || noted != "lib/.env" {
+		t.Errorf("recorded %q, of which %q are secrets", paths, noted)
 	}
 }
 

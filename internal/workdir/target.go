@@ -53,10 +53,10 @@ func Writable(dir string, inPlace bool) (dirty bool, err error) {
 	if t.Branch == "" {
 		return false, recordable(t.Recorded())
 	}
-	if _, err := git(dir, nil, "rev-parse", "--verify", "HEAD"); err != nil {
+	if _, err := git(dir, "rev-parse", "--verify", "HEAD"); err != nil {
 		return false, errors.New("this repository has no commit to make a worktree from; commit first, or use --in-place")
 	}
-	if _, err := git(dir, nil, "rev-parse", "--verify", "refs/heads/council"); err == nil {
+	if _, err := git(dir, "rev-parse", "--verify", "refs/heads/council"); err == nil {
 		return false, errors.New("git cannot make a branch council/... beside your branch council; rename that, or use --in-place")
 	}
 	parent := t.Root
@@ -66,7 +66,7 @@ func Writable(dir string, inPlace bool) (dirty bool, err error) {
 	if err := unix.Access(parent, unix.W_OK); err != nil {
 		return false, fmt.Errorf("no worktree can be made in %s: %w; set XDG_DATA_HOME, or use --in-place", parent, err)
 	}
-	status, err := git(dir, nil, "status", "--porcelain")
+	status, err := git(dir, "status", "--porcelain")
 	return status != "", err
 }
 
@@ -77,7 +77,7 @@ func (t Target) Make(dir string, from Lineage) error {
 		return from.carry(top)
 	}
 	if !isCheckout(t.Root) {
-		if _, err := git(dir, nil, "worktree", "add", "--quiet", "-b", t.Branch, t.Root, cmp.Or(from.Commit, "HEAD")); err != nil {
+		if _, err := git(dir, "worktree", "add", "--quiet", "-b", t.Branch, t.Root, cmp.Or(from.Commit, "HEAD")); err != nil {
 			return err
 		}
 	}
@@ -94,7 +94,7 @@ func isCheckout(dir string) bool {
 
 // fillSubmodules clones into a new checkout the submodules that the user's has, from there and not from the network.
 func fillSubmodules(from, to string) error {
-	index, err := git(to, nil, "ls-files", "-z", "--stage")
+	index, err := git(to, "ls-files", "-z", "--stage")
 	if err != nil {
 		return err
 	}
@@ -105,15 +105,15 @@ func fillSubmodules(from, to string) error {
 			continue
 		}
 		commit := strings.Fields(about)[1]
-		if _, err := git(theirs, nil, "cat-file", "-e", commit); err != nil {
+		if _, err := git(theirs, "cat-file", "-e", commit); err != nil {
 			commit = "HEAD" // the user has not fetched it, and works with this one
 		}
 		if !isCheckout(ours) {
-			if _, err := git(to, nil, "clone", "--quiet", "--no-checkout", theirs, ours); err != nil {
+			if _, err := git(to, "clone", "--quiet", "--no-checkout", theirs, ours); err != nil {
 				return err
 			}
 		}
-		if _, err := git(ours, nil, "checkout", "--quiet", "--detach", commit); err != nil {
+		if _, err := git(ours, "checkout", "--quiet", "--detach", commit); err != nil {
 			return err
 		}
 		if err := fillSubmodules(theirs, ours); err != nil {
@@ -140,10 +140,10 @@ func (t Target) Remove(dir string) error {
 	if !isGit {
 		return nil // the branch went with its repository
 	}
-	_, _ = git(top, nil, "worktree", "remove", "--force", t.Root) // git may have forgotten it; if not, the branch says why it stays
-	if found, err := git(top, nil, "branch", "--list", t.Branch); found == "" {
+	_, _ = git(top, "worktree", "remove", "--force", t.Root) // git may have forgotten it; if not, the branch says why it stays
+	if found, err := git(top, "branch", "--list", t.Branch); found == "" {
 		return err
 	}
-	_, err := git(top, nil, "branch", "-D", t.Branch)
+	_, err := git(top, "branch", "-D", t.Branch)
 	return err
 }

@@ -16,7 +16,7 @@ func ignored(dir string) []string {
 	if _, isGit := Project(dir); !isGit {
 		return nil
 	}
-	out, _ := git(dir, nil, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	out, _ := git(dir, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	return splitNUL(out)
 }
 
