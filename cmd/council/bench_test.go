@@ -138,3 +138,21 @@ func BenchmarkVerify(b *testing.B) {
 		})
 	}
 }
+
+// The floor is git worktree add. A snapshot's time is that of a run which pauses before its first turn, and the memory is of a whole run with five seats.
+func BenchmarkSnapshot200000(b *testing.B) {
+	council, u := rig.Council(b), newUser(b)
+	for i := range 200_000 {
+		u.write(fmt.Sprintf("project/area-%02d/package-%02d/source-file-%02d.go", i/5000, i/100%50, i%100), strings.Repeat(fmt.Sprintln("// line of file", i), 40))
+	}
+	u.timed(u.command("sh", "-c", "git init -q && git -c core.bigFileThreshold=1 add . && git -c gc.auto=0 -c user.name=Test -c user.email=test@example.com commit -qm Start"), 0)
+	u.write("loose.toml", "headless = true\nagents = \"loose, loose\"\n[kinds.loose]\ncommand = [\"true\"]\n")
+	for b.Loop() {
+		floor := u.timed(u.command("git", "worktree", "add", "--detach", b.TempDir()), 0)
+		took := u.timed(u.command(council, "run", "--yes", "--config", u.path("loose.toml"), "--context", "repo", "Which cache?"), 4)
+		run := u.command(council, "run", "--yes", "--pattern", "opinion", "--context", "repo", "--agents", strings.Join(cast, ","), "Which cache?")
+		whole := u.timed(run, 0)
+		usage, _ := run.ProcessState.SysUsage().(*syscall.Rusage) // the largest of the driver and its children, in KiB on Linux
+		metrics(b, map[string]float64{"ms": took, "floor-ms": floor, "x-floor": took / floor, "run-ms": whole, "peak-MB": float64(usage.Maxrss) * 1024 / 1e6})
+	}
+}

@@ -56,6 +56,8 @@ type Kind struct {
 	WeakenedInPane []string `toml:"weakened_in_pane" json:"weakened_in_pane,omitempty"`
 	ListServers    []string `toml:"list_servers" json:"list_servers,omitempty"`
 
+	ProjectSettings []string `toml:"project_settings" json:"-"`
+
 	Mention      string   `toml:"mention" json:"mention,omitempty"`
 	MentionGuard string   `toml:"mention_guard" json:"mention_guard,omitempty"`
 	Ready        string   `toml:"ready" json:"ready,omitempty"`

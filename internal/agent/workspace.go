@@ -17,10 +17,11 @@ import (
 // A Workspace is where one run's seats sit: a scratch directory and, with Herdr,
 // their panes. It touches nothing in Herdr that the run did not create.
 type Workspace struct {
-	Herdr   *herdr.Client // nil for a headless run
-	Topic   string
-	RunDir  string
-	Scratch string // a directory of this run's own, outside RunDir
+	Herdr    *herdr.Client // nil for a headless run
+	Topic    string
+	RunDir   string
+	Scratch  string // a directory of this run's own, outside RunDir
+	Snapshot string // another, if the run has one
 	// Save stores State under WorkspaceKey, or a seat's state under its key.
 	Save func(key string, state any) error
 
@@ -170,7 +171,7 @@ func (w *Workspace) panes(ctx context.Context) ([]herdr.Pane, error) {
 
 // inScratch reports whether p is a seat's, by its directory. A pane that the user split off has that too, but no label.
 func (w *Workspace) inScratch(p herdr.Pane) bool {
-	return w.Scratch != "" && p.Label != "" && strings.HasPrefix(p.Dir, w.Scratch+"/")
+	return p.Label != "" && (w.Scratch != "" && strings.HasPrefix(p.Dir, w.Scratch+"/") || w.Snapshot != "" && p.Dir == w.Snapshot)
 }
 
 // own leaves out the panes that the user opened.

@@ -40,6 +40,7 @@ type Launch struct {
 
 	// Snapshot is the root of the run's copy of the project, if it has one. workdir.RemoveSnapshot removes it.
 	Snapshot string `json:"snapshot,omitempty"`
+	Folder   string `json:"folder,omitempty"` // where Cwd is in it, unless at the top
 }
 
 // Everyone returns the seats and then the authors, to be changed in place.

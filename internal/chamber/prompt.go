@@ -3,11 +3,13 @@ package chamber
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"council/internal/form"
 	"council/internal/inert"
 	"council/internal/record"
+	"council/internal/workdir"
 	"council/styles"
 )
 
@@ -47,7 +49,7 @@ Put your whole answer in your last message, with its terminator alone on the las
 // frame is the key that a session has once it has had any prompt.
 const frame = "frame"
 
-func permission(s *Seat) string {
+func (c *Chamber) permission(s *Seat) string {
 	text := "Permission mode: read-only. Change nothing."
 	switch {
 	case s.spec.Edit:
@@ -56,11 +58,22 @@ func permission(s *Seat) string {
 		text += " You have no tools: call none, and answer from this message alone."
 	case s.spec.Neutral:
 		text += " Your working directory is empty: there are no files to read."
+	case s.snapshot:
+		text += c.aboutSnapshot()
 	default:
 		text += " Your working directory holds the user's project: read what you need."
 	}
 	if !s.spec.Web {
 		text += " Do not use the web."
+	}
+	return text
+}
+
+func (c *Chamber) aboutSnapshot() string {
+	text := " Your working directory holds a snapshot of the user's whole project, without ignored files or git history: read what you need, and give paths from its top." +
+		" Agent settings at its top have " + workdir.Inert + " added to their names; cite them without it."
+	if folder := c.setup.Launch.Folder; folder != "" {
+		text += " The user is in its folder " + inert.Tags(strconv.Quote(folder)) + ", where the brief's relative paths start."
 	}
 	return text
 }
@@ -114,7 +127,7 @@ func (c *Chamber) compose(t task, nonce string) (text string, gave []string) {
 	if t.styled && !known[record.ContractFile] {
 		parts, gave = append(parts, inert.Tags(c.style)), append(gave, record.ContractFile)
 	}
-	parts = append(parts, rules+"\n"+permission(t.seat)+wordSize(c.Task), inert.Block("BRIEF", "", strings.TrimRight(c.Task, "\r\n")))
+	parts = append(parts, rules+"\n"+c.permission(t.seat)+wordSize(c.Task), inert.Block("BRIEF", "", strings.TrimRight(c.Task, "\r\n")))
 	for _, b := range blocks {
 		if !known[b.Key] && b.Text != "" {
 			known[b.Key] = true

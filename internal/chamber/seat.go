@@ -22,19 +22,23 @@ type Seat struct {
 	spec      agent.Spec
 	agent     agent.Seat
 	saved     string // its state as last stored
-	copied    bool   // it works in a throwaway copy of the user's directory
+	snapshot  bool   // it works in the run's snapshot, or in a copy of that
 	dropped   bool
 	restarted bool
 }
 
-// Place gives a seat of a run its directory and flags. Under --context repo, a
-// kind that is not held read-only gets a directory of its own too, for a copy.
+// Place gives a seat of a run its directory and flags. Seats that are held read-only
+// share the snapshot, or the user's directory if the run has none; any other gets a copy of its own.
 func Place(spec agent.Spec, s record.Settings, l Launch, inHerdr bool) agent.Spec {
 	spec.Key, spec.Web, spec.Neutral = inert.Slug(spec.Name), s.Web == "on", s.Context == record.Neutral
 	spec.Transport = spec.Kind.Transport(inHerdr)
 	spec.Dir, spec.OwnDir = filepath.Join(l.Scratch, spec.Key), true
-	if level, _ := spec.Kind.Enforcement(spec.Transport, l.Cwd); !spec.Neutral && level == agent.Enforced {
-		spec.Dir, spec.OwnDir = l.Cwd, false
+	shared, settings := l.Cwd, l.Cwd
+	if l.Snapshot != "" {
+		shared, settings = l.Snapshot, "" // the project's own are inert there
+	}
+	if level, _ := spec.Kind.Enforcement(spec.Transport, settings); !spec.Neutral && level == agent.Enforced {
+		spec.Dir, spec.OwnDir = shared, l.Snapshot != ""
 	}
 	return spec
 }
@@ -42,7 +46,7 @@ func Place(spec agent.Spec, s record.Settings, l Launch, inHerdr bool) agent.Spe
 func (c *Chamber) seat(spec agent.Spec) *Seat {
 	spec = Place(spec, c.Settings, c.setup.Launch, c.setup.Workspace.Herdr != nil)
 	s := c.sit(spec)
-	s.copied = spec.OwnDir && !spec.Neutral
+	s.snapshot = c.Snapshot() != ""
 	return s
 }
 
@@ -85,9 +89,16 @@ func (s *Seat) keep(files journal.Files) {
 	}
 }
 
+// Snapshot returns the root of the project as it stood at launch, or "" unless the run has --context repo.
+// workdir.InSnapshot finds a file under it. It goes when the run ends, so read it only in a Step.
+func (c *Chamber) Snapshot() string { return c.setup.Launch.Snapshot }
+
 // furnish makes the seat's directory. Temporary directories may be gone after a pause.
 func (c *Chamber) furnish(s *Seat) {
 	c.Must(os.MkdirAll(c.setup.Launch.Scratch, 0o700))
+	if _, err := os.Stat(c.Snapshot()); s.snapshot && err != nil {
+		c.Must(fmt.Errorf("the run's snapshot of the project is gone; put it back, or start a new run: %w", err))
+	}
 	if _, err := os.Stat(s.spec.Dir); err == nil {
 		return
 	} else if filepath.Dir(s.spec.Dir) != c.setup.Launch.Scratch {
@@ -96,7 +107,9 @@ func (c *Chamber) furnish(s *Seat) {
 	part := s.spec.Dir + ".part"
 	c.Must(os.RemoveAll(part))
 	c.Must(os.Mkdir(part, 0o700))
-	if s.copied {
+	if s.snapshot {
+		c.Must(workdir.CopySnapshot(c.Snapshot(), part))
+	} else if !s.spec.Neutral {
 		c.Must(workdir.Copy(c.Cwd, part))
 	}
 	c.Must(os.Rename(part, s.spec.Dir))

@@ -2,7 +2,6 @@ package chamber
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -150,8 +149,7 @@ func (c *Chamber) begin(t task, req agent.Request, gave []string, lost *record.T
 	}
 	// What the lost sending did to the directory still has to be seen.
 	if lost == nil || os.Rename(c.Spool(lost.Nonce+".watch"), c.Spool(req.Nonce+".watch")) != nil {
-		before, err := json.Marshal(c.look(t.seat))
-		c.Must(errors.Join(err, os.WriteFile(c.Spool(req.Nonce+".watch"), before, 0o600)))
+		c.look(t.seat, req.Nonce)
 	}
 	files := journal.Files{sent.Prompt: req.Prompt}
 	t.seat.keep(files)

@@ -1,34 +1,30 @@
 package chamber
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
 
 	"council/internal/journal"
 	"council/internal/record"
 	"council/internal/workdir"
 )
 
-func (c *Chamber) look(s *Seat) workdir.Snapshot {
-	if s.spec.Edit {
-		return nil
+func (c *Chamber) watch(s *Seat) workdir.Watch {
+	return workdir.Watch{Dir: s.spec.Dir, Except: c.log.Journal.Dir, Plain: s.snapshot || s.spec.Neutral}
+}
+
+// look notes how the seat's directory stands as a turn begins. A writer's is not watched.
+func (c *Chamber) look(s *Seat, nonce string) {
+	if !s.spec.Edit {
+		c.Must(c.watch(s).Save(c.Spool(nonce + ".watch")))
 	}
-	snapshot, err := workdir.Take(s.spec.Dir, c.log.Journal.Dir)
-	c.Must(err)
-	return snapshot
 }
 
 // changes lists what happened to the seat's directory since the turn began.
 func (c *Chamber) changes(s *Seat, nonce string) []string {
-	var before workdir.Snapshot
-	if data, err := os.ReadFile(c.Spool(nonce + ".watch")); err != nil || json.Unmarshal(data, &before) != nil {
-		return nil
-	}
-	const most = 50
-	paths := c.look(s).Changes(before)
-	if len(paths) > most {
-		paths = append(paths[:most], fmt.Sprintf("and %d more", len(paths)-most))
+	paths, more, err := c.watch(s).Changes(c.Spool(nonce+".watch"), 50)
+	c.Must(err)
+	if more > 0 {
+		paths = append(paths, fmt.Sprintf("and %d more", more))
 	}
 	return paths
 }

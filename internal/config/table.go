@@ -33,7 +33,7 @@ func Defaults() Options {
 
 // Values are the words that some options take.
 var Values = map[string][]string{
-	"mode": {record.ReadOnly, record.Edit}, "context": {record.Neutral, record.Repo}, "web": {"on", "off"},
+	"mode": {record.ReadOnly, record.Edit}, "context": {record.Neutral, record.Repo, record.Live}, "web": {"on", "off"},
 	"merge-style": {"caveman", "plain"}, "align": {"clerk", "lexical"}, "route": {"default", "debate", "plan", "reflect"},
 }
 
@@ -55,7 +55,7 @@ func (o *Options) table() []option {
 		{"author", &o.Author, "the `kind` that writes the answer, if not the first of --agents"},
 		{"mode", &o.Mode, "read-only, or edit to apply the agreed answer"},
 		{"rounds", &o.Rounds, "most debate rounds after the first vote"},
-		{"context", &o.Context, "neutral (an empty directory) or repo (this one)"},
+		{"context", &o.Context, "neutral (an empty directory), repo (a snapshot of this project) or live (this directory itself)"},
 		{"criteria", &o.Criteria, "what voters judge against, if not the task itself"},
 		{"artifact", (*repeated)(&o.Artifacts), "`path` of a file or directory that every seat sees; repeatable"},
 		{"diff", &o.Diff, "a git `range` whose diff every seat sees; HEAD is uncommitted work, new files included"},

@@ -53,6 +53,8 @@ type Plan struct {
 
 	files  journal.Files
 	runDir string
+
+	projectSettings []string
 }
 
 // Text decodes a task, and refuses one that is empty or too long.
@@ -112,7 +114,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 			p.warn("The build starts from HEAD, so it will not have your uncommitted changes. Commit them first, or use --in-place.", "")
 		}
 	}
-	p.Start.Settings, p.Start.Protocol = o.Settings, p.Protocol.ID()
+	p.Start.Settings, p.Start.Protocol, p.projectSettings = o.Settings, p.Protocol.ID(), projectSettings(o.Kinds)
 	return p, errors.Join(p.gather(o, task), p.setOutput(o.Files(), o.Output))
 }
 
@@ -183,7 +185,15 @@ func (p *Plan) id() string {
 }
 
 // Create makes the run's directory, and returns the run with its lock held.
-func (p *Plan) Create() (*runs.Run, error) {
+func (p *Plan) Create() (_ *runs.Run, err error) {
+	if err := p.snapshot(); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			_ = workdir.RemoveSnapshot(p.Launch.Snapshot) // the first error is the one to tell
+		}
+	}()
 	scratch, err := os.MkdirTemp("", "council-")
 	if err == nil {
 		p.Launch.Scratch, err = filepath.EvalSymlinks(scratch) // the CLIs and Herdr report real paths

@@ -41,6 +41,10 @@ func (p Plan) Preview(ctx context.Context) (v Preview, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	p.Start.Run, p.Launch.Scratch = p.id(), filepath.Join(dir, "scratch")
+	if s.Context == record.Repo { // an empty directory stands in, since no seat will look
+		p.Launch.Snapshot = dir
+		_, p.Launch.Folder = p.project()
+	}
 	for _, spec := range p.Launch.Seats {
 		spec = chamber.Place(spec, s, p.Launch, !s.Headless)
 		level, _ := p.enforcement(spec.Kind, s)

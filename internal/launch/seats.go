@@ -158,7 +158,7 @@ func resolve(kinds map[string]agent.Kind, given string) (spec agent.Spec, err er
 }
 
 func (p *Plan) enforcement(k agent.Kind, s record.Settings) (level, why string) {
-	if s.Context == record.Neutral {
+	if s.Context != record.Live {
 		return k.Enforcement(k.Transport(!s.Headless), "")
 	}
 	return k.Enforcement(k.Transport(!s.Headless), p.Launch.Cwd)

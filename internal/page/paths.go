@@ -31,7 +31,7 @@ func places(r *runs.Run) map[string]string {
 	var target struct{ Dir, Root string }
 	_ = json.Unmarshal(r.Steps["target"], &target)
 	known[home], known[r.Dir], known[launch.Scratch], known[launch.Output] = "~", "[run]", "[scratch]", "[output]"
-	known[launch.Cwd], known[target.Dir] = "[project]", "[project]"
+	known[launch.Cwd], known[launch.Snapshot], known[target.Dir] = "[project]", "[project]", "[project]"
 	if target.Root != "" {
 		delete(known, target.Dir)
 		known[target.Root] = "[worktree]"

@@ -38,6 +38,7 @@ const (
 	Edit     = "edit"
 	Neutral  = "neutral"
 	Repo     = "repo"
+	Live     = "live"
 )
 
 // MaxRounds is the most rounds that one request may ask for.

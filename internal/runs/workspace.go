@@ -19,7 +19,7 @@ func (r *Run) Workspace(client *herdr.Client) (*agent.Workspace, chamber.Launch,
 	if err != nil {
 		return nil, l, err
 	}
-	h := &agent.Workspace{Herdr: client, Topic: r.Topic, RunDir: r.Dir, Scratch: l.Scratch}
+	h := &agent.Workspace{Herdr: client, Topic: r.Topic, RunDir: r.Dir, Scratch: l.Scratch, Snapshot: l.Snapshot}
 	h.Save = func(key string, state any) error {
 		return r.Log.Append(record.Saved, "", nil, record.StateFile(key, state))
 	}

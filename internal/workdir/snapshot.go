@@ -1,15 +1,206 @@
 package workdir
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
 	snapshots      = "snapshots"
 	snapshotPrefix = "council-"
+
+	// Inert is added to the name of a project's agent settings in a snapshot, so that no CLI finds them.
+	Inert = ".inert"
 )
+
+// dataDir holds what has to outlast a reboot and is no part of a run's record.
+func dataDir() string {
+	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(os.Getenv("HOME"), ".local", "share")), "council")
+}
+
+// A Snapshot says what to copy of a project. The copy has no .git and nothing ignored, and shares no file with the original.
+type Snapshot struct {
+	Project  string // its top
+	Tree     Tree
+	Settings []string // names at its top that a CLI would act on
+	Except   string   // a directory to leave out, if it is inside
+}
+
+// Take makes the snapshot, and returns its root and the paths that it had to leave out.
+func (s Snapshot) Take() (root string, lacks []string, err error) {
+	if err := os.MkdirAll(filepath.Join(dataDir(), snapshots), 0o700); err != nil {
+		return "", nil, err
+	}
+	data, err := filepath.EvalSymlinks(dataDir()) // the CLIs and Herdr report real paths
+	if err != nil {
+		return "", nil, err
+	}
+	if root, err = os.MkdirTemp(filepath.Join(data, snapshots), snapshotPrefix); err != nil {
+		return "", nil, err
+	}
+	f := &filling{root: root}
+	if s.Tree == (Tree{}) {
+		err = f.copy(s.Project, s.Except, data)
+	} else {
+		err = f.checkOut(checkoutAt(s.Project), s.Tree, "")
+	}
+	if err == nil {
+		lacks, err = cutLinks(root, f.links)
+	}
+	for _, name := range s.Settings {
+		err = cmp.Or(err, setAside(filepath.Join(root, filepath.Base(name))))
+	}
+	if err != nil {
+		return "", nil, errors.Join(err, os.RemoveAll(root))
+	}
+	return root, slices.Compact(slices.Sorted(slices.Values(append(lacks, f.lacks...)))), nil
+}
+
+// A filling is a snapshot under way. Its paths are relative to root.
+type filling struct {
+	root  string
+	mu    sync.Mutex
+	links []string
+	lacks []string
+}
+
+func (f *filling) add(list *[]string, path string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	*list = append(*list, path)
+}
+
+// copy takes the working tree, less the directories in except.
+func (f *filling) copy(project string, except ...string) error {
+	var skip []string
+	for _, dir := range except {
+		if rel, err := filepath.Rel(project, dir); err == nil && filepath.IsLocal(rel) {
+			skip = append(skip, rel+"/")
+		}
+	}
+	group, failed := errgroup.WithContext(context.Background())
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	var batch []Entry
+	flush := func() {
+		entries := batch
+		group.Go(func() error { return f.copyFiles(project, entries) })
+		batch = nil
+	}
+	for e, err := range Files(project) {
+		if err != nil || failed.Err() != nil {
+			return cmp.Or(group.Wait(), err)
+		}
+		if slices.ContainsFunc(skip, func(dir string) bool { return strings.HasPrefix(e.Path, dir) }) {
+			continue
+		}
+		if batch = append(batch, e); len(batch) == 512 {
+			flush()
+		}
+	}
+	flush()
+	return group.Wait()
+}
+
+// copyFiles passes over a file that has gone, since the user may be at work.
+func (f *filling) copyFiles(project string, entries []Entry) error {
+	made := ""
+	for _, e := range entries {
+		dest := filepath.Join(f.root, e.Path)
+		if dir := filepath.Dir(dest); dir != made {
+			if err := os.MkdirAll(dir, 0o700); err != nil {
+				return err
+			}
+			made = dir
+		}
+		switch err := copyEntry(filepath.Join(project, e.Path), dest, e.Info.Mode()); {
+		case errors.Is(err, fs.ErrNotExist):
+		case errors.Is(err, fs.ErrPermission), errors.Is(err, fs.ErrExist): // or it differs from another only in case
+			f.add(&f.lacks, e.Path)
+		case err != nil:
+			return err
+		case e.Info.Mode()&fs.ModeSymlink != 0:
+			f.add(&f.links, e.Path)
+		}
+	}
+	return nil
+}
+
+// checkOut puts a commit or the index of repo in the folder prefix, with the commits that it names of the submodules
+// that are at hand. It works from an index of its own, which knows no sparse checkout and leaves the user's untouched.
+func (f *filling) checkOut(repo checkout, tree Tree, prefix string) error {
+	scratch, err := os.MkdirTemp("", "council-index-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	own := repo.with("GIT_INDEX_FILE=" + filepath.Join(scratch, "index"))
+	if tree.Index {
+		var staged string
+		if staged, err = repo.ask("ls-files", "-z", "--stage"); err == nil {
+			_, err = own.given([]string{staged}).ask("update-index", "-z", "--index-info")
+		}
+	} else {
+		_, err = own.ask("read-tree", "--no-recurse-submodules", "--end-of-options", tree.Commit)
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := own.ask("checkout-index", "--all", "--force", "--prefix="+filepath.Join(f.root, prefix)+"/"); err != nil {
+		return err
+	}
+	return own.each(func(entry string) error {
+		head, path, _ := strings.Cut(entry, "\t")
+		mode, rest, _ := strings.Cut(head, " ")
+		object, stage, _ := strings.Cut(rest, " ")
+		switch {
+		case stage != "0": // in conflict
+			f.add(&f.lacks, prefix+path)
+		case mode == "120000":
+			f.add(&f.links, prefix+path)
+		case mode == "160000":
+			module := nested(filepath.Join(repo.dir, path)).with("GIT_DIR=.git", "GIT_WORK_TREE=.")
+			if _, err := module.ask("cat-file", "-e", object); err == nil {
+				return f.checkOut(module, Tree{Commit: object}, prefix+path+"/")
+			}
+			f.add(&f.lacks, prefix+path+"/")
+		}
+		return nil
+	}, "ls-files", "-z", "--stage")
+}
+
+// setAside makes path inert, after whatever has the name that it needs. The
+// file system is asked for the name, since it may match one in another case.
+func setAside(path string) error {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err := setAside(path + Inert); err != nil {
+		return err
+	}
+	return os.Rename(path, path+Inert)
+}
+
+// InSnapshot returns the name under root of the file that the user knows as path, from the project's top.
+// It does not check path: open the result with os.OpenInRoot.
+func InSnapshot(root, path string) string {
+	path = filepath.Clean(path)
+	top, rest, _ := strings.Cut(path, "/")
+	_, gone := os.Lstat(filepath.Join(root, top))
+	if _, err := os.Lstat(filepath.Join(root, top+Inert)); gone != nil && err == nil {
+		return filepath.Join(top+Inert, rest)
+	}
+	return path
+}
 
 // RemoveSnapshot removes a run's snapshot. The path comes from a stored run, so
 // one that is empty, or not where snapshots are kept, is left alone.

@@ -13,6 +13,7 @@ import (
 	"council/internal/record"
 	"council/internal/report"
 	"council/internal/runs"
+	"council/internal/workdir"
 )
 
 // LogName is the spool file that holds a background driver's output.
@@ -42,7 +43,7 @@ func finish(r *runs.Run, s chamber.Setup, step string, o record.Outcome) error {
 	d := report.NewDigest(&finished, o.Status, r.Load)
 	path, details := fmt.Sprintf("reports/report-%d.md", n), fmt.Sprintf("reports/details-%d.md", n)
 	text := report.Markdown(r.Run, d, r.Load, details)
-	sweep(r, s)
+	sweep(r, s, o)
 	if err := s.Log.Journal.Write(record.ReportFile, text); err != nil {
 		return err
 	}
@@ -55,9 +56,12 @@ func finish(r *runs.Run, s chamber.Setup, step string, o record.Outcome) error {
 }
 
 // sweep removes what only a run in progress needs. Whatever stays, `council close` removes.
-func sweep(r *runs.Run, s chamber.Setup) {
+func sweep(r *runs.Run, s chamber.Setup, o record.Outcome) {
 	if s.Workspace.State.ID == "" {
 		_ = os.RemoveAll(s.Launch.Scratch)
+		if o.Final() {
+			_ = workdir.RemoveSnapshot(s.Launch.Snapshot)
+		}
 	}
 	spool := filepath.Join(r.Dir, journal.Spool)
 	entries, _ := os.ReadDir(spool)

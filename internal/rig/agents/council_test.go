@@ -114,13 +114,8 @@ func TestTwinsInOneRepository(t *testing.T) {
 			u := newUser(t, true)
 			c.start(t, researcher(1))
 			c.trust(t, u.dir)
-			if c.name == opencode.name { // two that start for the very first time race to create its database
-				u.run("opencode", "session", "list")
-			}
-			result := u.council("--pattern", "opinion", "--context", "repo", "--agents", c.name+","+c.name, "Which cache?")
-			if result.Get("status").Str != "finished" {
-				t.Errorf("got %s", result)
-			}
+			c.firstStart(u)
+			u.twins(c, "--context", "live")
 		})
 	}
 }
@@ -135,7 +130,6 @@ func TestCollaborateTurnsACheckGreen(t *testing.T) {
 			}
 			return researcher(0)(r)
 		})
-		claude.trust(t, u.dir) // the plans are made in the user's own checkout
 		result := u.council("--pattern", "collaborate", "--agents", "claude,claude", "--check", demo.Check, "--allow-writes", demo.Task("collaborate"))
 		worktrees := strings.Split(git(t, u.dir, "worktree", "list", "--porcelain"), "worktree ")
 		worktree, _, _ := strings.Cut(worktrees[len(worktrees)-1], "\n")

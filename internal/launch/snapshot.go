@@ -1,0 +1,47 @@
+package launch
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"council/internal/agent"
+	"council/internal/hint"
+	"council/internal/inert"
+	"council/internal/journal"
+	"council/internal/record"
+	"council/internal/workdir"
+)
+
+// projectSettings lists those of every kind, since a list of the seated ones would tell the researchers who sits.
+func projectSettings(kinds map[string]agent.Kind) (names []string) {
+	for _, k := range kinds {
+		names = append(names, k.ProjectSettings...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// project returns the top of what a snapshot holds, and the folder in it that the run starts from, unless that is the top.
+func (p *Plan) project() (top, folder string) {
+	top, _ = workdir.Project(p.Launch.Cwd)
+	return top, strings.Trim(strings.TrimPrefix(p.Launch.Cwd, top), "/")
+}
+
+// snapshot copies the project, if the run is to read a copy.
+func (p *Plan) snapshot() (err error) {
+	if p.Start.Settings.Context != record.Repo {
+		return nil
+	}
+	s := workdir.Snapshot{Tree: p.Launch.Tree, Settings: p.projectSettings, Except: filepath.Dir(journal.Runs())}
+	s.Project, p.Launch.Folder = p.project()
+	var lacks []string
+	if p.Launch.Snapshot, lacks, err = s.Take(); err != nil {
+		return hint.With(fmt.Errorf("no snapshot of the project could be made: %w", err), "--context live needs none")
+	}
+	if len(lacks) > 0 {
+		p.Start.Notices = append(p.Start.Notices, "Not in the snapshot, being unreadable, absent or a link that leads out: "+inert.Clip(strings.Join(lacks, ", "), 400))
+	}
+	return nil
+}
