@@ -117,7 +117,7 @@ func (c cli) firstStart(u *user) {
 
 func (u *user) twins(c cli, flags ...string) {
 	u.t.Helper()
-	result := u.council(append(flags, "--pattern", "opinion", "--no-resolution", "--agents", c.name+","+c.name, "Which cache?")...)
+	result := u.council(append(flags, "--pattern", "opinion", "--agents", c.name+","+c.name, "Which cache?")...)
 	if result.Get("status").Str != "finished" {
 		u.t.Errorf("got %s", result)
 	}
