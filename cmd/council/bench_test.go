@@ -147,12 +147,14 @@ func BenchmarkSnapshot200000(b *testing.B) {
 	}
 	u.timed(u.command("sh", "-c", "git init -q && git -c core.bigFileThreshold=1 add . && git -c gc.auto=0 -c user.name=Test -c user.email=test@example.com commit -qm Start"), 0)
 	u.write("loose.toml", "headless = true\nagents = \"loose, loose\"\n[kinds.loose]\ncommand = [\"true\"]\n")
+	cpu := func(c *exec.Cmd) float64 { return (c.ProcessState.UserTime() + c.ProcessState.SystemTime()).Seconds() }
 	for b.Loop() {
-		floor := u.timed(u.command("git", "worktree", "add", "--detach", b.TempDir()), 0)
-		took := u.timed(u.command(council, "run", "--yes", "--config", u.path("loose.toml"), "--context", "repo", "Which cache?"), 4)
+		worktree := u.command("git", "worktree", "add", "--detach", b.TempDir())
+		snapshot := u.command(council, "run", "--yes", "--config", u.path("loose.toml"), "--context", "repo", "Which cache?")
+		floor, took := u.timed(worktree, 0), u.timed(snapshot, 4)
 		run := u.command(council, "run", "--yes", "--pattern", "opinion", "--context", "repo", "--agents", strings.Join(cast, ","), "Which cache?")
 		whole := u.timed(run, 0)
 		usage, _ := run.ProcessState.SysUsage().(*syscall.Rusage) // the largest of the driver and its children, in KiB on Linux
-		metrics(b, map[string]float64{"ms": took, "floor-ms": floor, "x-floor": took / floor, "run-ms": whole, "peak-MB": float64(usage.Maxrss) * 1024 / 1e6})
+		metrics(b, map[string]float64{"ms": took, "floor-ms": floor, "x-floor": took / floor, "x-floor-cpu": cpu(snapshot) / cpu(worktree), "run-ms": whole, "peak-MB": float64(usage.Maxrss) * 1024 / 1e6})
 	}
 }
