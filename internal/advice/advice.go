@@ -194,7 +194,7 @@ func (a adviser) context(p pattern.Pattern) Question {
 	q := Question{Flag: "context", Title: "Context", Batch: Detail, Options: []Option{
 		option(record.Neutral, "none of your files or instructions"),
 		option(record.Repo, "they read a snapshot of this project"),
-		option(record.Live, "they sit in this directory, and see ignored files too"),
+		option(record.Live, "this directory itself, ignored files too"),
 	}}
 	switch {
 	case a.Mode == record.Edit || a.asksForChange() || p.Writes || p.Everyone:

@@ -62,7 +62,14 @@ func TestStopAtEveryEvent(t *testing.T) {
 				_, err := memory.Init(project)
 				scripted.Must(t, err)
 				cast := &scripted.Cast{}
-				cast.Drive(t, dir, die)
+				cast.Drive(t, dir, func(r *runs.Run, s *chamber.Setup) {
+					if s.Launch.Snapshot != "" { // the last play removed it as it finished
+						scripted.Must(t, os.MkdirAll(s.Launch.Snapshot, 0o700))
+					}
+					if die != nil {
+						die(r, s)
+					}
+				})
 				r, err := runs.Read(dir)
 				if err == nil && r.Outcome == nil {
 					r = cast.Drive(t, dir, nil)

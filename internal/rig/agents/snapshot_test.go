@@ -195,6 +195,7 @@ func TestContinuingFindsNoResearcher(t *testing.T) {
 				})
 				c.trust(t, u.dir)
 				u.twins(c, "--context", context)
+				u.run("council", "close", "last") // Codex refuses a session that is still open
 				u.run(argv...)
 				found := slices.ContainsFunc(model.Requests(), func(r mockmodel.Request) bool {
 					return strings.Contains(r.Body, "Where were we?") && strings.Contains(r.Body, closing)
