@@ -116,7 +116,7 @@ func (w Watch) Save(file string) error {
 	out, comma := bufio.NewWriter(f), "" // Flush reports any write that failed
 	_ = out.WriteByte('{')
 	err = w.look(func(path, stamp string) {
-		quoted, _ := json.Marshal(path) //nolint:errchkjson // a string always marshals
+		quoted, _ := json.Marshal(path) // a string always marshals
 		_, _ = fmt.Fprintf(out, `%s%s:"%s"`, comma, quoted, stamp)
 		comma = ","
 	})
@@ -129,7 +129,7 @@ func (w Watch) Save(file string) error {
 func (w Watch) Changes(file string, few int) (paths []string, more int, err error) {
 	f, err := os.Open(file)
 	if err != nil {
-		return nil, 0, nil //nolint:nilerr // a reboot can take it
+		return nil, 0, nil // a reboot can take it
 	}
 	defer f.Close()
 	saved := json.NewDecoder(f)
