@@ -130,6 +130,7 @@ func TestCollaborateTurnsACheckGreen(t *testing.T) {
 			}
 			return researcher(0)(r)
 		})
+		claude.trust(t, u.dir) // in a worktree, it asks about the user's own repository
 		result := u.council("--pattern", "collaborate", "--agents", "claude,claude", "--check", demo.Check, "--allow-writes", demo.Task("collaborate"))
 		worktrees := strings.Split(git(t, u.dir, "worktree", "list", "--porcelain"), "worktree ")
 		worktree, _, _ := strings.Cut(worktrees[len(worktrees)-1], "\n")
@@ -139,7 +140,7 @@ func TestCollaborateTurnsACheckGreen(t *testing.T) {
 		if changed := git(t, u.dir, "status", "--porcelain"); changed != "" {
 			t.Errorf("the user's checkout changed:\n%s", changed)
 		}
-		if report := string(must(os.ReadFile(result.Get("report").Str))); !strings.Contains(report, "+ttl = 60") {
+		if report := string(must(os.ReadFile(result.Get("dir").Str + "/reports/details-1.md"))); !strings.Contains(report, "+ttl = 60") {
 			t.Errorf("the report has no diff:\n%s", report)
 		}
 		if outcome := result.Get("outcome").Raw; !strings.Contains(outcome, "failed before the build and passes") {
