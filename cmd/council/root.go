@@ -55,7 +55,7 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 			root.AddCommand(c)
 		}
 	}
-	group("Hold a council:", runCommand(), demoCommand(), followupCommand(), applyCommand(), resumeCommand(), waitCommand(), refineCommand())
+	group("Hold a council:", runCommand(), reviewCommand(), demoCommand(), followupCommand(), applyCommand(), resumeCommand(), waitCommand(), refineCommand())
 	group("Review one:", listCommand(), showCommand(), exportCommand(), verifyCommand(), revealCommand())
 	group("Tidy up:", closeCommand(), rmCommand(), pruneCommand())
 	group("Work on saved files:", fuseCommand(), ballotCommand(), extractCommand())

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"council/internal/demo"
 	"council/internal/journal"
 	"council/internal/pattern"
 	"council/internal/record"
@@ -69,7 +70,7 @@ var dissents = []string{
 // TestSoak plays every pattern with seeded faults and kills: once each, or 200 runs under COUNCIL_SOAK=full.
 func TestSoak(t *testing.T) {
 	t.Parallel()
-	names, seeds := pattern.Names(), uint64(8)
+	names, seeds := pattern.Names(), uint64(len(pattern.Names()))
 	if os.Getenv("COUNCIL_SOAK") == "full" {
 		seeds = 200
 	}
@@ -79,7 +80,7 @@ func TestSoak(t *testing.T) {
 			t.Parallel()
 			u, rng := newUser(t), rand.New(rand.NewPCG(seed, 0))
 			for _, who := range cast {
-				for turn := range strings.FieldsSeq("PLAN ALIGNMENT VOTE DISCUSSION RESOLUTION RATIFICATION OPENING REBUTTAL CLOSING TASKS WORK VERDICT SYNTHESIS DRAFT CRITIQUE REVISION TRACKS TURN STANDING ADVICE CLARIFICATION") {
+				for turn := range strings.FieldsSeq("PLAN ALIGNMENT VOTE DISCUSSION RESOLUTION RATIFICATION OPENING REBUTTAL CLOSING TASKS WORK VERDICT SYNTHESIS DRAFT CRITIQUE REVISION TRACKS TURN STANDING FINDINGS EXAMINATION ADVICE CLARIFICATION") {
 					if when := []string{".1", ".1", ".1", ".2", ""}[rng.IntN(5)]; rng.IntN(5) == 0 {
 						u.write("says/"+who+"/"+turn+when, slices.Concat(faults, dissents)[rng.IntN(len(faults)+len(dissents))])
 					}
@@ -90,6 +91,9 @@ func TestSoak(t *testing.T) {
 				u.write("says/bob/DISCUSSION", never)
 			}
 			u.must(u.command("council", "memory", "init").Run())
+			if name == "review" {
+				u.must(demo.Change(u.path("project")))
+			}
 			args := []string{"run", "--pattern", name, "--seed", fmt.Sprint(seed), "--timeout=2s", "--agents", strings.Join(cast[:2+rng.IntN(4)], ","), "--run-dir", u.path("run"), "Which cache?"}
 			var result report.Result
 			var told string

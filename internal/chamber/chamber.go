@@ -26,15 +26,16 @@ import (
 
 // Launch is the private half of a run's settings.
 type Launch struct {
-	Seats   []agent.Spec `json:"seats"`             // the first is the architect or lead, where there is one
-	Authors []agent.Spec `json:"authors,omitempty"` // they have no vote; each stands in for the one before
-	Agents  []string     `json:"agents"`            // as the user gave them
-	Author  string       `json:"author,omitempty"`
-	Seed    uint64       `json:"seed"`
-	Cwd     string       `json:"cwd"`
-	Scratch string       `json:"scratch"`
-	Output  string       `json:"output,omitempty"`
-	Tree    workdir.Tree `json:"tree,omitzero"` // what the seats' snapshot is of: the head of the diff, if there is one
+	Seats   []agent.Spec          `json:"seats"`             // the first is the architect or lead, where there is one
+	Authors []agent.Spec          `json:"authors,omitempty"` // they have no vote; each stands in for the one before
+	Agents  []string              `json:"agents"`            // as the user gave them
+	Author  string                `json:"author,omitempty"`
+	Change  workdir.ChangeRequest `json:"change,omitzero"` // as it was asked for
+	Seed    uint64                `json:"seed"`
+	Cwd     string                `json:"cwd"`
+	Scratch string                `json:"scratch"`
+	Output  string                `json:"output,omitempty"`
+	Tree    workdir.Tree          `json:"tree,omitzero"` // what the seats' snapshot is of: the head of the diff, if there is one
 
 	Earlier workdir.Lineage `json:"earlier,omitzero"` // the builds that this run continues
 

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -82,6 +83,7 @@ func Default[T any](o *Options, name string, option *T, value T) {
 // Inherit takes, where nothing was Given, the settings and seats of an earlier run.
 func (o *Options) Inherit(s record.Settings, agents []string, seats int) {
 	earlier := Defaults()
+	s.FailOn = cmp.Or(s.FailOn, earlier.FailOn) // a run in format 1 has none
 	earlier.Settings, earlier.Agents, earlier.N = s, agents, seats
 	for _, name := range append([]string{"check", "in-place"}, Keys...) {
 		if o.Given(name) || name == "n" && (s.Personas == nil || o.Given("personas")) {

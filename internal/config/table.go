@@ -25,7 +25,7 @@ func Defaults() Options {
 		Settings: record.Settings{
 			Pattern: "council", Mode: record.ReadOnly, Rounds: 3, Context: record.Neutral, Web: "on",
 			Style: string(styles.Full), MergeStyle: "caveman", Words: 1200, Align: "clerk",
-			Timeout: 580 * time.Second, Budget: 4000, Turns: 1,
+			Timeout: 580 * time.Second, Budget: 4000, FailOn: "high", Turns: 1,
 		},
 		Agents: slices.Clone(DefaultAgents), N: len(DefaultPersonas),
 	}
@@ -35,6 +35,7 @@ func Defaults() Options {
 var Values = map[string][]string{
 	"mode": {record.ReadOnly, record.Edit}, "context": {record.Neutral, record.Repo, record.Live}, "web": {"on", "off"},
 	"merge-style": {"caveman", "plain"}, "align": {"clerk", "lexical"}, "route": {"default", "debate", "plan", "reflect"},
+	"fail-on": record.Severities,
 }
 
 // An option is one row of the table.
@@ -79,6 +80,7 @@ func (o *Options) table() []option {
 		{"memory-budget", &o.Budget, "most tokens of memory that a seat is given"},
 		{"check", &o.Check, "edit mode: a shell `command` that must pass after the build"},
 		{"in-place", &o.InPlace, "edit mode: write here, not in a new git worktree"},
+		{"fail-on", &o.FailOn, "review: the least `severity` that fails it: critical, high, medium or low"},
 		{"architect", &o.Architect, "collaborate: the `kind` that merges the plans"},
 		{"n", &o.N, "panel: number of reviewers"},
 		{"personas", &o.Personas, "panel: reviewers in place of " + inWords(DefaultPersonas)},

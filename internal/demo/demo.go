@@ -21,6 +21,8 @@ func Task(pattern string) string {
 		return "Redis is the right cache to put in front of Postgres."
 	case "collaborate":
 		return "Cache settings: add cache.conf for the cache in front of Postgres."
+	case "review":
+		return "Review this change."
 	case "panel":
 		return "Cache proposal: put Redis in front of Postgres, write-through, with no expiry."
 	}

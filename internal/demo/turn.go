@@ -44,7 +44,7 @@ func (t Turn) In(material, pattern string) []string {
 	return all(pattern, t.block(`MATERIAL name="`+material+`"`))
 }
 
-var opening = regexp.MustCompile(`(?m)^<(FUSED_RESULT|DRAFT|MOTION|RESOLUTION|TASKS) run="(.*?)" sha="(\w+)">`)
+var opening = regexp.MustCompile(`(?m)^<(FUSED_RESULT|FINDINGS|DRAFT|MOTION|RESOLUTION|TASKS) run="(.*?)" sha="(\w+)">`)
 
 // Ack acknowledges the documents that a prompt's form asks about.
 func Ack(prompt string) string {
@@ -68,8 +68,11 @@ func Ack(prompt string) string {
 // Ack acknowledges the document that the turn is about.
 func (t Turn) Ack() string { return Ack(t.prompt) }
 
-// Alignment groups the numbered decisions by the words before their colon, then by their text.
+// Alignment groups the numbered decisions by the words before their colon, then by their text; and findings by their line.
 func (t Turn) Alignment() (lines []string) {
+	for _, at := range t.In("numbered findings", `^\d+\. (\S+) - `) {
+		lines = append(lines, "same line: "+strings.Join(t.In("numbered findings", `^(\d+)\. `+regexp.QuoteMeta(at)+` - `), ", "))
+	}
 	for _, topic := range t.In("numbered decisions", `^\d+\. ([\w ]+):`) {
 		var positions []string
 		for _, text := range t.In("numbered decisions", `^\d+\. (`+topic+`:.*)`) {

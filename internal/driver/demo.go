@@ -74,13 +74,16 @@ func (s *start) launchScripted(ctx context.Context, r launch.Request) (Standing,
 	}
 	r.Scripted = true
 	writes := p.Writes || o.Mode == record.Edit
-	if !writes && !o.IsSet("context") {
+	if !writes && !p.Reviews && !o.IsSet("context") {
 		_ = o.Set("context", record.Neutral) // any string will do
 	}
-	if !writes && !p.Takes("roles") && !o.Memory {
+	if !writes && !p.Reviews && !p.Takes("roles") && !o.Memory {
 		return s.launch(ctx, r)
 	}
 	sample, err := sampleProject()
+	if err == nil && p.Reviews {
+		err = demo.Change(sample)
+	}
 	if err != nil {
 		return Standing{}, Failed(err)
 	}

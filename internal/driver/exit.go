@@ -16,6 +16,7 @@ const (
 	ExitUsage       = 2 // nothing was started
 	ExitShort       = 3 // a report, but no consensus, a block, or a dropped seat
 	ExitUnfinished  = 4
+	ExitFindings    = 5 // a review failed
 	ExitInterrupted = 130
 )
 
@@ -68,6 +69,9 @@ func (s Standing) Exit() error {
 	case record.Paused, record.Running:
 		return Exit{Code: ExitUnfinished}
 	default:
+		if s.Result.Verdict == record.Fail {
+			return Exit{Code: ExitFindings}
+		}
 		if status == record.NoConsensus || s.Run.Outcome.Short || len(s.Run.Drops) > 0 {
 			return Exit{Code: ExitShort}
 		}

@@ -53,6 +53,12 @@ func (d Driver) Start(ctx context.Context, r Request) (_ Standing, err error) {
 		return Standing{}, err
 	}
 	task, err := s.task()
+	if s.reviews() {
+		if err != nil {
+			return Standing{}, err
+		}
+		return s.launch(ctx, launch.Request{Task: task})
+	}
 	if asking && r.Task == nil && r.TaskFile == "" {
 		var typed string
 		typed, err = person.Task(ctx)
@@ -95,6 +101,9 @@ func (d Driver) Followup(ctx context.Context, run string, r Request) (Standing, 
 		settings.Criteria = earlier.Outcome.Criteria
 	}
 	s.Options.Inherit(settings, l.Agents, len(l.Seats))
+	if o := &s.Options; s.reviews() && !o.Given("diff") && !o.Given("staged") && !o.Given("path") {
+		o.Diff, o.Staged, o.Paths = l.Change.Range, l.Change.Staged, l.Change.Paths
+	}
 	if !s.Options.Given("author") && !s.Options.Given("agents") {
 		s.Options.Author = l.Author
 	}
@@ -127,9 +136,19 @@ func (s *start) load() error {
 	return s.Options.Validate()
 }
 
+// reviewTask is a review's, unless the user gives one.
+const reviewTask = "Review this change."
+
+func (s *start) reviews() bool {
+	p, _ := pattern.Find(s.Options.Pattern) // load has refused an unknown one
+	return p.Reviews
+}
+
 // task returns the task as it was given.
 func (s *start) task() ([]byte, error) {
 	switch {
+	case s.TaskFile == "" && s.Task == nil && s.reviews():
+		return []byte(reviewTask), nil
 	case s.TaskFile == "":
 		return s.Task, nil
 	case s.Task != nil:
@@ -142,6 +161,10 @@ func (s *start) task() ([]byte, error) {
 func (s *start) findHerdr(ctx context.Context) (err error) {
 	if !s.Options.Headless && !s.DryRun {
 		s.herdr, err = connect(ctx)
+	}
+	if _, outside := herdr.FromEnv(); outside != nil && s.reviews() {
+		s.Options.Headless = true
+		return nil
 	}
 	return err
 }

@@ -12,7 +12,7 @@ import (
 // only be made from this table, and Tags disarms all of it, so none can be forgotten.
 var blocks = map[string]string{
 	"BRIEF": "BRIEF", "MATERIAL": "MATERIAL", "STYLE_CONTRACT": "STYLE_CONTRACT",
-	"FUSION": "FUSED_RESULT", "DRAFT": "DRAFT", "MOTION": "MOTION", "RESOLUTION": "RESOLUTION", "TASKS": "TASKS",
+	"FUSION": "FUSED_RESULT", "DRAFT": "DRAFT", "FINDINGS": "FINDINGS", "MOTION": "MOTION", "RESOLUTION": "RESOLUTION", "TASKS": "TASKS",
 }
 
 var tag = regexp.MustCompile(`(?i)<(\s*/?\s*(?:` + strings.Join(slices.Sorted(maps.Values(blocks)), "|") + `)(?:[\s>/]|$))`)

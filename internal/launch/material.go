@@ -2,12 +2,14 @@ package launch
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -76,7 +78,7 @@ func (p *Plan) readAttachments(o *config.Options) ([]workdir.File, error) {
 	}
 	p.noteFiles("Not attached, being hidden, a link or not text", a.Skipped, "")
 	p.noteFiles("Not attached, being likely to hold a secret", a.Withheld, " To send one, name it with --artifact.")
-	request, asked := changeRequest(o)
+	request, asked := p.changeRequest(o)
 	if !asked {
 		return a.Files, nil
 	}
@@ -96,14 +98,15 @@ func (p *Plan) noteFiles(what string, names []string, advice string) {
 	}
 }
 
-// changeRequest reads --diff, --staged and --path. Paths alone mean their uncommitted changes.
-func changeRequest(o *config.Options) (r workdir.ChangeRequest, asked bool) {
+// changeRequest reads --diff, --staged and --path. Paths alone mean their uncommitted
+// changes; to a review, which always has a change, they narrow what differs from the default branch.
+func (p *Plan) changeRequest(o *config.Options) (r workdir.ChangeRequest, asked bool) {
 	revisions, paths, _ := strings.Cut(" "+o.Diff+" ", " -- ")
 	r = workdir.ChangeRequest{Dir: o.Dir, Range: strings.TrimSpace(revisions), Staged: o.Staged, Paths: append(pathWords(paths), o.Paths...)}
-	if r.Range == "" && !r.Staged {
+	if r.Range == "" && !r.Staged && !p.Pattern.Reviews {
 		r.Range = "HEAD"
 	}
-	return r, o.Diff != "" || o.Staged || len(o.Paths) > 0
+	return r, p.Pattern.Reviews || o.Diff != "" || o.Staged || len(o.Paths) > 0
 }
 
 var pathWord = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
@@ -119,9 +122,16 @@ func pathWords(text string) (words []string) {
 // readChange reads a change, records what it is of, and tells the user what seats will and will not get.
 func (p *Plan) readChange(r workdir.ChangeRequest) (*workdir.Change, error) {
 	change, err := workdir.ReadChange(r)
+	if errors.Is(err, workdir.ErrNoChange) && p.Pattern.Reviews {
+		err = fmt.Errorf("there is nothing to review: %w", err)
+	}
 	if err != nil {
 		return nil, err
 	}
+	if p.Pattern.Reviews && len(change.Files) == 0 {
+		return nil, hint.With(fmt.Errorf("there is nothing to review: %s has only files that are not shown, such as %s", r, change.LeftOut[0].Path), "to review a text file all the same, name it after --")
+	}
+	p.Launch.Change = r
 	p.Start.Change, p.Launch.Tree = &change.Change, change.Tree()
 	var left []string
 	for _, f := range change.LeftOut {
@@ -158,6 +168,9 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 		return hint.With(errors.New("you were the lead of that run"), "give the plan as it stands now with --plan, or name a --lead")
 	}
 	p.Start.Follows = earlier.Run.Run
+	if earlier.Outcome.Review != nil && p.Pattern.Reviews {
+		return p.followReview(*earlier.Outcome.Review)
+	}
 	brief, err := earlier.Text(record.TaskFile)
 	if err != nil {
 		return err
@@ -181,5 +194,12 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 	brief = strings.TrimRight(brief, "\r\n") + "\n\nFollow-up, after an earlier council's answer:\n" + words
 	p.files[record.TaskFile] = brief
 	_, err = Text([]byte(brief))
+	return err
+}
+
+// followReview has the findings that stood looked at again. The reviewers get the change as it is now, and not as it was.
+func (p *Plan) followReview(earlier record.Review) error {
+	standing, err := json.Marshal(slices.DeleteFunc(slices.Clone(earlier.Findings), func(f record.Finding) bool { return f.Status == record.Refuted }))
+	p.files[record.EarlierFindingsFile] = string(standing)
 	return err
 }

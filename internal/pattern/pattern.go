@@ -27,6 +27,8 @@ type Pattern struct {
 	Everyone bool
 	// Writes means that it is always in edit mode.
 	Writes bool
+	// Reviews means that it is always about a change, and so needs neither a task nor Herdr.
+	Reviews bool
 	// Rounds are the values of --rounds to offer, its default first, if not the usual ones.
 	Rounds []int
 	// Arrange, if set, fills in the pattern's defaults and returns the seats,
@@ -44,7 +46,7 @@ type Seating struct {
 
 // All lists the patterns.
 func All() []Pattern {
-	return []Pattern{councilPattern, opinionPattern, debatePattern, collaboratePattern, panelPattern, leadPattern, tracksPattern, consultPattern}
+	return []Pattern{councilPattern, opinionPattern, debatePattern, collaboratePattern, panelPattern, leadPattern, tracksPattern, consultPattern, reviewPattern}
 }
 
 // Names lists the patterns' names.

@@ -17,6 +17,7 @@ import (
 	"council/internal/pattern/lead"
 	"council/internal/pattern/opinion"
 	"council/internal/pattern/panel"
+	"council/internal/pattern/review"
 	"council/internal/pattern/tracks"
 	"council/internal/protocol"
 	"council/internal/record"
@@ -40,6 +41,21 @@ var councilPattern = Pattern{
 		return asGiven(o)
 	},
 	Protocols: []protocol.Protocol{council1.Protocol, council2.Rows, council2.Protocol},
+}
+
+var reviewPattern = Pattern{
+	Name:    "review",
+	When:    "defects in a change, each checked by the other reviewers",
+	Flags:   []string{"fail-on", "align"},
+	Reviews: true,
+	Arrange: func(o *config.Options, _ string) (Seating, error) {
+		if o.Given("context") && o.Context != record.Repo {
+			return Seating{}, errors.New("reviewers always read a snapshot of the reviewed tree, so leave --context out")
+		}
+		o.Context = record.Repo
+		return asGiven(o)
+	},
+	Protocols: []protocol.Protocol{review.V1},
 }
 
 var opinionPattern = Pattern{

@@ -111,7 +111,7 @@ func (d Document) Block(run string) string {
 
 // CheckAcks fails unless reply opens by acknowledging these very documents.
 func CheckAcks(run, reply string, documents ...Document) error {
-	spec := form.Spec{Ends: []string{"END-OF-VOTE", "END-OF-DISCUSSION", "END-OF-RATIFICATION"}}
+	spec := form.Spec{Ends: []string{"END-OF-VOTE", "END-OF-DISCUSSION", "END-OF-RATIFICATION", "END-OF-EXAMINATION"}}
 	acks := spec.Read(reply).Acks()
 	for i, d := range documents {
 		at := slices.IndexFunc(acks, func(a form.Ack) bool { return a.Document == d.Kind })

@@ -46,6 +46,7 @@ type Outcome struct {
 	Draft       string       `json:"draft,omitempty"`
 	Independent *Independent `json:"independent,omitempty"`
 	Revisions   []Revision   `json:"revisions,omitempty"`
+	Review      *Review      `json:"review,omitempty"`
 
 	Sections []Section `json:"sections"`
 	Appendix []Section `json:"appendix,omitempty"` // stands after the process

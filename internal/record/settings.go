@@ -20,6 +20,7 @@ type Settings struct {
 	MaxTokens    int           `json:"max_tokens,omitempty"`
 	Headless     bool          `json:"headless,omitempty"`
 
+	FailOn    string   `json:"fail_on,omitempty"`
 	Check     string   `json:"check,omitempty"`
 	InPlace   bool     `json:"in_place,omitempty"`
 	Personas  []string `json:"personas,omitempty"`

@@ -20,6 +20,9 @@ type Result struct {
 	Summary     string        `json:"summary,omitempty"`
 	Answer      string        `json:"answer,omitempty"`
 	Independent *independent  `json:"independent,omitempty"`
+	Reviewed    *reviewed     `json:"reviewed,omitempty"`
+	Findings    []finding     `json:"findings,omitzero"`
+	Fixed       []finding     `json:"fixed,omitempty"`
 	Verdict     string        `json:"verdict,omitempty"`
 	Report      string        `json:"report,omitempty"`
 	Fusion      *fused        `json:"fusion,omitempty"`
@@ -75,6 +78,9 @@ func NewResult(dir string, run *record.Run, status record.Status, load Loader) R
 	if status.Over() {
 		r.Report, r.Outcome = filepath.Join(dir, record.ReportFile), Headline(run, *run.Outcome)
 		r.Summary, r.Answer = run.Outcome.Summary, cmp.Or(run.Outcome.Answer, run.Outcome.Words(record.TheAnswer))
+		if review := run.Outcome.Review; review != nil && run.Change != nil {
+			r.Reviewed, r.Findings, r.Fixed = newReviewed(*run.Change), newFindings(review.Findings), newFindings(review.Fixed)
+		}
 		if i := run.Outcome.Independent; i != nil {
 			r.Independent = &independent{i.Agreed, i.Of}
 		}

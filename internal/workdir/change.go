@@ -19,10 +19,10 @@ var ErrNoChange = errors.New("nothing has changed")
 // A ChangeRequest names a change. With neither Range nor Staged, it is all
 // that differs from the merge base with the default branch, committed or not.
 type ChangeRequest struct {
-	Dir    string
-	Range  string   // as git diff takes it; a lone commit is compared with the working tree
-	Staged bool     // the index, in place of the working tree
-	Paths  []string // git's pathspecs, from Dir. A file named outright is left out only if it is binary
+	Dir    string   `json:"-"`
+	Range  string   `json:"range,omitempty"`  // as git diff takes it; a lone commit is compared with the working tree
+	Staged bool     `json:"staged,omitempty"` // the index, in place of the working tree
+	Paths  []string `json:"paths,omitempty"`  // git's pathspecs, from Dir. A file named outright is left out only if it is binary
 }
 
 // String is the request in git's words.
@@ -170,4 +170,10 @@ func (d *differ) messages() error {
 	slices.Reverse(kept)
 	c.Messages = strings.ToValidUTF8(strings.Join(kept, "\n"), "\ufffd")
 	return err
+}
+
+// IsRevision reports whether word names a commit in the repository at dir.
+func IsRevision(dir, word string) bool {
+	_, err := git(dir, "rev-parse", "--verify", "--quiet", "--end-of-options", word+"^{commit}")
+	return err == nil
 }

@@ -57,6 +57,10 @@ func CreateFor(tb testing.TB, task string, flags ...string) (dir, project string
 	var err error
 	o.Dir, err = os.Getwd()
 	Must(tb, err)
+	if o.Pattern == "review" {
+		o.Dir = project
+		Must(tb, demo.Change(project))
+	}
 	o.Kinds = map[string]agent.Kind{}
 	for i := range demo.Voices() {
 		o.Kinds[strconv.Itoa(i)] = agent.CommandKind(strconv.Itoa(i), agent.Enforced, "true")

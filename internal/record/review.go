@@ -1,0 +1,105 @@
+package record
+
+import "slices"
+
+// A Review is what a review of a change concludes.
+type Review struct {
+	Verdict string `json:"verdict"`
+	// Findings are by severity, the refuted ones among them. In a follow-up they include the earlier ones that are not fixed.
+	Findings []Finding `json:"findings"`
+	Fixed    []Finding `json:"fixed,omitempty"` // of the earlier review
+	// Gaps say who dropped out, or did not read it all.
+	Gaps []Quote `json:"gaps,omitempty"`
+}
+
+// The verdicts of a review.
+const (
+	Pass       = "PASS"
+	Fail       = "FAIL"
+	Incomplete = "INCOMPLETE"
+)
+
+// EarlierFindingsFile has, as a JSON array, the findings that a follow-up looks at again.
+const EarlierFindingsFile = "earlier/findings.json"
+
+// Severities lists the severities, the worst first.
+var Severities = []string{"critical", "high", "medium", "low"}
+
+// AtLeast reports whether a severity is as bad as another, or worse.
+func AtLeast(severity, other string) bool {
+	return slices.Index(Severities, severity) <= slices.Index(Severities, other)
+}
+
+// A Standing is how a finding came through cross-examination.
+type Standing string
+
+// The standings.
+const (
+	Confirmed   Standing = "confirmed"   // two or more stand behind it, and none refutes
+	Refuted     Standing = "refuted"     // only its one finder stands behind it, and two or more refute
+	Disputed    Standing = "disputed"    // any other refutation
+	Fixed       Standing = "fixed"       // of an earlier finding
+	Unconfirmed Standing = "unconfirmed" // the rest
+)
+
+// A Finding is one defect, as everyone who reported it and examined it saw it.
+type Finding struct {
+	ID     string   `json:"id"`
+	Status Standing `json:"status"`
+	// Report is the one of Reports that stands for all, with the highest of their severities.
+	Report
+	Reports []Report `json:"reports"`
+	Checks  []Check  `json:"checks,omitempty"`
+	Earlier bool     `json:"earlier,omitempty"` // it is from the review that this one follows up
+}
+
+// A Report is one reviewer's words about a defect.
+type Report struct {
+	By       string `json:"by"`
+	Turn     string `json:"turn,omitempty"` // empty if it is in an earlier run
+	Severity string `json:"severity"`
+	Path     string `json:"path"`
+	Line     int    `json:"line"`
+	// Anchored means that code found the quote at that line; Code is then that line as the file has it.
+	Anchored bool   `json:"anchored"`
+	Code     string `json:"code"`
+	Title    string `json:"title"`
+	Why      string `json:"why"`
+	Fix      string `json:"fix"`
+}
+
+// A Check is what a reviewer said of a finding that it was asked to examine.
+type Check struct {
+	By       string `json:"by"`
+	Turn     string `json:"turn"`
+	Says     string `json:"says"` // CONFIRMED, REFUTED or UNSURE; of an earlier finding, PRESENT, FIXED or UNSURE
+	Evidence string `json:"evidence"`
+}
+
+// Upholds reports whether the check says that the defect is there.
+func (c Check) Upholds() bool { return c.Says == "CONFIRMED" || c.Says == "PRESENT" }
+
+// Denies reports whether the check says that the defect is not there.
+func (c Check) Denies() bool { return c.Says == "REFUTED" || c.Says == "FIXED" }
+
+// Finders lists the reviewers who reported the finding.
+func (f Finding) Finders() (names []string) {
+	for _, r := range f.Reports {
+		if !slices.Contains(names, r.By) {
+			names = append(names, r.By)
+		}
+	}
+	return names
+}
+
+// Sides counts the checks that uphold the finding, and those that deny it.
+func (f Finding) Sides() (upholding, denying int) {
+	for _, c := range f.Checks {
+		if c.Upholds() {
+			upholding++
+		} else if c.Denies() {
+			denying++
+		}
+	}
+	return upholding, denying
+}
