@@ -110,7 +110,7 @@ func forge(t *testing.T, dir, part, old, replacement string) {
 }
 
 func TestARebuiltChain(t *testing.T) {
-	first := []string{"--protocol=1"}
+	first, review := []string{"--protocol=1"}, []string{"--pattern=review"}
 	for _, c := range []struct {
 		flags                        []string
 		part, old, replacement, want string
@@ -131,6 +131,10 @@ func TestARebuiltChain(t *testing.T) {
 		{nil, journal.Name, "Use Redis", "Use Valkey", "the answer is not drafts/draft-2.md"},
 		{nil, journal.Name, `"answer":"**Use Redis`, `"answer":"**Use Valkey`, "does not show its own answer"},
 		{nil, "revision-1/", "Use Redis", "Use Valkey", "not what its author wrote"},
+		{review, journal.Name, `"status":"refuted"`, `"status":"confirmed"`, "does not have the findings and statuses"},
+		{review, journal.Name, `],"verdict":"FAIL"`, `],"verdict":"PASS"`, "add up to FAIL, not PASS"},
+		{review, "examine/", "REFUTED -", "CONFIRMED -", "does not read as it was recorded"},
+		{review, journal.Name, `"anchored":true,"code":"ttl = 0"`, `"anchored":true,"code":"ttl = 9"`, "is not the line that was quoted"},
 		{[]string{"--rounds=0"}, journal.Name, `"no_consensus"`, `"consensus"`, "the last ballots do not bear out"},
 		{[]string{"--pattern=panel"}, journal.Name, `],"verdict":"APPROVED WITH CONDITIONS"`, `],"verdict":"APPROVED"`, "add up to APPROVED WITH CONDITIONS, not"},
 	} {

@@ -66,7 +66,7 @@ func (l lister) visit(rel string, tracked bool) error {
 			return errEnough
 		}
 	}
-	return nil
+	return nil //nolint:nilerr // a deleted file is no fault
 }
 
 func (l lister) repository(c checkout, under string, flags ...string) error {

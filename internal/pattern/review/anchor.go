@@ -9,6 +9,7 @@ import (
 
 	"council/internal/chamber"
 	"council/internal/record"
+	"council/internal/workdir"
 )
 
 // A place is where code found a report's quote.
@@ -30,9 +31,16 @@ func anchorAll(c *chamber.Chamber, reports []record.Report) []place {
 	}
 	places := []place{}
 	for _, r := range reports {
-		places = append(places, anchor(root.FS(), changed, r))
+		places = append(places, anchor(snapshot{root}, changed, r))
 	}
 	return places
+}
+
+// A snapshot has files under the names by which the user knows them.
+type snapshot struct{ *os.Root }
+
+func (s snapshot) Open(name string) (fs.File, error) {
+	return s.FS().Open(workdir.InSnapshot(s.Name(), name))
 }
 
 // anchor moves a report to the nearest line of its file that has its quote. If there is none, it stays, unanchored.
@@ -83,6 +91,9 @@ func likeness(quote, line string) match {
 // does, from the snapshot's root or from a subfolder, or give only a changed file's name.
 func resolve(tree fs.FS, changed []string, written string) string {
 	written = path.Clean(strings.ReplaceAll(written, `\`, "/"))
+	if known := strings.Replace(written, workdir.Inert, "", 1); slices.Contains(changed, known) {
+		return known
+	}
 	if _, err := fs.Stat(tree, written); err == nil {
 		return written
 	}
