@@ -106,6 +106,7 @@ func (a *Attachments) readDir(from textfile.Source, dir string) error {
 		case err != nil:
 			return err
 		default:
+			a.size += len(name) // it is in the prompt too, and without it empty files would have no limit
 			if err := a.Add(name, data); err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -141,6 +142,16 @@ func (d *differ) atTop() checkout {
 	return c
 }
 
+var exclusion = regexp.MustCompile(`^:(/?[!^]|\([^)]*exclude)`)
+
+// pathspecs start from the whole repository unless a path is asked for. Given only exclusions, git would keep to Dir.
+func (d *differ) pathspecs() []string {
+	if slices.ContainsFunc(d.Paths, func(p string) bool { return !exclusion.MatchString(p) }) {
+		return d.Paths
+	}
+	return append([]string{":/"}, d.Paths...)
+}
+
 // named reports whether the user gave the very file at path, which starts at the top.
 func (d *differ) named(path string) bool {
 	return slices.ContainsFunc(d.Paths, func(p string) bool {
@@ -153,9 +164,11 @@ func (d *differ) messages() error {
 	if c.Head == "" || c.Head == c.Base {
 		return nil
 	}
-	out, err := d.git.ask(append([]string{
-		"log", "-z", "--no-show-signature", "--no-follow", "--encoding=UTF-8", "--format=%h %w(0,0,2)%B", "--reverse", "--max-count=100", c.Head, "^" + c.Base, "--",
-	}, d.Paths...)...)
+	args := []string{"log", "-z", "--no-show-signature", "--no-follow", "--encoding=UTF-8", "--format=%h %w(0,0,2)%B", "--reverse", "--max-count=100", c.Head, "^" + c.Base, "--"}
+	if len(d.Paths) > 0 { // any pathspec drops merges and empty commits
+		args = append(args, d.pathspecs()...)
+	}
+	out, err := d.git.ask(args...)
 	const most = 32 << 10
 	var kept []string
 	size := 0

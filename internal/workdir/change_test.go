@@ -53,7 +53,7 @@ func TestAChangeHoldsWhatPeopleMean(t *testing.T) {
 		{ChangeRequest{}, "working-tree | m a, a empty, a s, a src/b, r src/moved, a src/new, " + left, "Add b, for a reason"},
 		{ChangeRequest{Range: "HEAD", Dir: "src"}, "working-tree | m a, a empty, a s, a src/new, " + left, "+fresh"},
 		{ChangeRequest{Range: "HEAD", Dir: "src", Paths: []string{"."}}, "working-tree | a src/new", "+fresh"},
-		{ChangeRequest{Range: "HEAD", Paths: []string{":/!src", ":/!clone", ":/!.env"}}, "working-tree | m a, a empty, a s", "+later"},
+		{ChangeRequest{Range: "HEAD", Dir: "src", Paths: []string{":/!src", ":/!clone", ":/!.env"}}, "working-tree | m a, a empty, a s", "+later"},
 		{ChangeRequest{Range: "HEAD", Paths: []string{".env", "x.log"}}, "working-tree | a .env, a x.log", "+CANARY"},
 		{ChangeRequest{Staged: true}, "index | a s", "+staged"},
 		{ChangeRequest{Range: "main...HEAD"}, "commit | a src/b, r src/moved", "Add b, for a reason"},

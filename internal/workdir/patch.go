@@ -37,7 +37,7 @@ func (d *differ) diff(format ...string) []string {
 	default:
 		args = append(args, d.change.Base)
 	}
-	return append(append(args, "--"), d.Paths...)
+	return append(append(args, "--"), d.pathspecs()...)
 }
 
 // list reads ":MODE MODE ID ID STATUS" and a path for each file, then "ADDED\tREMOVED\tPATH" for each. A rename has two paths.

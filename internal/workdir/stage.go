@@ -49,10 +49,7 @@ func copyIndex(from, to string) error {
 }
 
 func (d *differ) stageUntracked() error {
-	paths := d.Paths
-	if len(paths) == 0 {
-		paths = []string{d.top}
-	}
+	paths := d.pathspecs()
 	// An entry with no time never matches its file, so git reads the file and not the id. Unlike git add, this stores nothing.
 	entry := func(path string) string { return "100644 " + d.change.Base + "\t" + path + "\x00" }
 	var added []string
