@@ -6,11 +6,11 @@ func closeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "close (RUN | --all)", Short: "Close a run's workspace, which ends its idle agents",
 		Long: "Close the Herdr workspace that the run made, and no other, and remove its temporary directory. A finished run\n" +
-			"also loses its snapshot, and its worktree and branch if they were applied. The run directory stays.",
+			"also loses its snapshot, and its worktree and branch if they were applied and not worked on since.\nThe run directory stays.",
 		Example: "  council close last\n  council close --all",
 	}
 	all := cmd.Flags().Bool("all", false, "close every run that is not under way")
-	force := cmd.Flags().Bool("force", false, "first interrupt a run under way, which stays resumable; with --all, also remove finished builds' unapplied worktrees")
+	force := cmd.Flags().Bool("force", false, "first interrupt a run under way, which stays resumable; without --all, also discard later work in an applied build's worktree")
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if *all {
 			return cobra.ExactArgs(0)(cmd, args)

@@ -16,7 +16,7 @@ func pruneCommand() *cobra.Command {
 	}
 	older := cmd.Flags().String("older-than", "", "an `age` in days, such as 30d, or a time such as 12h")
 	_ = cmd.MarkFlagRequired("older-than") // the flag exists
-	how := removalFlags(cmd, "builds that were not applied, and paused and damaged runs")
+	how := removalFlags(cmd, "builds that were not applied or were worked on since, and paused and damaged runs")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		age, err := parseAge(*older)
 		if err != nil {

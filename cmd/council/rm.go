@@ -19,7 +19,7 @@ func rmCommand() *cobra.Command {
 		Long:    "Remove a run and all that it made. A run under way stays, and so does any file that council did not write.",
 		Example: "  council rm last",
 	}
-	how := removalFlags(cmd, "a build that was not applied, or a damaged run")
+	how := removalFlags(cmd, "a build that was not applied or was worked on since, or a damaged run")
 	return onRun(cmd, func(run string, _ []string) error {
 		said, err := newDriver(cmd).Remove(cmd.Context(), run, *how)
 		if err == nil {

@@ -52,6 +52,9 @@ func (d Driver) Apply(run string) (said string, err error) {
 	if r.Outcome.Short {
 		d.terminal().Warn("This build fell short of what was asked; council show " + r.Run.Run + " says how.")
 	}
+	if r.WorkedOn() {
+		d.terminal().Warn(workedOn(r) + ". Only the build was applied.")
+	}
 	err = r.MarkApplied()
 	for _, c := range changes {
 		if earlier, missing := d.Read(c.Run); missing == nil && earlier.Run.Run == c.Run && c.Run != r.Run.Run {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"council/herdr"
 	"council/internal/hint"
@@ -11,8 +12,8 @@ import (
 	"council/internal/runs"
 )
 
-// Close closes a run's workspace and removes its leftovers. With force, it first interrupts the
-// process that drives the run. It says what became of the workspace, even if the directory then fails to go.
+// Close closes a run's workspace and removes its leftovers. With force, it first interrupts the process that drives the run,
+// and removes an applied build's worktree even if it was worked on. It says what became of the workspace, even if the rest then fails.
 func (d Driver) Close(ctx context.Context, run string, force bool) (said string, err error) {
 	dir, err := runs.Find(d.Dir, run)
 	if err != nil {
@@ -21,39 +22,50 @@ func (d Driver) Close(ctx context.Context, run string, force bool) (said string,
 	if journal.Driven(dir) && !force {
 		return "", hint.With(errors.New("the run is still under way"), "council wait follows it, and council close --force interrupts it")
 	}
-	if err := journal.Interrupt(dir); err != nil {
-		return "", Failed(err)
-	}
-	if err := awaitDriver(ctx, dir); err != nil {
+	r, err := interrupt(ctx, dir)
+	if err != nil {
 		return "", err
 	}
-	r, err := runs.Read(dir)
-	if err != nil {
-		return "", Failed(err)
-	}
-	return closeRun(ctx, r)
+	return closeRun(ctx, r, force)
 }
 
-// CloseAll is Close for every run that has left anything, and says what became of each. It passes over
-// those under way unless force is set, which also removes the worktrees of finished builds that were not applied.
+// interrupt stops the run in dir if it is under way, and reads it.
+func interrupt(ctx context.Context, dir string) (*runs.Run, error) {
+	if err := journal.Interrupt(dir); err != nil {
+		return nil, Failed(err)
+	}
+	if err := awaitDriver(ctx, dir); err != nil {
+		return nil, err
+	}
+	r, err := runs.Read(dir)
+	return r, Failed(err)
+}
+
+// CloseAll closes every run that has left anything, and says what became of each.
+// force interrupts those under way, and discards nobody's work.
 func (d Driver) CloseAll(ctx context.Context, force bool, say func(string)) error {
 	all := runs.List()
 	survey(ctx, all)
 	return forEach(ctx, all, func(s runs.Summary) error {
 		r, err := runs.Read(s.Dir)
-		if err != nil || s.Workspace != runs.Open && !r.HasLeftovers(force) {
+		if err != nil || s.Workspace != runs.Open && !r.HasLeftovers() && !r.SpentWorktree() {
 			return nil //nolint:nilerr // a damaged run cannot say what it has left
 		}
-		if journal.Driven(s.Dir) && !force {
+		driven := journal.Driven(s.Dir)
+		if driven && !force {
 			say(s.Run + ": still under way, so it stays open.")
 			return nil
 		}
-		said, err := d.Close(ctx, s.Dir, force)
-		if err == nil && force && s.Status.Over() {
-			err = r.RemoveBuild()
+		if driven {
+			if r, err = interrupt(ctx, s.Dir); err != nil {
+				return err
+			}
+			say(s.Run + ": interrupted; council resume goes on with it.")
 		}
-		if err == nil && s.Workspace != runs.Open {
-			said = "Removed what it had left outside its directory."
+		tidied := r.HasLeftovers()
+		said, err := closeRun(ctx, r, false)
+		if said = strings.TrimSpace(strings.TrimPrefix(said, noWorkspace)); said == "" && tidied && err == nil {
+			said = "Removed its temporary files."
 		}
 		if said != "" {
 			say(s.Run + ": " + said)
@@ -75,13 +87,36 @@ func forEach(ctx context.Context, all []runs.Summary, act func(runs.Summary) err
 	return Failed(failures)
 }
 
-func closeRun(ctx context.Context, r *runs.Run) (said string, err error) {
+const noWorkspace = "This run has no open workspace."
+
+// closeRun is closeWorkspace, and then removes a worktree that has served its purpose. Only force removes later work with it.
+func closeRun(ctx context.Context, r *runs.Run, force bool) (said string, err error) {
+	if said, err = closeWorkspace(ctx, r); err != nil || !r.SpentWorktree() {
+		return said, err
+	}
+	if !force && r.WorkedOn() {
+		return fmt.Sprintf("%s Its worktree stays, since %s; council close --force %s discards it.", said, workedOn(r), r.Run.Run), nil
+	}
+	if err := r.RemoveBuild(); err != nil {
+		return said, Failed(err)
+	}
+	return said + " Removed its worktree and branch.", nil
+}
+
+// workedOn says what Run.WorkedOn has found.
+func workedOn(r *runs.Run) string {
+	t, _ := r.Target()
+	return fmt.Sprintf("%s, on the branch %s, has edits or commits that are no part of the recorded build", t.Root, t.Branch)
+}
+
+// closeWorkspace closes the run's workspace and removes its leftovers.
+func closeWorkspace(ctx context.Context, r *runs.Run) (said string, err error) {
 	client, outside := herdr.FromEnv()
 	workspace, _, err := r.Workspace(client)
 	if err != nil {
 		return "", Failed(err)
 	}
-	said = "This run has no open workspace."
+	said = noWorkspace
 	if workspace.State.ID != "" && (outside == nil || r.HasScratch()) { // without its scratch, it has been closed before
 		if outside != nil {
 			return "", hint.With(outside, "close the run from a pane of the Herdr that it ran in")

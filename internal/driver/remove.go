@@ -18,7 +18,7 @@ import (
 
 // A Removal says how far Remove and Prune may go.
 type Removal struct {
-	Force  bool // also an unapplied build or a damaged run, and for Prune a paused one; never one under way
+	Force  bool // also a build that is unapplied or was worked on, or a damaged run, and for Prune a paused one; never one under way
 	DryRun bool // only say what would go
 }
 
@@ -91,6 +91,8 @@ func remove(ctx context.Context, id, dir string, how Removal) (said string, err 
 		return "", refuse("it cannot be read ("+damage.Error()+")", "--force removes the files that it still names")
 	case damage == nil && r.Unapplied() && !how.Force:
 		return "", refuse("its build has not been applied", "council apply "+id+" brings it over, and --force discards it")
+	case damage == nil && !how.Force && r.WorkedOn():
+		return "", refuse(workedOn(r), "take from there what you want to keep; --force discards it")
 	case how.DryRun:
 		return "Would remove " + id + ".", nil
 	case damage == nil:
@@ -117,14 +119,14 @@ func removeOutside(ctx context.Context, r *runs.Run, force bool) error {
 	if err != nil {
 		return err
 	}
-	_, err = closeRun(ctx, r)
+	_, err = closeWorkspace(ctx, r)
 	if err != nil && !errors.As(err, new(Exit)) { // there is no Herdr to ask
 		if !force {
 			return refuse("its workspace may still be open", "remove it from a pane of the Herdr that it ran in; --force leaves the workspace to you")
 		}
 		err = r.RemoveLeftovers()
 	}
-	if err == nil && force {
+	if err == nil {
 		err = r.RemoveBuild()
 	}
 	if err != nil {

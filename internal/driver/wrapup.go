@@ -39,7 +39,7 @@ func (d Driver) WrapUp(ctx context.Context, s Standing) {
 	switch a.Choice {
 	case "close":
 		open = false
-		said, err = closeRun(ctx, r)
+		said, err = closeRun(ctx, r, false)
 	case "publish":
 		said, err = d.Export(r, HTML, "")
 	}

@@ -6,7 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"council/internal/record"
+	"github.com/tidwall/gjson"
+
 	"council/internal/workdir"
 )
 
@@ -21,22 +22,39 @@ func (r *Run) HasScratch() bool {
 	return err == nil && exists(l.Scratch)
 }
 
-// Unapplied reports whether the run has built something in a worktree that council apply has not brought over.
+// Unapplied reports whether the run has built something in a worktree, or is in the middle of it, that council apply has not brought over.
 func (r *Run) Unapplied() bool {
 	t, _ := r.Target()
-	return t.Branch != "" && !r.Applied() && (exists(t.Root) || r.Load(record.DiffFile) != "")
+	if r.Outcome == nil {
+		return t.Branch != "" && exists(t.Root)
+	}
+	return t.Branch != "" && r.Changed() && !r.Applied()
 }
 
-// HasLeftovers reports whether RemoveLeftovers has anything to do or, with anyBuild, RemoveBuild on a finished run.
-func (r *Run) HasLeftovers(anyBuild bool) bool {
+// WorkedOn reports whether the worktree or the branch of its build holds edits or commits that the run has no record of, or may.
+func (r *Run) WorkedOn() bool {
 	l, err := r.Launch()
+	if err != nil {
+		return false // a copy without private/ has no worktree
+	}
 	t, _ := r.Target()
-	return err == nil && (exists(l.Scratch) || r.Outcome.Final() && exists(l.Snapshot) ||
-		r.Outcome != nil && exists(t.Root) && (anyBuild || r.Applied()))
+	worked, err := t.WorkedOn(l.Cwd, gjson.ParseBytes(r.Steps["snapshot-end"]).Str)
+	return worked || err != nil
 }
 
-// RemoveLeftovers removes the run's temporary directory and, once the run has finished and so needs
-// them no more, its snapshot and the worktree of a build that was applied.
+// SpentWorktree reports whether the run's worktree is still there although its build was applied, or changed nothing.
+func (r *Run) SpentWorktree() bool {
+	t, _ := r.Target()
+	return exists(t.Root) && !r.Unapplied()
+}
+
+// HasLeftovers reports whether RemoveLeftovers has anything to do.
+func (r *Run) HasLeftovers() bool {
+	l, err := r.Launch()
+	return err == nil && (exists(l.Scratch) || r.Outcome.Final() && exists(l.Snapshot))
+}
+
+// RemoveLeftovers removes the run's temporary directory and, once the run needs it no more, its snapshot.
 func (r *Run) RemoveLeftovers() error {
 	l, err := r.Launch()
 	if err != nil {
@@ -47,9 +65,6 @@ func (r *Run) RemoveLeftovers() error {
 	}
 	if r.Outcome.Final() {
 		err = errors.Join(err, workdir.RemoveSnapshot(l.Snapshot))
-	}
-	if r.Outcome != nil && r.Applied() {
-		err = errors.Join(err, r.RemoveBuild())
 	}
 	return err
 }
