@@ -39,6 +39,9 @@ func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 		}
 	}
 	p.Launch.Earlier = workdir.Lineage{Commit: cmp.Or(target.Tip(top), l.Earlier.Commit), Changes: changes}
+	if p.Start.Project == earlier.Project && (writes || !earlier.Applied()) {
+		p.unseen, p.applied = changes, earlier.Applied()
+	}
 	if writes && !o.InPlace {
 		p.warn("The build continues from that of "+changes[len(changes)-1].Run+", so it will not have what you changed since.", "")
 	}

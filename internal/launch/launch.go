@@ -55,6 +55,8 @@ type Plan struct {
 	runDir string
 
 	projectSettings []string
+	unseen          []workdir.Edit // earlier builds that the snapshot needs and the user's files may lack
+	applied         bool           // council apply has brought those over once
 }
 
 // Text decodes a task, and refuses one that is empty or too long.

@@ -1,6 +1,8 @@
 package launch
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -37,7 +39,16 @@ func (p *Plan) snapshot() (err error) {
 	s := workdir.Snapshot{Tree: p.Launch.Tree, Settings: p.projectSettings, Except: filepath.Dir(journal.Runs())}
 	s.Project, p.Launch.Folder = p.project()
 	var lacks []string
-	if p.Launch.Snapshot, lacks, err = s.Take(); err != nil {
+	if s.Tree == (workdir.Tree{}) { // a diff's head stays as it is
+		s.Changes, s.Applied = p.unseen, p.applied
+	}
+	p.Launch.Snapshot, lacks, err = s.Take()
+	if errors.As(err, new(workdir.ConflictError)) {
+		p.Start.Notices = append(p.Start.Notices, "The snapshot is of the earlier build without your later changes, since "+inert.Clip(err.Error(), 400)+".")
+		s.Tree.Commit, s.Applied = cmp.Or(p.Launch.Earlier.Commit, "HEAD"), false
+		p.Launch.Snapshot, lacks, err = s.Take()
+	}
+	if err != nil {
 		return hint.With(fmt.Errorf("no snapshot of the project could be made: %w", err), "--context live needs none")
 	}
 	if len(lacks) > 0 {

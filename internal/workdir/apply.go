@@ -68,8 +68,13 @@ func (e ConflictError) Error() string { return string(e) }
 // It skips those that are there already. before says that they were applied once, which decides
 // where a patch would fit both ways. The user's index and refs are untouched.
 func Apply(top string, changes []Edit, before bool) (changed []string, err error) {
-	err = scratch(top, func(h History) error {
-		ours, merged, err := h.merge(changes, before)
+	return applyTo(top, top, changes, before)
+}
+
+// applyTo is Apply for dir, which may be a copy of the project without its repository.
+func applyTo(dir, project string, changes []Edit, before bool) (changed []string, err error) {
+	err = scratch(dir, func(h History) error {
+		ours, merged, err := h.merge(project, changes, before)
 		if err != nil || ours == merged {
 			return err
 		}
@@ -90,7 +95,7 @@ func Apply(top string, changes []Edit, before bool) (changed []string, err error
 // Fits fails where Apply would, and writes nothing.
 func Fits(top string, changes []Edit) error {
 	return scratch(top, func(h History) error {
-		_, _, err := h.merge(changes, false)
+		_, _, err := h.merge(top, changes, false)
 		return err
 	})
 }
@@ -122,7 +127,7 @@ func (h History) touched(changes []Edit) (paths []string, err error) {
 }
 
 // merge returns two trees of the files that changes touch: as they are, and with the changes.
-func (h History) merge(changes []Edit, before bool) (ours, merged string, err error) {
+func (h History) merge(project string, changes []Edit, before bool) (ours, merged string, err error) {
 	paths, err := h.touched(changes)
 	if err != nil {
 		return "", "", err
@@ -131,7 +136,7 @@ func (h History) merge(changes []Edit, before bool) (ours, merged string, err er
 		return "", "", err
 	}
 	// A three-way merge needs the files that the build started from, which the project's own objects hold.
-	if objects, err := git(h.Dir, "rev-parse", "--path-format=absolute", "--git-path", "objects"); err == nil {
+	if objects, err := git(project, "rev-parse", "--path-format=absolute", "--git-path", "objects"); err == nil {
 		if err := h.write("objects/info/alternates", objects); err != nil {
 			return "", "", err
 		}

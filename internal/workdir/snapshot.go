@@ -32,6 +32,8 @@ func dataDir() string {
 type Snapshot struct {
 	Project  string // its top
 	Tree     Tree
+	Changes  []Edit   // earlier builds, to merge into it
+	Applied  bool     // the project has had them before; see Apply
 	Settings []string // names at its top that a CLI would act on
 	Except   string   // a directory to leave out, if it is inside
 }
@@ -53,6 +55,11 @@ func (s Snapshot) Take() (root string, lacks []string, err error) {
 		err = f.copy(s.Project, s.Except, data)
 	} else {
 		err = f.checkOut(checkoutAt(s.Project), s.Tree, "")
+	}
+	if err == nil && len(s.Changes) > 0 { // first, since a build may bring links and settings of its own
+		var changed []string
+		changed, err = applyTo(root, s.Project, s.Changes, s.Applied)
+		f.relink(changed)
 	}
 	if err == nil {
 		lacks, err = cutLinks(root, f.links)
@@ -78,6 +85,14 @@ func (f *filling) add(list *[]string, path string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	*list = append(*list, path)
+}
+
+// relink brings the list of links up to date with paths that have changed.
+func (f *filling) relink(changed []string) {
+	f.links = slices.DeleteFunc(append(f.links, changed...), func(path string) bool {
+		_, err := os.Readlink(filepath.Join(f.root, path))
+		return err != nil
+	})
 }
 
 // copy takes the working tree, less the directories in except.
