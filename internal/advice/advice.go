@@ -72,7 +72,7 @@ type adviser struct {
 // Questions lists, in the order to ask them, the options that nothing has set and
 // that apply to the pattern; while that is unset, to the recommended one.
 func Questions(o *config.Options, task string, installed []string) []Question {
-	a := adviser{o, strings.TrimSpace(task[:min(len(task), 4000)]), installed}
+	a := adviser{o, opening(task), installed}
 	first := a.pattern()
 	name := first.Options[0].Value
 	if o.IsSet("pattern") {
@@ -80,7 +80,11 @@ func Questions(o *config.Options, task string, installed []string) []Question {
 	}
 	p, _ := pattern.Find(name) // launch reports one that is unknown
 	questions := []Question{}
-	for _, q := range []Question{first, a.agents(p), a.architect(), a.mode(p), a.rounds(p), a.context(p), style, web, criteria} {
+	all := []Question{first, a.agents(p), a.architect(), a.mode(p), a.rounds(p), a.context(p), style, web, criteria}
+	if p.Reviews { // it has its own context and style, and nothing is voted on
+		all = []Question{first, a.agents(p), web}
+	}
+	for _, q := range all {
 		if len(q.Options) > 1 && !o.IsSet(q.Flag) && p.Takes(q.Flag) {
 			questions = append(questions, q)
 		}
@@ -102,6 +106,7 @@ func (a adviser) pattern() Question {
 		holds        bool
 		name, reason string
 	}{
+		{fitsReview(a.Options, a.task), "review", "you ask for a review of a change"},
 		{review.MatchString(a.task), "panel", "you ask for a review"},
 		{(yesNo.MatchString(a.task) || verdict.MatchString(a.task)) && !openWord.MatchString(a.task), "debate", "the task is a claim that is true or false"},
 		{true, defaults.Pattern, "the task calls for one answer"},
@@ -120,6 +125,10 @@ func (a adviser) agents(p pattern.Pattern) Question {
 			q.Options = append(q.Options, o)
 		}
 	}
+	ofTwo := "a tie needs a debate"
+	if p.Reviews {
+		ofTwo = "too few to refute a finding"
+	}
 	switch n := len(a.installed); {
 	case n == 0 || p.Everyone:
 		return q
@@ -128,11 +137,11 @@ func (a adviser) agents(p pattern.Pattern) Question {
 		add(slices.Repeat(a.installed, 2), "two sessions; they tend to agree")
 		add(slices.Repeat(a.installed, 3), "a third session, at half as much again")
 	case n == 2:
-		add(a.installed, "all you have; a tie needs a debate")
+		add(a.installed, "all you have; "+ofTwo)
 		add(append(slices.Clone(a.installed), a.installed[0]), "survives a failure; leans one way")
 	default:
 		add(a.installed[:3], "a majority; survives one failure")
-		add(a.installed[:2], "cheapest; a tie needs a debate")
+		add(a.installed[:2], "cheapest; "+ofTwo)
 		add(a.installed[:min(n, 5)], "widest view; highest cost")
 	}
 	q.Options = append(q.Options, Option{Label: "choose my own", TradeOff: "as kind or kind:model, with commas", Own: true})

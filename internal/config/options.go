@@ -23,6 +23,7 @@ type Options struct {
 	Artifacts []string
 	Diff      string
 	Staged    bool
+	PR        string
 	Paths     []string
 	Output    string
 	RunDir    string

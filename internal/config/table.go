@@ -61,6 +61,7 @@ func (o *Options) table() []option {
 		{"artifact", (*repeated)(&o.Artifacts), "`path` of a file or directory that every seat sees; repeatable"},
 		{"diff", &o.Diff, "a git `range` whose diff every seat sees; HEAD is uncommitted work, new files included"},
 		{"staged", &o.Staged, "every seat sees the diff of what is staged"},
+		{"pr", &o.PR, "every seat sees this pull request, by `number` or address; needs gh, and checks nothing out"},
 		{"path", (*repeated)(&o.Paths), "keep the diff to this `path` or git pathspec; repeatable"},
 		{"web", &o.Web, "on, or off to remove search and fetch tools"},
 		{"style", &o.Style, "of what only researchers read: caveman:full, caveman:lite, caveman:ultra or plain"},

@@ -49,15 +49,11 @@ func (d Driver) Start(ctx context.Context, r Request) (_ Standing, err error) {
 	if err := s.load(); err != nil {
 		return Standing{}, err
 	}
-	if err := s.findHerdr(ctx); err != nil {
-		return Standing{}, err
-	}
+	asking = asking && !s.reviews()
+	noHerdr := s.findHerdr(ctx)
 	task, err := s.task()
-	if s.reviews() {
-		if err != nil {
-			return Standing{}, err
-		}
-		return s.launch(ctx, launch.Request{Task: task})
+	if text, _ := launch.Text(task); noHerdr != nil && !advice.AsksForReview(&s.Options, text) { // a review needs none
+		return Standing{}, noHerdr
 	}
 	if asking && r.Task == nil && r.TaskFile == "" {
 		var typed string
@@ -78,6 +74,14 @@ func (d Driver) Start(ctx context.Context, r Request) (_ Standing, err error) {
 	}
 	if err != nil {
 		return Standing{}, err
+	}
+	if advice.Route(&s.Options, text); s.reviews() {
+		advice.Aim(&s.Options, text)
+		if err := s.findHerdr(ctx); err != nil {
+			return Standing{}, err
+		}
+	} else if noHerdr != nil {
+		return Standing{}, noHerdr
 	}
 	return s.launch(ctx, launch.Request{Task: task})
 }
@@ -101,8 +105,9 @@ func (d Driver) Followup(ctx context.Context, run string, r Request) (Standing, 
 		settings.Criteria = earlier.Outcome.Criteria
 	}
 	s.Options.Inherit(settings, l.Agents, len(l.Seats))
-	if o := &s.Options; s.reviews() && !o.Given("diff") && !o.Given("staged") && !o.Given("path") {
-		o.Diff, o.Staged, o.Paths = l.Change.Range, l.Change.Staged, l.Change.Paths
+	if o := &s.Options; s.reviews() && !o.Given("diff") && !o.Given("staged") && !o.Given("pr") {
+		o.Diff, o.Staged, o.PR = l.Change.Range, l.Change.Staged, l.Change.PR
+		config.Default(o, "path", &o.Paths, l.Change.Paths)
 	}
 	if !s.Options.Given("author") && !s.Options.Given("agents") {
 		s.Options.Author = l.Author
@@ -174,7 +179,7 @@ func (s *start) launch(ctx context.Context, r launch.Request) (Standing, error) 
 	if s.DryRun {
 		return preview(ctx, r)
 	}
-	plan, err := launch.Prepare(ctx, r)
+	plan, err := prepare(ctx, r)
 	if err != nil {
 		return Standing{}, err
 	}
@@ -199,10 +204,25 @@ func (s *start) launch(ctx context.Context, r launch.Request) (Standing, error) 
 	return s.drive(ctx, sitting{run: run, launch: plan.Launch, herdr: s.herdr})
 }
 
+// prepare is launch.Prepare, and lets no pattern seem to pass a change that it is not shown.
+func prepare(ctx context.Context, r launch.Request) (*launch.Plan, error) {
+	plan, err := launch.Prepare(ctx, r)
+	if err != nil || plan.Pattern.Reviews || r.Follows != nil && len(r.Follows.Attachments) > 0 {
+		return plan, err
+	}
+	task, _ := launch.Text(r.Task) // Prepare has read it
+	notice, err := advice.Unshown(r.Options, task)
+	if notice != "" {
+		plan.Warnings = append(plan.Warnings, notice+" For that, use council review, or attach it with --diff.")
+		plan.Start.Notices = append(plan.Start.Notices, notice)
+	}
+	return plan, err
+}
+
 func preview(ctx context.Context, r launch.Request) (Standing, error) {
 	// The questions come first, since preparing fills in defaults.
 	v := &Preview{Questions: advice.Questions(r.Options, string(r.Task), launch.Installed(r.Options.Kinds))}
-	plan, err := launch.Prepare(ctx, r)
+	plan, err := prepare(ctx, r)
 	if err != nil {
 		return Standing{}, err
 	}

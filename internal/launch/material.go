@@ -98,15 +98,15 @@ func (p *Plan) noteFiles(what string, names []string, advice string) {
 	}
 }
 
-// changeRequest reads --diff, --staged and --path. Paths alone mean their uncommitted
+// changeRequest reads --diff, --staged, --pr and --path. Paths alone mean their uncommitted
 // changes; to a review, which always has a change, they narrow what differs from the default branch.
 func (p *Plan) changeRequest(o *config.Options) (r workdir.ChangeRequest, asked bool) {
 	revisions, paths, _ := strings.Cut(" "+o.Diff+" ", " -- ")
-	r = workdir.ChangeRequest{Dir: o.Dir, Range: strings.TrimSpace(revisions), Staged: o.Staged, Paths: append(pathWords(paths), o.Paths...)}
-	if r.Range == "" && !r.Staged && !p.Pattern.Reviews {
+	r = workdir.ChangeRequest{Dir: o.Dir, Range: strings.TrimSpace(revisions), Staged: o.Staged, PR: o.PR, Forked: p.Pattern.Reviews, Paths: append(pathWords(paths), o.Paths...)}
+	if r.Range == "" && !r.Staged && r.PR == "" && !p.Pattern.Reviews {
 		r.Range = "HEAD"
 	}
-	return r, p.Pattern.Reviews || o.Diff != "" || o.Staged || len(o.Paths) > 0
+	return r, p.Pattern.Reviews || o.Diff != "" || o.Staged || o.PR != "" || len(o.Paths) > 0
 }
 
 var pathWord = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)

@@ -17,12 +17,14 @@ import (
 // ErrNoChange is wrapped by the error for a change that has no file.
 var ErrNoChange = errors.New("nothing has changed")
 
-// A ChangeRequest names a change. With neither Range nor Staged, it is all
+// A ChangeRequest names a change. With no Range, Staged or PR, it is all
 // that differs from the merge base with the default branch, committed or not.
 type ChangeRequest struct {
 	Dir    string   `json:"-"`
 	Range  string   `json:"range,omitempty"`  // as git diff takes it; a lone commit is compared with the working tree
 	Staged bool     `json:"staged,omitempty"` // the index, in place of the working tree
+	PR     string   `json:"pr,omitempty"`     // a pull request's number or address
+	Forked bool     `json:"-"`                // a lone commit stands for its merge base with HEAD
 	Paths  []string `json:"paths,omitempty"`  // git's pathspecs, from Dir. A file named outright is left out only if it is binary
 }
 
@@ -32,9 +34,12 @@ func (r ChangeRequest) String() string {
 	if r.Staged {
 		words = append(words, "--staged")
 	}
-	if r.Range != "" {
+	switch {
+	case r.PR != "":
+		words = []string{"pull request", r.PR}
+	case r.Range != "":
 		words = append(words, r.Range)
-	} else if !r.Staged {
+	case !r.Staged:
 		words = append(words, "since the default branch")
 	}
 	if len(r.Paths) > 0 {
@@ -52,9 +57,10 @@ type Tree struct {
 // A Change is a diff as read at launch.
 type Change struct {
 	record.Change
-	Patch    string   // of Files; empty if every file is left out
-	Messages string   // of the newest commits from Base to Head, oldest first, with no authors
-	Secrets  []string // the files in Patch that are likely to hold one
+	Patch       string   // of Files; empty if every file is left out
+	Messages    string   // of the newest commits from Base to Head, oldest first, with no authors
+	Description string   // a pull request's title and body
+	Secrets     []string // the files in Patch that are likely to hold one
 }
 
 // Tree is the state that the change leads to.
@@ -73,6 +79,9 @@ func (c *Change) Text() string {
 		head = map[string]string{record.OfIndex: "the staged files", record.OfWorkingTree: "the working tree"}[c.Of]
 	}
 	fmt.Fprintf(&b, "Base: %s\nHead: %s\n\n", c.Base, head)
+	if c.Description != "" { // indented, so that no line of it passes for one of the patch
+		fmt.Fprintf(&b, "The pull request, in its author's words:\n  %s\n\n", strings.NewReplacer("\r\n", "\n  ", "\r", "\n  ", "\n", "\n  ").Replace(c.Description))
+	}
 	if c.Messages != "" {
 		fmt.Fprintf(&b, "Commit messages:\n%s\n\n", c.Messages)
 	}

@@ -16,9 +16,10 @@ import (
 
 // A checkout is asked about a project by git commands that run none of its hooks or monitors.
 type checkout struct {
-	dir   string
-	env   []string
-	input []string // the items of standard input
+	dir    string
+	env    []string
+	config []string // more -c options
+	input  []string // the items of standard input
 }
 
 func checkoutAt(dir string) checkout { return checkout{dir: dir, env: os.Environ()} }
@@ -48,7 +49,7 @@ func (c checkout) stream(read func(*bufio.Reader) error, args ...string) error {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{
 		"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.splitIndex=false",
 		"-c", "core.quotePath=false", "-c", "core.safecrlf=false", "-c", "core.ignoreStat=false", "-c", "diff.autoRefreshIndex=true",
-	}, args)...)
+	}, c.config, args)...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stderr = c.dir, c.env, &stderr
 	cmd.Stdin = strings.NewReader(strings.Join(c.input, ""))

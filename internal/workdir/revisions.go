@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"council/internal/hint"
@@ -24,6 +25,9 @@ func (c checkout) peel(rev string) string {
 
 // resolve finds the change's two ends.
 func (d *differ) resolve() error {
+	if d.PR != "" {
+		return d.resolvePull()
+	}
 	emptyTree, err := d.git.ask("hash-object", "-t", "tree", "--stdin")
 	if err != nil {
 		return err
@@ -72,8 +76,13 @@ func (d *differ) resolveRange(emptyTree string) error {
 		return hint.With(fmt.Errorf("the two ends of %s have no commit in common", d.Range), shallowHint)
 	case len(bases) == 0 && !strings.HasSuffix(d.Range, "^!"):
 		c.Base = heads[0]
+		if fork, err := d.git.ask("merge-base", c.Base, "HEAD"); d.Forked && err == nil { // else what it gained since would look undone
+			c.Base = fork
+		}
 	case d.Staged:
 		return fmt.Errorf("--staged compares the index with one commit, not with the range %s", d.Range)
+	case len(bases) == 0 && d.git.hasParent(heads[0]):
+		return hint.With(fmt.Errorf("this shallow clone lacks the commit before %s", strings.TrimSuffix(d.Range, "^!")), "run git fetch --deepen=1")
 	default: // a first commit has no parent
 		c.Base, c.Head, c.Of = append(bases, emptyTree)[0], heads[0], record.OfCommit
 	}
@@ -82,22 +91,85 @@ func (d *differ) resolveRange(emptyTree string) error {
 
 const shallowHint = "in a shallow clone, run git fetch --unshallow; or give a range with two dots"
 
-// forkPoint is the merge base of HEAD and the default branch.
-func (c checkout) forkPoint() (string, error) {
+// hasParent reads the commit itself, which names its parents even where a shallow clone hides them.
+func (c checkout) hasParent(commit string) bool {
+	text, _ := c.ask("cat-file", "commit", commit) // a tree has none
+	header, _, _ := strings.Cut(text, "\n\n")
+	return strings.Contains(header, "\nparent ")
+}
+
+func (c checkout) shallow() bool {
+	is, _ := c.ask("rev-parse", "--is-shallow-repository") // the caller has an error to tell already
+	return is == "true"
+}
+
+func (c checkout) unrelated(head, base string) error {
+	if c.shallow() {
+		return hint.With(fmt.Errorf("in this shallow clone, %s has no commit in common with %s", head, base), "run git fetch --unshallow")
+	}
+	return hint.With(fmt.Errorf("%s has no commit in common with %s", head, base), rangeHint)
+}
+
+// defaultBranch returns the refs that there are of the default branch: each remote's, then the local one.
+func (c checkout) defaultBranch() (refs []string) {
+	listed, _ := c.ask("remote")                           // with none, the local branches are left
 	configured, _ := c.ask("config", "init.defaultBranch") // it fails when unset
-	refs := []string{"refs/remotes/origin/HEAD"}
-	for _, name := range []string{"main", "master", cmp.Or(configured, "trunk"), "trunk"} {
-		refs = append(refs, "refs/remotes/origin/"+name, "refs/heads/"+name)
+	remotes := strings.Fields(listed)
+	if slices.Contains(remotes, "origin") || len(remotes) == 0 { // any other is a colleague's, or a place to deploy to
+		remotes = []string{"origin", "upstream"}
 	}
-	for _, ref := range refs {
-		if c.peel(ref) == "" {
-			continue
+	var names []string
+	for _, remote := range remotes {
+		if ref, err := c.ask("symbolic-ref", "--quiet", "refs/remotes/"+remote+"/HEAD"); err == nil {
+			names = append(names, strings.TrimPrefix(ref, "refs/remotes/"+remote+"/"))
 		}
-		base, err := c.ask("merge-base", ref, "HEAD")
-		if err != nil {
-			return "", hint.With(fmt.Errorf("HEAD has no commit in common with %s", ref), shallowHint)
-		}
-		return base, nil
 	}
-	return "", hint.With(errors.New("this repository has no default branch: no origin/HEAD, main, master or trunk"), rangeHint)
+	for _, name := range append(names, "main", "master", cmp.Or(configured, "trunk"), "trunk") {
+		for _, remote := range remotes {
+			refs = append(refs, "refs/remotes/"+remote+"/"+name)
+		}
+		if refs = slices.DeleteFunc(append(refs, "refs/heads/"+name), func(ref string) bool { return c.peel(ref) == "" }); len(refs) > 0 {
+			break
+		}
+	}
+	return refs
+}
+
+// forkPoint is the newest merge base of HEAD and the default branch, any copy of which may be behind.
+// On that branch itself, it is the last commit that was pushed.
+func (c checkout) forkPoint() (string, error) {
+	refs := c.defaultBranch()
+	current, _ := c.ask("symbolic-ref", "--quiet", "HEAD") // it fails when detached
+	if len(refs) > 1 {
+		refs = slices.DeleteFunc(refs, func(ref string) bool { return ref == current })
+	}
+	if len(refs) == 0 {
+		switch all, _ := c.ask("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes"); {
+		case c.shallow():
+			return "", hint.With(errors.New("this shallow clone does not have the default branch"), "run git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'; or give HEAD for uncommitted work")
+		case all == "" || strings.Contains(all, "\n") || !strings.HasPrefix(all, "refs/heads/"):
+			return "", hint.With(errors.New("this repository has no default branch: no origin/HEAD, main, master or trunk"), rangeHint)
+		default: // the only branch, whatever its name
+			refs = []string{all}
+		}
+	}
+	base, err := c.ask(append([]string{"merge-base", "HEAD"}, refs...)...)
+	if err != nil {
+		return "", c.unrelated("HEAD", refs[0])
+	}
+	return base, nil
+}
+
+// BranchRange is the Range of a branch's work since it left base, or the default branch if base is empty.
+// That of the branch that is checked out takes in the working tree.
+func BranchRange(dir, base, branch string) string {
+	c := checkoutAt(dir)
+	if current, _ := c.ask("branch", "--show-current"); current == branch { // empty when detached
+		return base
+	}
+	refs := c.defaultBranch()
+	if base == "" && slices.Contains(refs, "refs/heads/"+branch) { // named as where the work is bound
+		return ""
+	}
+	return cmp.Or(base, append(refs, "HEAD")[0]) + "..." + branch
 }
