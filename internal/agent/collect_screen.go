@@ -113,7 +113,7 @@ func (w *watch) chase(ctx context.Context, v view, atRest bool) *ending {
 	case atRest && w.Recovering && w.empty != nil && w.box(v) && !w.draft(v):
 		return failure(ErrNoTrace)
 	case atRest && (w.Recovering || elapsed > w.patience), elapsed > patience:
-		return failure(&Fault{Undelivered, "the prompt reached neither its transcript nor its screen:\n" + v.tail(8)})
+		return failure(&Fault{Class: Undelivered, Detail: "the prompt reached neither its transcript nor its screen:\n" + v.tail(8)})
 	}
 	return nil
 }

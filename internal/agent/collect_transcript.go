@@ -17,7 +17,7 @@ func (w *watch) readTranscript() *ending {
 	}
 	// The nonce ends the prompt, so a prompt that is recorded in chunks is whole by now.
 	if w.stage < stageRecorded && squeeze(turn.Prompt) != squeeze(w.spec.Kind.Escape(w.Prompt)) {
-		return failure(&Fault{TypedInto, "the prompt arrived changed; something else was typed into its pane"})
+		return failure(&Fault{Class: TypedInto, Detail: "the prompt arrived changed; something else was typed into its pane"})
 	}
 	w.reach(stageRecorded)
 	grew := turn != w.turn

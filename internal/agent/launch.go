@@ -99,9 +99,9 @@ func (s Spec) Fits(prompt string) error {
 	}
 	switch {
 	case limit > 0 && len(sent) > limit:
-		return &Fault{TooLong, fmt.Sprintf("the prompt has %d bytes and %s takes %d", len(sent), s.Kind.Name, limit)}
+		return &Fault{Class: TooLong, Detail: fmt.Sprintf("the prompt has %d bytes and %s takes %d", len(sent), s.Kind.Name, limit)}
 	case s.Transport == Pane && !herdr.PromptFits(sent):
-		return &Fault{TooLong, fmt.Sprintf("the prompt of %d bytes is over Herdr's request limit of 1 MiB", len(sent))}
+		return &Fault{Class: TooLong, Detail: fmt.Sprintf("the prompt of %d bytes is over Herdr's request limit of 1 MiB", len(sent))}
 	}
 	return nil
 }

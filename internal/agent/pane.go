@@ -121,9 +121,9 @@ func (p *pane) look(ctx context.Context) (view, error) {
 	case err != nil && !herdr.HasCode(err, "pane_not_found"):
 		return v, err
 	case at.ID != "" && !ours:
-		return v, &Fault{PaneClosed, "Herdr was restarted, and the pane lost its agent or that agent's flags"}
+		return v, &Fault{Class: PaneClosed, Detail: "Herdr was restarted, and the pane lost its agent or that agent's flags"}
 	case !ours || err != nil:
-		return v, &Fault{PaneClosed, "its pane was closed"}
+		return v, &Fault{Class: PaneClosed, Detail: "its pane was closed"}
 	case len(running) == 0: // a process is starting or ending; a blank view takes no prompt
 		return view{}, nil
 	case slices.ContainsFunc(running, p.launched):
@@ -188,15 +188,15 @@ func (p *pane) Ready(ctx context.Context) error {
 // meddled returns a Fault if the session has, or would get, words that are not in the run's record, or can take none.
 func (p *pane) meddled(v view, still time.Duration) error {
 	if !p.fresh && p.draft(v) && still > settle {
-		return &Fault{TypedInto, "text was left in its input box"}
+		return &Fault{Class: TypedInto, Detail: "text was left in its input box"}
 	}
 	// Some CLIs print their model's escape sequences raw, which can wipe the box.
 	if p.state.proven() && p.ready != nil && !p.box(v) && !p.draft(v) && !v.asks() && v.Status != "working" && still > 5*settle {
-		return &Fault{Undelivered, "its input box is gone, and it asks nothing"}
+		return &Fault{Class: Undelivered, Detail: "its input box is gone, and it asks nothing"}
 	}
 	if p.state.Transcript != "" {
 		if last, found, _ := p.reader(p.state.Transcript).Turn(""); found && !strings.Contains(last.Prompt, p.state.Answered) {
-			return &Fault{TypedInto, "it was given another prompt between turns"}
+			return &Fault{Class: TypedInto, Detail: "it was given another prompt between turns"}
 		}
 	}
 	return nil
@@ -230,7 +230,7 @@ func (p *pane) Send(ctx context.Context, r Request) error {
 	if lookErr == nil && p.box(v) {
 		return client.Paste(ctx, p.state.Pane, text)
 	}
-	fault := &Fault{Undelivered, err.Error()}
+	fault := &Fault{Class: Undelivered, Detail: err.Error()}
 	if lookErr != nil && !errors.As(lookErr, &fault) {
 		return lookErr
 	}

@@ -82,6 +82,8 @@ const (
 type Fault struct {
 	Class  string
 	Detail string // may tell which CLI it was
+	// RetryAfter is how long the CLI or the API said to wait, if it did.
+	RetryAfter time.Duration
 }
 
 func (f *Fault) Error() string { return f.Class + ": " + f.Detail }
@@ -108,10 +110,10 @@ func Classify(words, otherwise string) *Fault {
 	words = strings.TrimSpace(inert.Text(words[max(len(words)-2000, 0):]))
 	for _, c := range causes {
 		if c.words.MatchString(words) {
-			return &Fault{c.class, words}
+			return &Fault{Class: c.class, Detail: words}
 		}
 	}
-	return &Fault{otherwise, words}
+	return &Fault{Class: otherwise, Detail: words}
 }
 
 // judge turns a finished turn into a reply or a fault.
@@ -122,11 +124,11 @@ func judge(t transcript.Turn, r Request) (Reply, error) {
 	case t.State == transcript.Failed:
 		return spent, Classify(t.Error, APIError)
 	case t.State == transcript.Interrupted:
-		return spent, &Fault{Interrupted, "the turn was cancelled, or another prompt was typed over it"}
+		return spent, &Fault{Class: Interrupted, Detail: "the turn was cancelled, or another prompt was typed over it"}
 	case len(t.Reply) > MaxReply:
 		return spent, flooded()
 	case strings.TrimSpace(t.Reply) == "":
-		return spent, &Fault{Empty, "it ended without an error and without a word"}
+		return spent, &Fault{Class: Empty, Detail: "it ended without an error and without a word"}
 	case !r.answeredBy(t.Reply):
 		// Some CLIs print their errors as if they were answers.
 		said := r.said(t.Reply)
@@ -138,11 +140,11 @@ func judge(t transcript.Turn, r Request) (Reply, error) {
 }
 
 func flooded() *Fault {
-	return &Fault{Flooded, fmt.Sprintf("the reply is over the limit of %d KiB", MaxReply>>10)}
+	return &Fault{Class: Flooded, Detail: fmt.Sprintf("the reply is over the limit of %d KiB", MaxReply>>10)}
 }
 
 func timedOut(after time.Duration) *Fault {
-	return &Fault{TimedOut, fmt.Sprintf("no reply after %s; --timeout raises the limit", after)}
+	return &Fault{Class: TimedOut, Detail: fmt.Sprintf("no reply after %s; --timeout raises the limit", after)}
 }
 
 // tick is how often a seat looks for news.

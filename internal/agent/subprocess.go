@@ -80,7 +80,7 @@ func (s *subprocess) Send(ctx context.Context, r Request) error {
 	cmd.Dir, cmd.Env = s.spec.Dir, environ(Environment(s.spec.Dir, launch.Env))
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = files[0], files[1], files[2]
 	if err := cmd.Start(); err != nil {
-		return &Fault{Exited, err.Error()}
+		return &Fault{Class: Exited, Detail: err.Error()}
 	}
 	exited := make(chan error, 1)
 	s.pid, s.exited = cmd.Process.Pid, exited
