@@ -69,6 +69,9 @@ func printRuns(all []runs.Summary) {
 
 // statusWords is the status, unless that would hide a verdict or a shortfall.
 func statusWords(s runs.Summary) string {
+	if s.Verdict != "" && s.Verdict == s.Label { // in capitals, a review's FAIL is not taken for a run that failed
+		return s.Verdict
+	}
 	if s.Verdict != "" || s.Short && s.Status != record.NoConsensus {
 		return strings.ToLower(inert.Clip(s.Label, 30))
 	}

@@ -14,6 +14,7 @@ import (
 	"council/internal/driver"
 	"council/internal/hint"
 	"council/internal/inert"
+	"council/internal/prose"
 	"council/internal/ui"
 )
 
@@ -44,10 +45,10 @@ func execute(alive context.Context, root *cobra.Command) int {
 		e.Err = hint.With(err, "see "+cmd.CommandPath()+" --help")
 	}
 	if e.Err != nil {
-		fmt.Fprintln(os.Stderr, "council:", inert.Text(e.Err.Error()))
+		fmt.Fprintln(os.Stderr, "council:", prose.Loggable(inert.Text(e.Err.Error())))
 	}
 	if try := hint.Of(e.Err); try != "" {
-		fmt.Fprintln(os.Stderr, "council: hint:", inert.Text(try))
+		fmt.Fprintln(os.Stderr, "council: hint:", prose.Loggable(inert.Text(try)))
 	}
 	return e.Code
 }

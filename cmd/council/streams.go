@@ -2,12 +2,11 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"io"
 	"os"
 	"strings"
 
-	"council/internal/inert"
+	"council/internal/prose"
 	"council/internal/textfile"
 	"council/internal/ui"
 )
@@ -19,13 +18,9 @@ func stdout() *ui.Terminal { return ui.NewTerminal(os.Stdout) }
 func stderr() *ui.Terminal { return ui.NewTerminal(os.Stderr) }
 
 func printJSON(v any) error {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(v)
+	text, err := prose.JSON(v)
 	if err == nil {
-		_, err = os.Stdout.WriteString(inert.JSON(text.String()))
+		_, err = os.Stdout.WriteString(text)
 	}
 	return failed(err)
 }

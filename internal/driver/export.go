@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 
+	"council/internal/hint"
 	"council/internal/inert"
 	"council/internal/page"
+	"council/internal/prose"
 	"council/internal/report"
 	"council/internal/runs"
 	"council/internal/textfile"
@@ -20,27 +22,54 @@ type Format string
 const (
 	HTML     Format = "html"
 	Markdown Format = "markdown" // the short report, without links
+	SARIF    Format = "sarif"    // a review's findings, for code scanning
+	GitHub   Format = "github"   // a review, as the request that posts it on a pull request
 )
+
+var extensions = map[Format]string{HTML: ".html", Markdown: ".md", SARIF: ".sarif", GitHub: ".json"}
 
 // Render verifies a run and renders it as one file.
 func (d Driver) Render(r *runs.Run, format Format) ([]byte, error) {
-	if format != HTML && format != Markdown {
-		return nil, fmt.Errorf("the format is %s or %s, not %q", HTML, Markdown, format)
+	if extensions[format] == "" {
+		return nil, fmt.Errorf("the format is %s, %s, %s or %s, not %q", HTML, Markdown, SARIF, GitHub, format)
 	}
 	checks := verify.Run(r.Dir, "")
+	if format == SARIF || format == GitHub {
+		return findings(r, format, checks)
+	}
 	if !checks.OK() {
 		d.terminal().Warn("The run does not verify, and the page says so.")
 	}
 	if format == HTML {
 		html, err := page.Render(r, checks)
-		return html, Failed(err)
+		return []byte(prose.LoggablePage(string(html))), Failed(err)
 	}
 	digest := r.Digest()
 	if !checks.OK() {
 		digest.Tone, digest.Label = report.Bad, "The records are damaged"
 		digest.Notes = append(digest.Notes, "The run does not verify, so this may not be what the researchers wrote.")
 	}
-	return []byte(report.Markdown(r.Run, digest, r.Load, "")), nil
+	return []byte(report.Comment(r.Run, digest, r.Load)), nil
+}
+
+// findings renders a review for a program, which would take an empty list for a clean change. So it has to be finished and intact.
+func findings(r *runs.Run, format Format, checks verify.Checks) ([]byte, error) {
+	digest := r.Digest()
+	switch {
+	case digest.Review == nil && (r.Change == nil || r.Outcome != nil):
+		return nil, hint.With(fmt.Errorf("the format %s is for a review, and %s is a run of the pattern %s", format, r.Run.Run, r.Settings.Pattern),
+			"use --format html or markdown, or start a review with: council review")
+	case digest.Review == nil:
+		return nil, Failed(hint.With(fmt.Errorf("the format %s is for a finished review, and %s has not finished", format, r.Run.Run), "council resume "+r.Run.Run))
+	case !checks.OK():
+		return nil, Failed(hint.With(fmt.Errorf("%s does not verify", r.Run.Run), "council verify "+r.Run.Run))
+	}
+	if format == SARIF {
+		text, err := report.SARIF(r.Run, digest)
+		return []byte(text), Failed(err)
+	}
+	text, err := report.GitHub(r.Run, digest, r.Load)
+	return []byte(text), Failed(err)
 }
 
 // Export writes what Render makes to path, or else under the run's name, and returns the path.
@@ -49,7 +78,7 @@ func (d Driver) Export(r *runs.Run, format Format, path string) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	path = cmp.Or(path, inert.FileName(r.Run.Run)+map[Format]string{HTML: ".html", Markdown: ".md"}[format])
+	path = cmp.Or(path, inert.FileName(r.Run.Run)+extensions[format])
 	if err := os.WriteFile(textfile.Source{Dir: d.Dir}.Path(path), content, 0o644); err != nil { //nolint:gosec // it is made to be shared
 		return "", Failed(err)
 	}

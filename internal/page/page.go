@@ -29,6 +29,11 @@ type part struct {
 
 // parts are in the order of the page. The audit trail is last, because it links back to wherever a turn was cited.
 var parts = []part{
+	{ID: "gaps", Title: report.GapsTitle},
+	{ID: "reviewed", Title: report.ScopeTitle},
+	{ID: "findings", Title: report.FindingsTitle},
+	{ID: "fixed", Title: report.FixedTitle},
+	{ID: "refuted", Title: report.RefutedTitle},
 	{ID: "answer", Title: "The answer in full"},
 	{ID: "dissent", Title: "Who objects"},
 	{ID: "yours", Title: "Still yours to decide"},

@@ -48,7 +48,8 @@ func TestEveryPatternsPageIsInertAndLinked(t *testing.T) {
 				t.Errorf("%s: %s leads nowhere", name, link[1])
 			}
 		}
-		if _, first, _ := strings.Cut(html, "<section"); len(links) == 0 || !strings.HasPrefix(first, ` id="answer">`) || !strings.Contains(html, ">The records are intact<") {
+		opens := map[bool]string{false: ` id="answer">`, true: ` id="reviewed">`}[name == "review"]
+		if _, first, _ := strings.Cut(html, "<section"); len(links) == 0 || !strings.HasPrefix(first, opens) || !strings.Contains(html, ">The records are intact<") {
 			t.Errorf("%s: %d links, and the page opens with %.40s", name, len(links), first)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"council/internal/journal"
 	"council/internal/markup"
 	"council/internal/record"
+	"council/internal/report"
 	"council/internal/runs"
 )
 
@@ -57,11 +58,13 @@ func (s *source) funcs() template.FuncMap {
 		"cite": func(turn, label string) template.HTML {
 			return trusted(s.cite(turn, html.EscapeString(s.clean(label))))
 		},
-		"cited":    func(turn string) []citation { return s.cited[turn] },
-		"lower":    func(v any) string { return strings.ToLower(fmt.Sprint(v)) },
-		"join":     strings.Join,
-		"unmarked": func(concern string) string { return severity.ReplaceAllString(concern, "") },
-		"plan":     func(reply string) string { return (&form.Spec{Ends: []string{"END-OF-PLAN"}}).Read(reply).Without() },
+		"cited":     func(turn string) []citation { return s.cited[turn] },
+		"lower":     func(v any) string { return strings.ToLower(fmt.Sprint(v)) },
+		"trim":      strings.TrimSpace,
+		"moreTitle": func() string { return report.MoreTitle },
+		"join":      strings.Join,
+		"unmarked":  func(concern string) string { return severity.ReplaceAllString(concern, "") },
+		"plan":      func(reply string) string { return (&form.Spec{Ends: []string{"END-OF-PLAN"}}).Read(reply).Without() },
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Markdown is text as CommonMark or GitHub's Markdown that shows the same words. It has no HTML, no image,
-// no link but a bare address, no heading above the fourth level, and leaves nothing open at its end.
+// no mention, no link but a bare address, no heading above the fourth level, and leaves nothing open at its end.
 func Markdown(text string) string {
 	var out []string
 	apart := func() {
@@ -32,6 +32,9 @@ func Markdown(text string) string {
 		case Heading:
 			out = append(out, b.Prefix+"#### "+Inline(b.Text))
 		case Code:
+			if slices.Contains(drawn, strings.ToLower(b.Info)) {
+				b.Info = ""
+			}
 			code := strings.TrimSuffix(Fenced(b.Text, b.Info), "\n")
 			out = append(out, b.Prefix+strings.ReplaceAll(code, "\n", "\n"+b.Hanging()))
 		case Table:
@@ -42,6 +45,9 @@ func Markdown(text string) string {
 	}
 	return strings.TrimRight(strings.Join(out, "\n"), "\n") + "\n"
 }
+
+// drawn are the languages that GitHub does not show as code: it draws them, which can load an image, or offers to commit them.
+var drawn = []string{"mermaid", "geojson", "topojson", "stl", "math", "suggestion"}
 
 // opening keeps a line from being a heading, or the rule that makes a heading or a table of the line above.
 func opening(line string) string {
@@ -112,6 +118,14 @@ func inline(text string, inTable bool) string {
 	return b.String()
 }
 
+// Span is Markdown for a name or a path as code, on one line.
+func Span(code string) string {
+	if code = inert.Line(code); code == "" {
+		return ""
+	}
+	return codeSpan(code)
+}
+
 func codeSpan(code string) string {
 	if !strings.Contains(code, "`") {
 		return "`" + code + "`"
@@ -121,12 +135,14 @@ func codeSpan(code string) string {
 }
 
 // active matches a bare address or a name with underscores, which stay whole, or else something that a viewer would act on.
-var active = regexp.MustCompile("https?://[\\w./?=%#:+~-]+|[\\pL\\d]+(?:_+[\\pL\\d]+)+|\\\\[A-Za-z\\d]|&#?\\w+;|< ?|\\][(:]|[\\\\`*_~]")
+var active = regexp.MustCompile("https?://[\\w./?=%#:+~@-]+|[\\pL\\d]+(?:_+[\\pL\\d]+)+|\\\\[A-Za-z\\d]|&#?\\w+;|< ?|\\][(:]|[\\\\`*_~]")
 
 // escape is the one place where text is kept from acting. Entities stand where a bare address could swallow a backslash.
 func escape(text string) string {
-	return active.ReplaceAllStringFunc(text, func(m string) string {
+	text = active.ReplaceAllStringFunc(text, func(m string) string {
 		switch {
+		case strings.Contains(m, "://"): // it has to lead to the same place
+			return mention.ReplaceAllString(m, "$1%40$2")
 		case m == "`":
 			return "&#96;"
 		case m == "<":
@@ -140,4 +156,18 @@ func escape(text string) string {
 		}
 		return m
 	})
+	return mention.ReplaceAllString(text, "$1@&#8203;$2")
+}
+
+// mention matches how the name of a user or a team begins, and not an email address. GitHub looks
+// for it after rendering, so no escape helps, and a space without width has to part the two.
+var mention = regexp.MustCompile(`(^|[^A-Za-z\d])@([\pL\d_])`)
+
+var tagOrLink = regexp.MustCompile(`<[A-Za-z/!?]|\][(:]|&[#A-Za-z]\w*;`)
+
+// Plain is text for a field that is meant to be plain. It looks the same, and
+// has no mention, tag, link or image for a viewer that takes it for Markdown anyway.
+func Plain(text string) string {
+	text = tagOrLink.ReplaceAllStringFunc(inert.Text(text), func(m string) string { return m[:1] + "\u200b" + m[1:] })
+	return Loggable(mention.ReplaceAllString(text, "$1@\u200b$2"))
 }

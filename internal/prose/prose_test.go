@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"encoding/json"
 	"html"
 	"regexp"
 	"strings"
@@ -56,6 +57,47 @@ func TestMarkupIsKept(t *testing.T) {
 	} {
 		if got := viewed(t, text); !strings.Contains(got, want) {
 			t.Errorf("%q is shown as\n%s\nwithout %s", text, got, want)
+		}
+	}
+}
+
+func TestNobodyIsMentioned(t *testing.T) {
+	code, name := regexp.MustCompile(`(?s)<code.*?</code>`), regexp.MustCompile(`(^|\W)@\w`)
+	for _, text := range []string{
+		"@ann", "cc @org/team", "(@ann)", "x**@ann**", "**@ann**", "&#64;ann", "&commat;ann", `\@ann`, "@@ann", "@a @b", "# @ann", "a|b\n-|-\n@ann|c", "[https://a.test/@ann", "`x`@ann", "` @ann",
+	} {
+		for _, got := range []string{Markdown(text), Plain(text)} {
+			var out strings.Builder
+			if err := goldmark.Convert([]byte(got), &out); err != nil || name.MatchString(code.ReplaceAllString(out.String(), " ")) {
+				t.Errorf("%q is shown as %q (%v)", text, out.String(), err)
+			}
+		}
+	}
+	for text, want := range map[string]string{
+		"ann@a.test `@Override`": "ann@a.test `@Override`\n", "https://a.test/@x/y": "https://a.test/%40x/y\n", "```Mermaid\na\n```": "```\na\n```\n",
+	} {
+		if got := Markdown(text); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestNoWorkflowCommand(t *testing.T) {
+	for text, want := range map[string]string{
+		"::error::x":                    `\::error::x`,
+		"a\n \t::add-mask::x\n":         "a\n \t\\::add-mask::x\n",
+		"\u00a0\u200b::error file=a::x": "\u00a0\u200b\\::error file=a::x",
+		":\u200b:error::x":              "\\:\u200b:error::x",
+		"a ##[error]x ###[group]":       `a ##\[error]x ###\[group]`,
+		"##vso[task.complete]":          `##vso\[task.complete]`,
+		"a ::error::x\n::1 #[derive]":   "a ::error::x\n::1 #[derive]",
+	} {
+		if got := Loggable(text); got != want || Loggable(got) != got {
+			t.Errorf("%q became %q", text, got)
+		}
+		var back string
+		if encoded, err := JSON(text); err != nil || Loggable(encoded) != encoded || json.Unmarshal([]byte(encoded), &back) != nil || back != text {
+			t.Errorf("%q is encoded as %s (%v)", text, encoded, err)
 		}
 	}
 }

@@ -17,7 +17,7 @@ func Details(run *record.Run, d Digest, load Loader) string {
 		m.sections(2, d.Yours())
 	}
 	m.sections(2, slices.Concat(d.Evidence, Changes(d.Revisions), d.Audit))
-	return m.text.String()
+	return m.String()
 }
 
 // Changes says what each round of ballots did to the answer: every concern, and the author's response.

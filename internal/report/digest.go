@@ -23,6 +23,7 @@ type Digest struct {
 	Excerpt bool
 	Answer  []record.Section // with the user's ruling, if there is one
 	Draft   string           // set if the answer is only a draft: a sentence that says how far it has come
+	Review  *Review          // of a change; it stands for the answer
 
 	Story      string   // who the researchers are and what happened, in one sentence
 	Before     string   // who agreed before seeing each other; empty if nobody compared them
@@ -55,6 +56,9 @@ func NewDigest(run *record.Run, status record.Status, load Loader) Digest {
 	d.Notes = slices.DeleteFunc(slices.Clone(o.Headline), func(line string) bool { return sameWords(line, o.Summary) })
 	// Where no one text is the answer, what happened has to stand for it.
 	d.Summary, d.Excerpt = cmp.Or(o.Summary, opening(d.Answer), strings.Join(d.Notes[:min(len(d.Notes), 2)], " ")), o.Summary == ""
+	if o.Review != nil && run.Change != nil {
+		d.review(*run.Change, *o.Review)
+	}
 	d.weigh(run, o, status)
 	return d
 }

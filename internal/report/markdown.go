@@ -22,6 +22,9 @@ type document struct {
 
 func (m *document) write(markdown string) { m.text.WriteString(markdown) }
 
+// String is the document, which may be printed in a CI log.
+func (m *document) String() string { return prose.Loggable(strings.TrimPrefix(m.text.String(), "\n")) }
+
 func (m *document) heading(level int, title string) {
 	m.write("\n" + strings.Repeat("#", level) + " " + prose.Inline(title) + "\n")
 }

@@ -22,6 +22,9 @@ func Markdown(run *record.Run, d Digest, load Loader, details string) string {
 		rest = m.link("the details", details)
 	}
 	m.heading(1, "Council report: "+d.Label)
+	if d.Review != nil {
+		m.review(d)
+	}
 	m.heading(2, "The question")
 	question, cut := d.Asked()
 	if m.quote(question); cut && details != "" {
@@ -29,7 +32,9 @@ func Markdown(run *record.Run, d Digest, load Loader, details string) string {
 	} else if cut {
 		m.say("That is how it opens; all of it is at the end.")
 	}
-	m.answer(d)
+	if d.Review == nil {
+		m.answer(d)
+	}
 	m.sections(2, d.Dissents)
 
 	m.heading(2, "How far to trust it")
@@ -59,7 +64,7 @@ func Markdown(run *record.Run, d Digest, load Loader, details string) string {
 	if run.Follows != "" {
 		m.say("It follows `%s`.", run.Follows)
 	}
-	return strings.TrimPrefix(m.text.String(), "\n")
+	return m.String()
 }
 
 // contents names what the short report leaves out.

@@ -73,6 +73,8 @@ func (d *Digest) tone(run *record.Run, o record.Outcome, status record.Status) (
 		return Pending, "Paused: waiting for you"
 	case !status.Over():
 		return Pending, "Not finished: " + status.Words()
+	case o.Review != nil:
+		return map[string]Tone{record.Pass: Good, record.Fail: Bad, record.Incomplete: Mixed}[o.Review.Verdict], o.Review.Verdict
 	case slices.ContainsFunc(o.Headline, checkFails):
 		return Bad, "The check fails"
 	case status == record.NoConsensus && o.Words(record.Ruling) != "":
@@ -108,6 +110,9 @@ func (d *Digest) story(run *record.Run, status record.Status) string {
 	who := counted(n, "AI model")
 	if run.Scripted && !run.Recorded {
 		who = counted(n, "scripted stand-in") + " for AI models"
+	}
+	if d.Review != nil {
+		return who + " (the reviewers, under made-up names)" + d.Review.story()
 	}
 	who += " (the researchers, under made-up names)"
 	switch votes := len(run.Counts); {

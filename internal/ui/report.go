@@ -31,6 +31,9 @@ func (t *Terminal) Report(r *runs.Run) {
 		t.heading("The whole question")
 		t.prose(indent, d.Question)
 	}
+	if d.Review != nil {
+		t.unfolded(d.Review)
+	}
 	t.sections(r, slices.Concat(d.Evidence, report.Changes(d.Revisions), d.Audit))
 }
 
@@ -44,6 +47,10 @@ func (t *Terminal) heading(title string) {
 
 // answer shows the answer and the dissents.
 func (t *Terminal) answer(r *runs.Run, d report.Digest) {
+	if d.Review != nil {
+		t.review(d)
+		return
+	}
 	for i, s := range d.Answer {
 		if t.heading(s.Title); i == 0 {
 			t.summary(d)
@@ -71,10 +78,17 @@ func (t *Terminal) summary(d report.Digest) {
 	}
 }
 
+func (t *Terminal) tone(tone report.Tone) lipgloss.Style {
+	return map[report.Tone]lipgloss.Style{report.Good: t.good, report.Mixed: t.warn, report.Bad: t.bad, report.Pending: t.warn}[tone].Bold(true)
+}
+
 func (t *Terminal) trust(d report.Digest) {
 	t.heading("How far to trust it")
-	tone := map[report.Tone]lipgloss.Style{report.Good: t.good, report.Mixed: t.warn, report.Bad: t.bad, report.Pending: t.warn}[d.Tone]
-	t.paragraph(tone.Bold(true), "", strings.TrimSpace(d.Label+". "+d.Objections))
+	standing := d.Objections
+	if d.Review != nil { // the findings have pushed the verdict off the screen
+		standing = d.Summary
+	}
+	t.paragraph(t.tone(d.Tone), "", strings.TrimSpace(d.Label+". "+standing))
 	t.Say(d.Story)
 	for _, line := range d.Trust() {
 		t.wrapped("", indent, inert.Line(line))
@@ -175,6 +189,9 @@ func (t *Terminal) Ending(r *runs.Run, result report.Result) {
 	t.answer(r, d)
 	t.trust(d)
 	t.points(r, d)
+	if v := d.Review; v != nil && len(v.Findings)+len(v.Fixed)+len(v.Refuted) > 0 {
+		t.paragraph(t.dim, "", report.MoreTitle+": council show "+r.Run.Run)
+	}
 	var votes, worktree, apply []string
 	if target, _ := r.Target(); result.Apply != "" {
 		worktree, apply = []string{target.Root}, []string{result.Apply}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"council/internal/inert"
+	"council/internal/prose"
 	_ "council/internal/ui/dark" // see there
 )
 
@@ -63,8 +64,8 @@ func (t *Terminal) size() (width, height int) {
 	return width, height
 }
 
-// write has nowhere to report a failure to.
-func (t *Terminal) write(text string) { _, _ = io.WriteString(t.to, text) }
+// write takes whole lines, which may end in a CI log. It has nowhere to report a failure to.
+func (t *Terminal) write(text string) { _, _ = io.WriteString(t.to, prose.Loggable(text)) }
 
 // Printf writes a line of inert text.
 func (t *Terminal) Printf(format string, args ...any) {
