@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,8 @@ import (
 )
 
 // agy has no end-of-turn record, so a turn gets no further than Replied. Its
-// transcript.jsonl cuts long text, and is never read.
+// transcript.jsonl cuts long text, and is never read. It also records errors that it
+// gets over: a bad tool call, a denial, a request that it tries again.
 
 func agyFiles(session string) []string {
 	root := home("", ".gemini/antigravity-cli")
@@ -22,17 +24,23 @@ func agyFiles(session string) []string {
 	}
 }
 
+// planMode is what agy itself puts before each prompt under --mode plan.
+var planMode = regexp.MustCompile(`^\s*/plan\s`)
+
+func agyPrompt(f *fold, recorded string) { f.prompt(planMode.ReplaceAllString(recorded, "")) }
+
 func agyRecord(f *fold, r gjson.Result) {
 	content := r.Get("content").Str
 	switch kind := r.Get("type").Str; {
 	case kind == "USER_INPUT":
-		f.prompt(unwrap(content, "USER_REQUEST"))
+		agyPrompt(f, unwrap(content, "USER_REQUEST"))
 	case kind == "ERROR_MESSAGE", kind == "PLANNER_RESPONSE" && r.Get("status").Str == "ERROR":
-		f.fail(cmp.Or(r.Get("error").String(), content))
+		f.stumble(cmp.Or(r.Get("error").String(), content))
 	case kind != "PLANNER_RESPONSE":
 	case r.Get(`truncated_fields.#(=="content")`).Exists():
 		f.fail("the transcript holds only part of the reply; read transcript_full.jsonl")
 	case r.Get("status").Str == "DONE" && r.Get("tool_calls.#").Int() == 0 && content != "":
+		f.working()
 		f.Reply, f.State = content, Replied
 	default:
 		f.working()
@@ -51,11 +59,12 @@ func agyQuery(f *fold, path, _ string) error {
 		}
 		switch reply := field(step, 20, 1); {
 		case kind == user:
-			f.prompt(cmp.Or(field(step, 19, 3, 1), field(step, 19, 2)))
+			agyPrompt(f, cmp.Or(field(step, 19, 3, 1), field(step, 19, 2)))
 		case kind == failure, kind == planner && status == statusError:
-			f.fail("agy recorded an error")
+			f.stumble("agy recorded an error")
 		case kind != planner:
 		case reply != "" && field(step, 20, 7) == "" && !slices.Contains(inFlight, status):
+			f.working()
 			f.Reply, f.State = reply, Replied
 		default:
 			f.working()
@@ -91,7 +100,10 @@ func agyOutput(f *fold, r gjson.Result) {
 	}
 	f.Session, f.Reply, f.State = r.Get("conversation_id").Str, r.Get("response").Str, Done
 	f.Usage = Usage{Input: count(r, "usage.input_tokens"), Output: count(r, "usage.output_tokens")}
-	if status != "SUCCESS" {
+	switch denied := r.Get("denied_actions"); {
+	case status != "SUCCESS":
 		f.fail(status + " " + r.Get("error").String())
+	case strings.TrimSpace(f.Reply) == "" && len(denied.Array()) > 0:
+		f.fail("it stopped at a permission that headless mode cannot prompt for: " + denied.Raw)
 	}
 }

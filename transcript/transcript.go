@@ -30,6 +30,7 @@ type Turn struct {
 	Reply   string
 	State   State
 	Error   string // the CLI's words, when Failed
+	MayGoOn bool   // it Failed, but the CLI may yet get over the error
 	Session string
 	Model   string
 	Usage   Usage
@@ -108,9 +109,15 @@ func (f *fold) prompt(text string) {
 }
 
 // working discards what was said so far: it was chatter around a tool call.
-func (f *fold) working() { f.Reply, f.State = "", Working }
+func (f *fold) working() { f.Reply, f.State, f.Error, f.MayGoOn = "", Working, "", false }
 
-func (f *fold) fail(words string) { f.Reply, f.State, f.Error = "", Failed, words }
+func (f *fold) fail(words string) { f.Reply, f.State, f.Error, f.MayGoOn = "", Failed, words, false }
+
+// stumble is a failure that holds only if nothing follows it.
+func (f *fold) stumble(words string) {
+	f.fail(words)
+	f.MayGoOn = true
+}
 
 func (f *fold) result() (Turn, bool) {
 	if f.wanted != nil {

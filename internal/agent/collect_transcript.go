@@ -16,7 +16,7 @@ func (w *watch) readTranscript() *ending {
 		return nil
 	}
 	// The nonce ends the prompt, so a prompt that is recorded in chunks is whole by now.
-	if w.stage < stageRecorded && squeeze(turn.Prompt) != squeeze(w.spec.Kind.Escape(w.Prompt)) {
+	if w.stage < stageRecorded && !w.spec.Kind.arrived(w.Prompt, turn) {
 		return failure(&Fault{Class: TypedInto, Detail: "the prompt arrived changed; something else was typed into its pane"})
 	}
 	w.reach(stageRecorded)
@@ -30,18 +30,24 @@ func (w *watch) readTranscript() *ending {
 	case transcript.Replied:
 		// A format without an end-of-turn record has ended when the terminator is there, or all is quiet.
 		terminated := grew && w.answeredBy(turn.Reply)
-		quiet := !w.looks.working && time.Since(w.changed) > w.patience/2
-		if !terminated && !quiet {
+		if !terminated && !w.quiet() {
 			return nil
 		}
 		w.reach(stageClosed)
 	case transcript.Done:
 		w.reach(stageClosed)
-	case transcript.Interrupted, transcript.Failed:
+	case transcript.Failed:
+		if turn.MayGoOn && (!w.quiet() || time.Since(w.looks.moved) <= w.patience/2) {
+			return nil
+		}
+	case transcript.Interrupted:
 	}
 	reply, err := judge(turn, w.Request)
 	return &ending{reply, err}
 }
+
+// quiet reports whether the agent is not working, and has recorded nothing for a while.
+func (w *watch) quiet() bool { return !w.looks.working && time.Since(w.changed) > w.patience/2 }
 
 // find returns this turn from the seat's transcript. Until that is known, the
 // nonce picks it among the files written since launch.
@@ -71,6 +77,11 @@ func (w *watch) candidates() []string {
 	}
 	paths, _ := transcript.Files(w.spec.Kind.Format, w.state.Session, w.state.Launched.Add(-2*time.Second))
 	return paths
+}
+
+// arrived reports whether the CLI recorded prompt as it was sent.
+func (k Kind) arrived(prompt string, recorded transcript.Turn) bool {
+	return squeeze(recorded.Prompt) == squeeze(k.Escape(prompt))
 }
 
 // squeeze drops what a CLI may change in a paste.

@@ -74,6 +74,7 @@ type Rule struct {
 	Env     map[string]string `toml:"env" json:"env,omitempty"`
 	File    string            `toml:"file" json:"file,omitempty"`
 	NoTools bool              `toml:"no_tools" json:"no_tools,omitempty"`
+	Tell    string            `toml:"tell" json:"tell,omitempty"`
 	Last    bool              `toml:"last" json:"last,omitempty"`
 }
 

@@ -36,6 +36,7 @@ type Launch struct {
 	Env     map[string]string // beyond the driver's own
 	File    string            // the content of {file}
 	NoTools bool
+	Tell    string // sentences for the model, each after a space
 }
 
 func pick(holds bool, yes, no string) string {
@@ -83,6 +84,9 @@ func (s Spec) Launch(session string, resume bool, file, prompt string) Launch {
 		maps.Copy(l.Env, r.Env)
 		l.File += r.File
 		l.NoTools = l.NoTools || r.NoTools
+		if r.Tell != "" {
+			l.Tell += " " + r.Tell
+		}
 	}
 	return l
 }

@@ -26,11 +26,17 @@ func (v view) foot() string { return v.tail(12) + "\n" }
 var (
 	dialogFooter = regexp.MustCompile(`(?i)enter(/esc)? (to )?(confirm|continue|select)|tab to amend|esc (to )?(back|skip|dismiss)`)
 	dialogChoice = regexp.MustCompile(`(?m)^[\s│]*[❯›●] *\d\. `)
+	// Herdr does not know these questions of agy's, and their choices have no number.
+	dialogConsent = regexp.MustCompile(`(Allow (access to|calling|creation of) this \w+|Run this command|Accept this file edit)\?.* Yes\b.* No\b`)
 )
+
+// unwrapped is text on one line, however a narrow pane broke it.
+func unwrapped(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // asks reports whether the screen looks like a question.
 func (v view) asks() bool {
-	return v.Status == "blocked" || dialogFooter.MatchString(v.tail(3)) || dialogChoice.MatchString(v.tail(8))
+	return v.Status == "blocked" || dialogFooter.MatchString(v.tail(3)) || dialogChoice.MatchString(v.tail(8)) ||
+		dialogConsent.MatchString(unwrapped(v.tail(16)))
 }
 
 // A face is what is known of a kind's interface. Each pattern is nil if the kind has none.
@@ -60,7 +66,7 @@ func (f face) dialog(v view) bool { return !f.box(v) && v.asks() }
 
 // asksTrust reports whether the folder-trust dialog is showing, however a narrow pane wraps it.
 func (f face) asksTrust(v view) bool {
-	return f.trust != nil && !f.box(v) && f.trust.MatchString(strings.Join(strings.Fields(v.screen), " "))
+	return f.trust != nil && !f.box(v) && f.trust.MatchString(unwrapped(v.screen))
 }
 
 // needsEnter reports whether an Enter could submit a prompt, and could answer nothing else.

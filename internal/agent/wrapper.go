@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -14,6 +15,10 @@ var (
 	herdrVariables    = []string{"HERDR_ENV", "HERDR_SOCKET_PATH", "HERDR_BIN_PATH", "HERDR_WORKSPACE_ID", "HERDR_TAB_ID", "HERDR_PANE_ID"}
 )
 
+// emptyArgument stands for one in the wrapper's command line. On macOS, Herdr
+// reports no command line at all if it has an empty argument.
+const emptyArgument = "council-empty-argument"
+
 // paneWrapper runs its arguments in a pane.
 //
 // A pane starts with the server's environment, and Herdr can only add to that.
@@ -23,6 +28,11 @@ var (
 // Afterwards the pane stays, with the program's last words. What follows is cat
 // and not a shell: a prompt pasted too late must not run.
 const paneWrapper = `trap : INT
+for council_arg do
+	shift
+	case $council_arg in ` + emptyArgument + `) council_arg= ;; esac
+	set -- "$@" "$council_arg"
+done
 council_extra=$(command -p awk 'BEGIN {
 	for (n in ENVIRON) if (n ~ /^[A-Za-z_][A-Za-z0-9_]*$/ && !index(ENVIRON["COUNCIL_KEEP"], " " n " ")) print n
 }') && { command unset $council_extra 2>/dev/null; "$@"; }
@@ -34,5 +44,9 @@ func wrappedLaunch(label, dir string, l Launch, fromHerdr []string) herdr.Launch
 	env := Environment(dir, l.Env)
 	maps.DeleteFunc(env, func(name, _ string) bool { return slices.Contains(terminalVariables, name) })
 	env["COUNCIL_KEEP"] = " " + strings.Join(slices.Concat(slices.Collect(maps.Keys(env)), terminalVariables, fromHerdr), " ") + " "
-	return herdr.Launch{Label: label, Dir: dir, Command: append([]string{"/bin/sh", "-c", paneWrapper, "council"}, l.Argv...), Env: env}
+	command := []string{"/bin/sh", "-c", paneWrapper, "council"}
+	for _, arg := range l.Argv {
+		command = append(command, cmp.Or(arg, emptyArgument))
+	}
+	return herdr.Launch{Label: label, Dir: dir, Command: command, Env: env}
 }

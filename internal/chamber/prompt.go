@@ -66,7 +66,7 @@ func (c *Chamber) permission(s *Seat) string {
 	if !s.spec.Web {
 		text += " Do not use the web."
 	}
-	return text
+	return text + s.spec.Launch("", false, "", "").Tell
 }
 
 func (c *Chamber) aboutSnapshot() string {
