@@ -15,7 +15,11 @@ func claudeFiles(session string) []string {
 	return []string{home("CLAUDE_CONFIG_DIR", ".claude") + "/projects/*/" + session + ".jsonl"}
 }
 
-var pasted = regexp.MustCompile(`</?pasted_content[^>]*>`)
+var (
+	pasted = regexp.MustCompile(`</?pasted_content[^>]*>`)
+	// unasked begins what is filed under the user's role, but asks the model nothing.
+	unasked = regexp.MustCompile(`^<(local-command-|bash-|user-memory-input|system-reminder>(?s:.*)</system-reminder>\s*$)`)
+)
 
 func claudeRecord(f *fold, r gjson.Result) {
 	kind := r.Get("type").Str
@@ -25,6 +29,8 @@ func claudeRecord(f *fold, r gjson.Result) {
 	f.Session = cmp.Or(r.Get("sessionId").Str, f.Session)
 	message := r.Get("message")
 	switch {
+	case f.beforeCommand != nil && localOutput(r):
+		*f = *f.beforeCommand // the CLI answered the command itself, so it began no turn
 	case kind == "system":
 		if r.Get("subtype").Str == "turn_duration" && f.State < Done {
 			f.State = Done
@@ -35,7 +41,11 @@ func claudeRecord(f *fold, r gjson.Result) {
 		case r.Get("isMeta").Bool(), r.Get("isCompactSummary").Bool(), message.Get(`content.#(type=="tool_result")`).Exists():
 		case strings.HasPrefix(said, "[Request interrupted"):
 			f.Reply, f.State = "", Interrupted
-		case r.Get("promptSource").Exists() || !strings.HasPrefix(said, "<"): // not the echo of a local command
+		case strings.HasPrefix(said, "<command-"):
+			before := *f
+			f.prompt(said)
+			before.beforeCommand, f.beforeCommand = nil, &before
+		case r.Get("promptSource").Exists() || !unasked.MatchString(said):
 			f.prompt(pasted.ReplaceAllString(said, ""))
 		}
 	case r.Get("isApiErrorMessage").Bool():
@@ -51,10 +61,20 @@ func claudeRecord(f *fold, r gjson.Result) {
 			}
 		case "max_tokens":
 			f.joining = true
+		case "": // up to 2.1.80 a reply has no reason, and only turn_duration ends it
+			if message.Get(`content.#(type=="tool_use")`).Exists() || r.Get("isAbortedMidStream").Bool() {
+				f.working()
+			}
 		default:
 			f.working()
 		}
 	}
+}
+
+// localOutput reports whether r is what a command such as /model printed.
+func localOutput(r gjson.Result) bool {
+	said := cmp.Or(r.Get("content").Str, text(r.Get("message.content")))
+	return r.Get("type").Str != "assistant" && strings.HasPrefix(said, "<local-command-std")
 }
 
 // claudeMessage adds a block's text, and reports whether it began a new message.
@@ -65,7 +85,7 @@ func claudeMessage(f *fold, message gjson.Result) bool {
 		f.working()
 	}
 	if fresh {
-		f.message, f.joining, f.Model = id, false, message.Get("model").Str
+		f.message, f.joining, f.Model, f.beforeCommand = id, false, message.Get("model").Str, nil
 	}
 	f.Reply += text(message.Get("content"))
 	return fresh

@@ -24,20 +24,50 @@ func codexRecord(f *fold, r gjson.Result) {
 		f.Usage = codexUsage(p.Get("turn_token_usage"))
 	case "event_msg":
 		switch p.Get("type").Str {
+		case "task_started":
+			codexBegin(f)
+		case "entered_review_mode":
+			codexReview(f)
+		case "agent_message":
+			codexSaid(f, p.Get("message").Str)
 		case "user_message":
 			f.prompt(p.Get("message").Str)
 		case "item_completed":
-			if p.Get("item.type").Str == "UserMessage" {
+			switch p.Get("item.type").Str {
+			case "UserMessage":
 				f.prompt(text(p.Get("item.content")))
+			case "EnteredReviewMode":
+				codexReview(f)
+			case "AgentMessage":
+				codexSaid(f, text(p.Get("item.content")))
 			}
 		case "turn_aborted":
-			f.State = Interrupted
+			f.Reply, f.State, f.reviewing = "", Interrupted, false
 		case "task_complete":
-			f.Reply, f.State = p.Get("last_agent_message").Str, Done
+			f.Reply, f.State, f.reviewing = cmp.Or(p.Get("last_agent_message").Str, f.Reply), Done, false
 			if e := p.Get("error"); e.IsObject() {
 				f.fail(e.Get("message").Str)
 			}
 		}
+	}
+}
+
+// codexBegin opens a turn whose prompt is recorded later, or never.
+func codexBegin(f *fold) {
+	if !f.begun || f.State != Working {
+		f.prompt("")
+	}
+}
+
+func codexReview(f *fold) {
+	codexBegin(f)
+	f.reviewing = true
+}
+
+// codexSaid keeps a review's last message, which the end of its turn does not repeat.
+func codexSaid(f *fold, said string) {
+	if f.reviewing {
+		f.Reply = said
 	}
 }
 

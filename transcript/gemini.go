@@ -14,7 +14,16 @@ import (
 
 func geminiFiles(session string) []string {
 	root := globQuote.Replace(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), os.Getenv("HOME")))
-	return []string{filepath.Join(root, ".gemini/tmp/*/chats/session-*"+session[:min(len(session), 8)]+".jsonl")}
+	name := filepath.Join(root, ".gemini/tmp/*/chats/session-*"+session[:min(len(session), 8)])
+	return []string{name + ".jsonl", name + ".json"}
+}
+
+// geminiDocument reads a session of an older version, which has the same records in one list.
+func geminiDocument(f *fold, r gjson.Result) {
+	f.Session = r.Get("sessionId").Str
+	for _, message := range r.Get("messages").Array() {
+		geminiRecord(f, message)
+	}
 }
 
 func geminiRecord(f *fold, r gjson.Result) {

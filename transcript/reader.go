@@ -42,6 +42,9 @@ func Find(name, path, session, mark string) (Turn, error) {
 		return Turn{}, err
 	}
 	turn, found, err := r.Turn(mark)
+	if err == nil && !found && r.format.document != nil {
+		turn, found, err = r.readDocument()
+	}
 	if err == nil && !found {
 		err = fmt.Errorf("found no prompt in %s, read as a transcript of %s", path, name)
 	}
@@ -53,7 +56,7 @@ func Find(name, path, session, mark string) (Turn, error) {
 // looked at.
 func (r *Reader) Turn(mark string) (turn Turn, found bool, err error) {
 	if mark != r.fold.mark {
-		r.fold.mark, r.fold.wanted, r.version = mark, nil, ""
+		r.fold.mark, r.fold.wanted, r.fold.beforeCommand, r.version = mark, nil, nil, ""
 	}
 	if r.format.query != nil && (r.format.record == nil || filepath.Ext(r.path) == ".db") {
 		err = r.readStore()
@@ -100,6 +103,17 @@ func (r *Reader) readLines() error {
 			return nil
 		}
 	}
+}
+
+// readDocument is for Find alone: a file that is written whole each time cannot be followed.
+func (r *Reader) readDocument() (turn Turn, found bool, err error) {
+	data, err := os.ReadFile(r.path)
+	f := fold{mark: r.fold.mark}
+	if document := strings.TrimPrefix(string(data), "\ufeff"); gjson.Valid(document) {
+		r.format.document(&f, gjson.Parse(document))
+	}
+	turn, found = f.result()
+	return turn, found, err
 }
 
 func (r *Reader) readStore() error {

@@ -55,6 +55,8 @@ type format struct {
 	files func(session string) []string
 	// record folds one line of a transcript.
 	record func(*fold, gjson.Result)
+	// document folds a transcript that is one JSON value, for a format that once wrote those.
+	document func(*fold, gjson.Result)
 	// query folds a SQLite store, for a format that has one.
 	query func(f *fold, path, session string) error
 	// output folds one JSON value printed by a headless run.
@@ -65,7 +67,7 @@ var formats = map[string]format{
 	"claude":   {files: claudeFiles, record: claudeRecord, output: claudeOutput},
 	"codex":    {files: codexFiles, record: codexRecord, output: codexOutput},
 	"agy":      {files: agyFiles, record: agyRecord, query: agyQuery, output: agyOutput},
-	"gemini":   {files: geminiFiles, record: geminiRecord, output: geminiOutput},
+	"gemini":   {files: geminiFiles, record: geminiRecord, document: geminiDocument, output: geminiOutput},
 	"opencode": {files: opencodeFiles, query: opencodeQuery, output: opencodeOutput},
 	"grok":     {files: grokFiles, record: grokRecord, output: grokOutput},
 	"cursor":   {files: cursorFiles, record: cursorRecord, output: cursorOutput},
@@ -91,6 +93,9 @@ type fold struct {
 	wanted  *Turn  // the wanted turn, once a later one has begun
 	message string // id of the model message being read
 	joining bool   // the last message stopped at the token limit
+
+	beforeCommand *fold // as it was before a slash command that may yet prove to be no prompt
+	reviewing     bool  // the turn is a review by Codex
 }
 
 func (f *fold) prompt(text string) {
@@ -105,7 +110,7 @@ func (f *fold) prompt(text string) {
 		f.wanted = &t
 	}
 	f.Turn = Turn{Prompt: text, Session: f.Session, Model: f.Model}
-	f.begun, f.message, f.joining = true, "", false
+	f.begun, f.message, f.joining, f.beforeCommand = true, "", false, nil
 }
 
 // working discards what was said so far: it was chatter around a tool call.
