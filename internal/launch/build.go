@@ -42,6 +42,9 @@ func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 	if p.Start.Project == earlier.Project && (writes || !earlier.Applied()) {
 		p.unseen, p.applied = changes, earlier.Applied()
 	}
+	if earlier.WorkedOn() {
+		p.warn("The earlier build's worktree was worked on since. A follow-up leaves its uncommitted edits behind, and council apply brings over neither those nor its commits.", "")
+	}
 	if writes && !o.InPlace {
 		p.warn("The build continues from that of "+changes[len(changes)-1].Run+", so it will not have what you changed since.", "")
 	}

@@ -52,7 +52,7 @@ func (p *Plan) snapshot() (err error) {
 		return hint.With(fmt.Errorf("no snapshot of the project could be made: %w", err), "--context live needs none")
 	}
 	if len(lacks) > 0 {
-		p.Start.Notices = append(p.Start.Notices, "Not in the snapshot, being unreadable, absent or a link that leads out: "+inert.Clip(strings.Join(lacks, ", "), 400))
+		p.Start.Notices = append(p.Start.Notices, "Not in the snapshot, being an untracked likely secret, unreadable, absent or a link that leads out: "+inert.Clip(strings.Join(lacks, ", "), 400))
 	}
 	return nil
 }

@@ -118,6 +118,10 @@ func (f *filling) copy(project string, except ...string) error {
 		if slices.ContainsFunc(skip, func(dir string) bool { return strings.HasPrefix(e.Path, dir) }) {
 			continue
 		}
+		if !e.Tracked && likelySecret(e.Path, nil) { // git may only not have been told to ignore it
+			f.add(&f.lacks, e.Path)
+			continue
+		}
 		if batch = append(batch, e); len(batch) == 512 {
 			flush()
 		}
