@@ -38,7 +38,7 @@ func Idle(all []runs.Summary) string {
 	if agents == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s left %s running, which can hold some 300 MB apiece. To end them: council close --all",
+	return fmt.Sprintf("%s left %s running, which can hold some 300 MB apiece. To end them:\n  council close --all",
 		count(workspaces, "finished run"), count(agents, "idle agent"))
 }
 

@@ -207,10 +207,11 @@ func Secrets(patch string) (paths []string) {
 	return paths
 }
 
+// conflict names the file of c. git's own words would speak of an index that is not the user's.
 func (h History) conflict(c Edit) error {
-	unmerged, _ := h.git("diff-files", "-z", "--name-only", "--diff-filter=U") // without any, git names the cause below
-	if paths := slices.Compact(splitNUL(unmerged)); len(paths) > 0 {
-		return ConflictError("the change conflicts with yours in " + strings.Join(paths, ", "))
+	paths, err := h.touched([]Edit{c})
+	if err != nil {
+		return err
 	}
-	return ConflictError(fmt.Sprint("the change does not fit your files: ", h.apply(c, "--cached", "--check")))
+	return ConflictError("the change conflicts with yours in " + strings.Join(slices.Compact(paths), ", "))
 }
