@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"council/internal/agent"
 	"council/internal/driver"
 	"council/internal/hint"
 	"council/internal/inert"
@@ -22,10 +23,25 @@ import (
 func failed(err error) error { return driver.Failed(err) }
 
 func main() {
-	alive, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
+	alive, stop := signal.NotifyContext(untilHangUp(), syscall.SIGTERM)
 	code := execute(alive, rootCommand())
 	stop()
 	os.Exit(code)
+}
+
+// untilHangUp ends when the terminal is closed. Under nohup it never does: listening would undo that.
+func untilHangUp() context.Context {
+	if signal.Ignored(syscall.SIGHUP) {
+		return context.Background()
+	}
+	ctx, cancel := context.WithCancelCause(context.Background())
+	hangUp := make(chan os.Signal, 1)
+	signal.Notify(hangUp, syscall.SIGHUP)
+	go func() {
+		<-hangUp
+		cancel(agent.ErrHangUp)
+	}()
+	return ctx
 }
 
 // execute runs a command until Ctrl-C, or until alive ends.

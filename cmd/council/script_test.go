@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"syscall"
@@ -22,6 +23,9 @@ func TestMain(m *testing.M) {
 // and eve are configured kinds; see researcher for how a script gives them lines.
 func TestScripts(t *testing.T) {
 	t.Parallel()
+	if signal.Ignored(syscall.SIGHUP) { // under nohup, which the scripts' commands must not inherit
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script", RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
@@ -83,11 +87,11 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// crash [INT] sends SIGKILL, or SIGINT, to the last command started in the background.
+// crash [INT|HUP|STOP|CONT] sends SIGKILL, or that signal, to the last command started in the background.
 func crash(ts *testscript.TestScript, _ bool, args []string) {
 	signal, running := syscall.SIGKILL, ts.BackgroundCmds()
 	if len(args) > 0 {
-		signal = syscall.SIGINT
+		signal = map[string]syscall.Signal{"INT": syscall.SIGINT, "HUP": syscall.SIGHUP, "STOP": syscall.SIGSTOP, "CONT": syscall.SIGCONT}[args[0]]
 	}
 	ts.Check(running[len(running)-1].Process.Signal(signal))
 }

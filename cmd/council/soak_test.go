@@ -59,7 +59,7 @@ func (u user) command(argv ...string) *exec.Cmd {
 }
 
 var faults = []string{
-	"! exit 1\n", "!cut\n", "Usage: agent [options]\n!cut\n", "! echo 'Error 429' >&2; exit 1\n", "$USUAL\n!cut\n", "Nothing of use.\n",
+	"! exit 1\n", "!cut\n", "Usage: agent [options]\n!cut\n", "! echo 'Error 429, try again in 1s' >&2; exit 1\n", "$USUAL\n!cut\n", "Nothing of use.\n",
 	"! exec sleep 600\n", "! yes\n", "ACK FUSION other 000000000000\nVOTE: APPROVED\nD1: a\n", "! touch stray\n$USUAL\n",
 }
 

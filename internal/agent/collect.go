@@ -29,6 +29,7 @@ type watch struct {
 	*pane
 	Request
 	start    time.Time
+	expired  func() error // not nil once the turn has had its time
 	patience time.Duration
 
 	stage    stage
@@ -51,6 +52,9 @@ func failure(err error) *ending { return &ending{err: err} }
 func (p *pane) Collect(ctx context.Context, r Request) (Reply, error) {
 	now := time.Now()
 	w := watch{pane: p, Request: r, start: now, patience: min(patience, r.Timeout/2), stage: stageSent, nextLook: now}
+	deadline, cancel := WithAwakeTimeout(context.WithoutCancel(ctx), r.Timeout)
+	defer cancel()
+	w.expired = deadline.Err
 	if !r.Recovering {
 		w.nextLook = now.Add(time.Second)
 	}
@@ -91,7 +95,7 @@ func (w *watch) step(ctx context.Context) *ending {
 	if end := w.readTranscript(); end != nil {
 		return end
 	}
-	if now.Sub(w.start) > w.Timeout {
+	if w.expired() != nil {
 		return w.replyOnScreen(ctx, failure(timedOut(w.Timeout)))
 	}
 	if now.Before(w.nextLook) {

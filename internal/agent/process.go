@@ -2,10 +2,33 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"os/exec"
 	"syscall"
 	"time"
 )
+
+// ErrHangUp, as the cause of a context's end, means that the driver's terminal has gone. Nobody
+// asked for the turns in flight to stop, so they are left to finish, for the next driver to collect.
+var ErrHangUp = errors.New("the terminal was closed")
+
+// WithAwakeTimeout is context.WithTimeout, but counts only time in which this process ran. It counts in
+// short naps, so a laptop's sleep or a stopped job, however long, costs one of them.
+func WithAwakeTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	const nap = time.Second
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		for left := limit; left > 0; left -= nap {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(min(left, nap)):
+			}
+		}
+		cancel(context.DeadlineExceeded)
+	}()
+	return ctx, func() { cancel(nil) }
+}
 
 // Command prepares argv as the leader of its own session, away from the user's
 // terminal. When ctx ends, the whole process group is stopped.

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -97,6 +96,9 @@ func (s *subprocess) Collect(ctx context.Context, r Request) (Reply, error) {
 		}
 	}
 	exit, stopped := s.wait(ctx, r)
+	if errors.Is(stopped, ErrHangUp) {
+		return Reply{}, ctx.Err()
+	}
 	StopGroup(s.pid) // and whatever it left behind
 	var fault *Fault
 	if errors.As(stopped, &fault) && fault.Class == Flooded {
@@ -144,7 +146,9 @@ func (s *subprocess) wait(ctx context.Context, r Request) (exit, stopped error) 
 	if s.spec.Kind.Format == "" {
 		limit = MaxReply
 	}
-	deadline := time.After(r.Timeout)
+	deadline, cancel := WithAwakeTimeout(context.WithoutCancel(ctx), r.Timeout)
+	defer cancel()
+	var stdout, stderr, quietFrom int64 // sizes at the last look, and that of stderr when stdout last grew
 	for s.pid != 0 {
 		select {
 		case exit = <-s.exited:
@@ -153,13 +157,22 @@ func (s *subprocess) wait(ctx context.Context, r Request) (exit, stopped error) 
 			}
 			return exit, nil
 		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-deadline:
-			return nil, timedOut(r.Timeout)
-		case <-nextTick(5 * tick): // only a flood, or a child of an earlier driver, has to be looked for
+			return nil, context.Cause(ctx)
+		case <-deadline.Done():
+			return nil, cmp.Or(quotaComplaint(s.spool(r, ".err"), quietFrom, r.Prompt, 1), timedOut(r.Timeout))
+		case <-nextTick(5 * tick): // only a flood, a complaint or a child of an earlier driver, has to be looked for
 		}
-		if size(s.spool(r, ".out")) > limit || size(s.spool(r, ".err")) > maxStream {
+		said, complained := size(s.spool(r, ".out")), size(s.spool(r, ".err"))
+		switch {
+		case said > limit || complained > maxStream:
 			return nil, flooded()
+		case said > stdout: // it is getting somewhere, whatever it complained of before
+			stdout, quietFrom = said, stderr
+		case complained > stderr:
+			stderr = complained
+			if fault := quotaComplaint(s.spool(r, ".err"), quietFrom, r.Prompt, 3); fault != nil {
+				return nil, fault
+			}
 		}
 		if r.Recovering && !s.writing(r) {
 			break

@@ -1,7 +1,6 @@
 package chamber
 
 import (
-	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -21,7 +20,7 @@ type CheckRun struct {
 func (c *Chamber) RunCheck(id, dir, command string) CheckRun {
 	return Step(c, id, func() CheckRun {
 		c.Show(Event{Phase: strings.ReplaceAll(id, "-", " ")})
-		ctx, cancel := context.WithTimeout(c.ctx, c.Settings.Timeout)
+		ctx, cancel := agent.WithAwakeTimeout(c.ctx, c.Settings.Timeout)
 		defer cancel()
 		var output tail
 		cmd := agent.Command(ctx, []string{"/bin/sh", "-c", command})

@@ -26,11 +26,14 @@ func (c *Chamber) restartOrDrop(t *record.Turn, s *Seat, asked []*Seat) bool {
 	default:
 		choices = []record.Choice{restart, stop}
 	}
-	choice := goOn.Name
+	choice, failed := goOn.Name, "failed twice"
+	if t.Lasting {
+		failed = "failed"
+	}
 	if !enough || t.Fault != agent.Stuck { // at a dialog, the user has already chosen to drop it
 		choice = c.checkpoint(record.Question{
 			ID: "dropped", Step: t.ID + "/dropped", Choices: choices,
-			Text: strings.TrimSuffix(fmt.Sprintf("%s failed twice in %s (%s). %s", s.Name, roundOf(t.ID), t.Fault, t.Problem), " "),
+			Text: strings.TrimSuffix(fmt.Sprintf("%s %s in %s (%s). %s", s.Name, failed, roundOf(t.ID), t.Fault, t.Problem), " "),
 		}, c.Load(t.Detail)).Choice
 	}
 	if choice == restart.Name {

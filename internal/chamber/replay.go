@@ -11,6 +11,7 @@ import (
 // The chamber's own steps, which a replay need not reach.
 const (
 	lateStep    = "late/"
+	waitStep    = "wait/"
 	outcomeStep = "outcome-"
 	actedStep   = "/acted"
 )
@@ -26,7 +27,7 @@ func (c *Chamber) rehearse(steps Steps) {
 		c.Must(r.halted.err)
 	}
 	for _, id := range c.log.Path {
-		own := strings.HasPrefix(id, lateStep) || strings.HasPrefix(id, outcomeStep) || strings.HasSuffix(id, actedStep)
+		own := strings.HasPrefix(id, lateStep) || strings.HasPrefix(id, waitStep) || strings.HasPrefix(id, outcomeStep) || strings.HasSuffix(id, actedStep)
 		if !r.reached[id] && !own {
 			c.Must(c.diverged("the recorded step " + id + " is never reached"))
 		}

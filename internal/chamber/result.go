@@ -27,9 +27,13 @@ func (c *Chamber) end(t task, reply agent.Reply, err error) *record.Turn {
 	fault, s, sent := c.mustBeFault(err), t.seat, c.recorded(t.id())
 	res := record.Result{Parser: record.Parser, Usage: reply.Usage, Millis: time.Since(sent.Since).Milliseconds()}
 	files := journal.Files{}
+	if n, w := c.waits(t.id()); n > 0 {
+		res.Usage = res.Usage.Plus(w.Usage)
+		res.Notes = append(res.Notes, fmt.Sprintf("waited %s for a rate limit", w.Total.Round(100*time.Millisecond)))
+	}
 	c.noteChanges(s, sent.Nonce, &res, files)
 	if fault != nil {
-		res.Fault, res.Detail = fault.Class, private(files, "errors", fault.Detail)
+		res.Fault, res.Lasting, res.Detail = fault.Class, fault.Lasting(), private(files, "errors", fault.Detail)
 	} else {
 		c.read(t, reply, &res, files)
 	}

@@ -124,10 +124,10 @@ func answer[T any](c *Chamber, s *Seat, t *record.Turn) Answer[T] {
 	return a
 }
 
-// attempt asks s, and once more, naming the fault, if that fails.
+// attempt asks s, and once more, naming the fault, if that fails and could go better.
 func attempt[T any](c *Chamber, r Round[T], s *Seat, n int) *record.Turn {
 	t := c.turn(r.task(s, n))
-	if !t.Usable() && !r.Once && t.Fault != agent.Stuck {
+	if !t.Usable() && !r.Once && !t.Lasting && t.Fault != agent.Stuck {
 		again := r.task(s, n+1)
 		again.fault, again.reshow = cmp.Or(t.Problem, "there was no complete reply ("+t.Fault+")"), t.Fault == badAck
 		t = c.turn(again)

@@ -55,10 +55,13 @@ func (c *Chamber) prepare(s *Seat) {
 // recover collects a turn that an earlier driver sent. One that left no trace is sent again, unless it may have written.
 func (c *Chamber) recover(t task, sent *record.Turn) *record.Turn {
 	s := t.seat
+	if _, w := c.waits(t.id()); w.Nonce == sent.Nonce {
+		return c.sendAfter(t, sent, w)
+	}
 	reply, err := c.collect(t, agent.Request{Prompt: c.Load(sent.Prompt), Nonce: sent.Nonce, Terminator: t.end, Timeout: c.Settings.Timeout, Recovering: true})
 	switch {
 	case !errors.Is(err, agent.ErrNoTrace):
-		return c.end(t, reply, err)
+		return c.endOrWait(t, reply, err)
 	case s.spec.Edit:
 		return c.end(t, reply, &agent.Fault{Class: agent.Interrupted, Detail: "it may have changed some files already"})
 	case !s.spec.Transport.Resident():
@@ -84,10 +87,10 @@ func (c *Chamber) send(t task, lost *record.Turn) *record.Turn {
 		return c.end(t, agent.Reply{}, err)
 	}
 	if err := s.agent.Send(c.ctx, req); err != nil {
-		return c.end(t, agent.Reply{}, err)
+		return c.endOrWait(t, agent.Reply{}, err)
 	}
 	reply, err := c.collect(t, req)
-	return c.end(t, reply, err)
+	return c.endOrWait(t, reply, err)
 }
 
 func (c *Chamber) collect(t task, req agent.Request) (reply agent.Reply, err error) {

@@ -3,6 +3,7 @@ package chamber
 import (
 	"context"
 	"errors"
+	"time"
 
 	"council/internal/record"
 	"council/transcript"
@@ -14,6 +15,7 @@ type Event struct {
 	Seat   string
 	State  SeatState
 	Words  string           // State, with its cause or its time, for people
+	Until  time.Time        // when a Waiting seat is asked again
 	Tokens int              // Seat's total so far
 	Total  transcript.Usage // the run's so far, with Seat
 	Plans  []Recommendation // once all are in
@@ -35,10 +37,11 @@ const (
 	Replied
 	Failed
 	Dropped
+	Waiting // for a rate limit to pass
 )
 
 // Busy reports whether the run is waiting for the seat.
-func (s SeatState) Busy() bool { return s == Starting || s == Working }
+func (s SeatState) Busy() bool { return s == Starting || s == Working || s == Waiting }
 
 // ErrNobody is a User's reply when there is nobody to ask.
 var ErrNobody = errors.New("nobody to ask")
@@ -60,7 +63,11 @@ func (c *Chamber) Show(e Event) {
 func (c *Chamber) Announce(text string) { c.Show(Event{Notice: text}) }
 
 func (c *Chamber) showSeat(s *Seat, state SeatState, words string) {
+	c.Show(c.seatEvent(s, state, words))
+}
+
+func (c *Chamber) seatEvent(s *Seat, state SeatState, words string) Event {
 	used := locked(c, func() transcript.Usage { return c.log.Usage(s.Name) })
 	total := locked(c, func() transcript.Usage { return c.log.Usage("") })
-	c.Show(Event{Seat: s.Name, State: state, Words: words, Tokens: used.Input + used.Output, Total: total})
+	return Event{Seat: s.Name, State: state, Words: words, Tokens: used.Input + used.Output, Total: total}
 }

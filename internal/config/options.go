@@ -120,6 +120,9 @@ func (o *Options) Validate() error {
 	if o.Timeout <= 0 {
 		return fmt.Errorf("timeout is %s, not a time such as 10m", o.Timeout)
 	}
+	if o.Wait < 0 {
+		return fmt.Errorf("wait is %s, not 0 or a time such as 10m", o.Wait)
+	}
 	style, err := styles.Parse(strings.ToLower(strings.TrimSpace(o.Style)))
 	o.Style = string(style)
 	return err

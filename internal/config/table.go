@@ -25,7 +25,7 @@ func Defaults() Options {
 		Settings: record.Settings{
 			Pattern: "council", Mode: record.ReadOnly, Rounds: 3, Context: record.Neutral, Web: "on",
 			Style: string(styles.Full), MergeStyle: "caveman", Words: 1200, Align: "clerk",
-			Timeout: 580 * time.Second, Budget: 4000, FailOn: "high", Turns: 1,
+			Timeout: 580 * time.Second, Wait: record.DefaultWait, Budget: 4000, FailOn: "high", Turns: 1,
 		},
 		Agents: slices.Clone(DefaultAgents), N: len(DefaultPersonas),
 	}
@@ -73,6 +73,7 @@ func (o *Options) table() []option {
 		{"no-resolution", &o.NoResolution, "vote on the plans row by row, with no written answer"},
 		{"headless", &o.Headless, "run seats as subprocesses; needs no Herdr"},
 		{"timeout", &o.Timeout, "time allowed for each turn"},
+		{"wait", &o.Wait, "longest that a turn waits for rate limits to pass"},
 		{"max-tokens", &o.MaxTokens, "pause before a round once this many tokens are spent"},
 		{"run-dir", &o.RunDir, "keep the run in this empty `directory`"},
 		{"topic", &o.Topic, "a `word` that names the run and themes its pseudonyms (from the task if unset)"},

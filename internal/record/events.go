@@ -80,6 +80,7 @@ type Sent struct {
 type Result struct {
 	Reply   string           `json:"reply,omitempty"`
 	Fault   string           `json:"fault,omitempty"`   // the class only
+	Lasting bool             `json:"lasting,omitempty"` // the fault would only recur, so no second attempt follows
 	Problem string           `json:"problem,omitempty"` // what is wrong with the reply's form
 	Detail  string           `json:"detail,omitempty"`  // the private file with the raw error
 	Reading json.RawMessage  `json:"reading,omitempty"`

@@ -138,12 +138,12 @@ func (r *Run) Apply(e journal.Event) error {
 	}
 	switch e.Type {
 	case Started:
-		return with(e, func(s Start) {
-			r.Start, r.Began, r.Format = s, e.Time, e.Format
-			if r.Format == 1 {
-				r.Protocol = cmp.Or(s.Protocol, s.Settings.Pattern+"/1")
-			}
-		})
+		r.Start, r.Began, r.Format = Start{Settings: Settings{Wait: DefaultWait}}, e.Time, e.Format
+		err := json.Unmarshal(e.Data, &r.Start)
+		if r.Format == 1 {
+			r.Protocol = cmp.Or(r.Protocol, r.Settings.Pattern+"/1")
+		}
+		return err
 	case SentTurn:
 		return with(e, func(s Sent) { r.Turns[e.Step] = &Turn{ID: e.Step, Sent: s, Since: e.Time} })
 	case EndedTurn:

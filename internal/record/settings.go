@@ -17,6 +17,7 @@ type Settings struct {
 	Align        string        `json:"align"`
 	NoResolution bool          `json:"no_resolution,omitempty"`
 	Timeout      time.Duration `json:"timeout"`
+	Wait         time.Duration `json:"wait"` // for rate limits, in each turn
 	MaxTokens    int           `json:"max_tokens,omitempty"`
 	Headless     bool          `json:"headless,omitempty"`
 
@@ -41,6 +42,9 @@ const (
 	Repo     = "repo"
 	Live     = "live"
 )
+
+// DefaultWait is also the Wait of a stored run that names none.
+const DefaultWait = 10 * time.Minute
 
 // MaxRounds is the most rounds that one request may ask for.
 const MaxRounds = 20

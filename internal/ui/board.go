@@ -74,7 +74,9 @@ func (b *Board) tick(now time.Time) {
 	}
 	var busy []string
 	for _, name := range slices.Sorted(maps.Keys(b.seats)) {
-		if s := b.seats[name]; s.State.Busy() {
+		if s := b.seats[name]; s.State == chamber.Waiting {
+			busy = append(busy, name+" "+countdown(s.Event, now))
+		} else if s.State.Busy() {
 			busy = append(busy, fmt.Sprintf("%s %s for %s", name, s.Words, clock(now.Sub(s.since))))
 		}
 	}
@@ -85,6 +87,11 @@ func (b *Board) tick(now time.Time) {
 
 func clock(d time.Duration) string {
 	return fmt.Sprintf("%d:%02d", int(d.Minutes()), int(d.Seconds())%60)
+}
+
+// countdown says why a seat waits, and for how much longer.
+func countdown(e chamber.Event, now time.Time) string {
+	return e.Words + ", again in " + clock(max(e.Until.Sub(now), 0).Round(time.Second))
 }
 
 // Show takes one event.
@@ -99,6 +106,9 @@ func (b *Board) Show(e chamber.Event) {
 	case e.Seat != "":
 		b.seats[e.Seat], b.total.Usage = seatState{e, time.Now()}, e.Total
 		text, lasting = e.Seat+": "+e.Words, e.State == chamber.Failed
+		if e.State == chamber.Waiting {
+			text = e.Seat + ": " + countdown(e, time.Now())
+		}
 	case len(e.Plans) > 0:
 		text = "the plans are in"
 		for _, p := range e.Plans {
@@ -170,6 +180,8 @@ func (b *Board) lines() []string {
 		s := b.seats[name]
 		mark, state, tokens := b.good.Render("✓"), inert.Clip(s.Words, 32), "tokens unknown"
 		switch {
+		case s.State == chamber.Waiting:
+			mark, state = b.warn.Render("●"), countdown(s.Event, time.Now())
 		case s.State.Busy():
 			mark, state = b.warn.Render("●"), state+" "+clock(time.Since(s.since))
 		case s.State != chamber.Replied:
