@@ -30,7 +30,9 @@ type Launch struct {
 	Authors []agent.Spec          `json:"authors,omitempty"` // they have no vote; each stands in for the one before
 	Agents  []string              `json:"agents"`            // as the user gave them
 	Author  string                `json:"author,omitempty"`
-	Change  workdir.ChangeRequest `json:"change,omitzero"` // as it was asked for
+	Change  workdir.ChangeRequest `json:"change,omitzero"`  // as it was asked for
+	Backup  *agent.Spec           `json:"backup,omitempty"` // replaces a seat that fails; it has no name
+	Config  string                `json:"config,omitempty"` // the file that --config named, where newcomers are looked up
 	Seed    uint64                `json:"seed"`
 	Cwd     string                `json:"cwd"`
 	Scratch string                `json:"scratch"`
@@ -54,12 +56,30 @@ func (l Launch) Everyone() (all []*agent.Spec) {
 	return all
 }
 
+// WithBackup is Everyone, and then the backup if there is one.
+func (l Launch) WithBackup() []*agent.Spec {
+	if l.Backup == nil {
+		return l.Everyone()
+	}
+	return append(l.Everyone(), l.Backup)
+}
+
+// Lend adds to kinds those of the launch that it lacks: they came from another config, or the demo.
+func (l Launch) Lend(kinds map[string]agent.Kind) {
+	for _, spec := range l.WithBackup() {
+		if _, known := kinds[spec.Kind.Name]; !known {
+			kinds[spec.Kind.Name] = spec.Kind
+		}
+	}
+}
+
 // Setup is what a driver brings to a run.
 type Setup struct {
 	Log       *record.Log
 	Launch    Launch
 	Workspace *agent.Workspace
 	User      User
+	Recruiter Recruiter // needed only if a seat is replaced
 	// Timeout, if set, replaces the run's. No protocol branches on it, so a replay cannot differ.
 	Timeout time.Duration
 	// Seated, if set, is called when the seats of a round are in their places.

@@ -31,6 +31,18 @@ func (c *Chamber) checkpoint(q record.Question, detail string) record.Answer {
 	}
 	c.Must(c.log.Append(record.Asked, q.Step, q, files))
 	q.Text = strings.TrimSpace(q.Text + "\n" + c.Load(q.Detail))
+	for {
+		refused, err := Settle(c.ctx, c.log, c.setup.Recruiter, q, c.ask(q))
+		if c.Must(err); refused == nil {
+			return locked(c, func() record.Answer { return c.log.Answers[q.Step] })
+		}
+		c.proceed()
+		c.Announce("It cannot sit: " + refused.Error())
+	}
+}
+
+// ask returns an answer that lets the run go on.
+func (c *Chamber) ask(q record.Question) record.Answer {
 	a, err := c.setup.User.Ask(c.ctx, q)
 	if errors.Is(err, ErrNobody) && q.Unattended != "" {
 		a, err = record.Answer{Choice: q.Unattended, By: "default"}, nil
@@ -39,7 +51,6 @@ func (c *Chamber) checkpoint(q record.Question, detail string) record.Answer {
 		c.stop(&halt{status: record.Paused, question: q.Step})
 	}
 	c.Must(err)
-	c.Must(c.log.Append(record.Answered, q.Step, a, nil))
 	return a
 }
 

@@ -9,7 +9,7 @@ import (
 	"council/internal/record"
 )
 
-// restartOrDrop asks what to do about a seat whose turn t failed, and reports whether it was restarted.
+// restartOrDrop asks what to do about a seat whose turn t failed, and reports whether it was restarted or replaced.
 func (c *Chamber) restartOrDrop(t *record.Turn, s *Seat, asked []*Seat) bool {
 	goOn := record.Choice{Name: "continue", Means: "go on without it; the outcome will say so"}
 	restart := record.Choice{Name: "restart", Means: "start it afresh, catch it up and ask again"}
@@ -26,23 +26,34 @@ func (c *Chamber) restartOrDrop(t *record.Turn, s *Seat, asked []*Seat) bool {
 	default:
 		choices = []record.Choice{restart, stop}
 	}
-	choice, failed := goOn.Name, "failed twice"
+	if enough && t.Fault == agent.Stuck { // at a dialog, the user has already chosen to drop it
+		c.Drop(t.ID, s, t.Fault)
+		return false
+	}
+	failed := "failed twice"
 	if t.Lasting {
 		failed = "failed"
 	}
-	if !enough || t.Fault != agent.Stuck { // at a dialog, the user has already chosen to drop it
-		choice = c.checkpoint(record.Question{
-			ID: "dropped", Step: t.ID + "/dropped", Choices: choices,
-			Text: strings.TrimSuffix(fmt.Sprintf("%s %s in %s (%s). %s", s.Name, failed, roundOf(t.ID), t.Fault, t.Problem), " "),
-		}, c.Load(t.Detail)).Choice
+	q := record.Question{
+		ID: "dropped", Step: t.ID + "/dropped", Choices: append(choices, Replace),
+		Text: strings.TrimSuffix(fmt.Sprintf("%s %s in %s (%s). %s", s.Name, failed, roundOf(t.ID), t.Fault, t.Problem), " "),
 	}
-	if choice == restart.Name {
-		s.restarted = true
-		c.retire(t.ID+"/restart", s, "replaced")
-		return true
+	c.callBackup(q, s)
+	for ; ; q.Step += "-again" {
+		switch c.checkpoint(q, c.Load(t.Detail)).Choice {
+		case restart.Name:
+			s.restarted = true
+			c.retire(t.ID+"/restart", s, "replaced")
+			return true
+		case Replace.Name:
+			if c.replace(q.Step, t, s) {
+				return true
+			}
+		default:
+			c.Drop(t.ID, s, t.Fault)
+			return false
+		}
 	}
-	c.Drop(t.ID, s, t.Fault)
-	return false
 }
 
 // Drop takes a seat out of the run.

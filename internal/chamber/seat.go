@@ -1,6 +1,7 @@
 package chamber
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -25,12 +26,13 @@ type Seat struct {
 	snapshot  bool   // it works in the run's snapshot, or in a copy of that
 	dropped   bool
 	restarted bool
+	replaced  int // how many held its name before it
 }
 
 // Place gives a seat of a run its directory and flags. Seats that are held read-only
 // share the snapshot, or the user's directory if the run has none; any other gets a copy of its own.
 func Place(spec agent.Spec, s record.Settings, l Launch, inHerdr bool) agent.Spec {
-	spec.Key, spec.Web, spec.Neutral = inert.Slug(spec.Name), s.Web == "on", s.Context == record.Neutral
+	spec.Key, spec.Web, spec.Neutral = cmp.Or(spec.Key, inert.Slug(spec.Name)), s.Web == "on", s.Context == record.Neutral
 	spec.Transport = spec.Kind.Transport(inHerdr)
 	spec.Dir, spec.OwnDir = filepath.Join(l.Scratch, spec.Key), true
 	shared, settings := l.Cwd, l.Cwd
@@ -140,16 +142,24 @@ func Shuffled[T any](c *Chamber, id string, items []T) []T {
 
 // consent asks before a kind sits that nothing holds read-only.
 func (c *Chamber) consent() {
-	var kinds []string
-	for _, s := range slices.Concat(c.seats, c.authors) {
-		if s.spec.Kind.ReadOnly == agent.Unenforced && !slices.Contains(kinds, s.spec.Kind.Name) {
-			kinds = append(kinds, s.spec.Kind.Name)
+	if kinds := c.unenforced(); len(kinds) > 0 && c.mode != preview {
+		c.askUnenforced("unenforced", kinds, "start nothing")
+	}
+}
+
+// unenforced lists the kinds of the launch, the backup among them, that nothing holds read-only.
+func (c *Chamber) unenforced() (kinds []string) {
+	for _, spec := range c.setup.Launch.WithBackup() {
+		if spec.Kind.ReadOnly == agent.Unenforced && !slices.Contains(kinds, spec.Kind.Name) {
+			kinds = append(kinds, spec.Kind.Name)
 		}
 	}
-	if len(kinds) > 0 && c.mode != preview {
-		c.checkpoint(record.Question{
-			ID: "unenforced", Step: "unenforced", Text: "A researcher cannot be held read-only: it could change any of your files.",
-			Choices: []record.Choice{{Name: "stop", Means: "start nothing"}, {Name: "proceed", Means: "seat it, and watch its working directory"}},
-		}, "Not enforced: "+strings.Join(kinds, ", ")+`. If a custom command cannot write, set read_only = "enforced" for it in the config.`)
-	}
+	return kinds
+}
+
+func (c *Chamber) askUnenforced(step string, kinds []string, stopMeans string, more ...record.Choice) record.Answer {
+	return c.checkpoint(record.Question{
+		ID: "unenforced", Step: step, Text: "A researcher cannot be held read-only: it could change any of your files.",
+		Choices: append([]record.Choice{{Name: "stop", Means: stopMeans}, {Name: "proceed", Means: "seat it, and watch its working directory"}}, more...),
+	}, "Not enforced: "+strings.Join(kinds, ", ")+`. If a custom command cannot write, set read_only = "enforced" for it in the config.`)
 }

@@ -25,13 +25,16 @@ func Path() string {
 
 // Keys are the options that the file may set. The rest belong to one run, or give consent.
 var Keys = strings.Fields(`pattern agents mode rounds context criteria web style merge-style sections words align
-	no-resolution headless timeout wait max-tokens memory memory-budget author fail-on architect n personas lead turns roles`)
+	no-resolution headless timeout wait max-tokens memory memory-budget author backup fail-on architect n personas lead turns roles`)
 
 // Load fills in, from the file at path or else at Path, what was not Given.
 func (o *Options) Load(path string) error {
 	text, err := o.Files().Text(cmp.Or(path, Path()), 1<<20)
 	if err != nil && (path != "" || !errors.Is(err, fs.ErrNotExist)) {
 		return err
+	}
+	if path != "" {
+		o.File = o.Files().Path(path)
 	}
 	if err := o.apply(text); err != nil {
 		var at *toml.DecodeError

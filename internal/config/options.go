@@ -30,6 +30,7 @@ type Options struct {
 	Topic     string
 	Seed      uint64
 	Author    string
+	Backup    string
 	Architect string
 	Lead      string
 	Plan      string
@@ -37,6 +38,8 @@ type Options struct {
 	Protocol  int // the version of the pattern, if not the newest
 	Kinds     map[string]agent.Kind
 
+	// File is the config that Load was told to read, if not the usual one. It is absolute.
+	File string
 	// Dir is the directory that the run is about, where relative paths start. It is absolute.
 	Dir string
 	// Stdin is what the path "-" reads, if anything.
@@ -87,7 +90,7 @@ func (o *Options) Inherit(s record.Settings, agents []string, seats int) {
 	s.FailOn = cmp.Or(s.FailOn, earlier.FailOn) // a run in format 1 has none
 	earlier.Settings, earlier.Agents, earlier.N = s, agents, seats
 	for _, name := range append([]string{"check", "in-place"}, Keys...) {
-		if o.Given(name) || name == "n" && (s.Personas == nil || o.Given("personas")) {
+		if o.Given(name) || name == "backup" || name == "n" && (s.Personas == nil || o.Given("personas")) {
 			continue
 		}
 		o.option(name).value().Set(earlier.option(name).value())

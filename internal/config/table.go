@@ -54,6 +54,7 @@ func (o *Options) table() []option {
 		{"pattern", &o.Pattern, "`name` of the way in which the researchers work together"},
 		{"agents", &o.Agents, "who sits: kinds, each as kind or kind:model"},
 		{"author", &o.Author, "the `kind` that writes the answer, if not the first of --agents"},
+		{"backup", &o.Backup, "the `kind` that replaces a seat that fails, without asking"},
 		{"mode", &o.Mode, "read-only, or edit to apply the agreed answer"},
 		{"rounds", &o.Rounds, "most debate rounds after the first vote"},
 		{"context", &o.Context, "neutral (an empty directory), repo (a snapshot of this project) or live (this directory itself)"},

@@ -9,6 +9,7 @@ import (
 	"council/internal/chamber"
 	"council/internal/driver/play"
 	"council/internal/inert"
+	"council/internal/launch"
 	"council/internal/record"
 	"council/internal/runs"
 	"council/internal/ui"
@@ -20,6 +21,10 @@ type sitting struct {
 	launch  chamber.Launch // as just checked, which the stored one may no longer be
 	herdr   *herdr.Client  // nil for a headless run
 	timeout time.Duration  // in place of the run's own, if set
+}
+
+func (s sitting) recruiter() launch.Recruiter {
+	return launch.Recruiter{Launch: s.launch, InPanes: s.herdr != nil}
 }
 
 // drive takes a run as far as it will go, and lets go of it.
@@ -46,6 +51,7 @@ func (d Driver) drive(ctx context.Context, s sitting) (Standing, error) {
 		Calling: func(q record.Question) { notify(ctx, r, "needs you: "+q.ID, true) },
 	}}
 	setup.Launch, setup.User, setup.Timeout = s.launch, user, s.timeout
+	setup.Recruiter = s.recruiter()
 	cause := errors.Join(play.Run(ctx, r, setup), r.Close())
 	result := r.Result()
 	status := result.Status.Words()

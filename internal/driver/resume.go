@@ -63,8 +63,8 @@ func (d Driver) Resume(ctx context.Context, run string, how Resumption) (Standin
 		return Standing{}, err
 	}
 	if a.Choice != "" {
-		if err := r.Log.Append(record.Answered, q.Step, a, nil); err != nil {
-			return Standing{}, Failed(err)
+		if refused, err := chamber.Settle(ctx, r.Log, s.recruiter(), q, a); refused != nil || err != nil {
+			return Standing{}, cmp.Or(refused, Failed(err))
 		}
 	}
 	if err := r.Log.Append(record.Resumed, "", nil, nil); err != nil {

@@ -112,11 +112,7 @@ func (d Driver) Followup(ctx context.Context, run string, r Request) (Standing, 
 	if !s.Options.Given("author") && !s.Options.Given("agents") {
 		s.Options.Author = l.Author
 	}
-	for _, seat := range l.Everyone() {
-		if _, known := s.Options.Kinds[seat.Kind.Name]; !known { // it came from another config, or the demo
-			s.Options.Kinds[seat.Kind.Name] = seat.Kind
-		}
-	}
+	l.Lend(s.Options.Kinds)
 	task, err := s.task()
 	if err == nil {
 		err = s.findHerdr(ctx)

@@ -75,7 +75,7 @@ func (p *Plan) defaults(kinds map[string]agent.Kind) (names []string, err error)
 		}
 		return nil, hint.With(fmt.Errorf("none of the default researchers is installed (%s)", strings.Join(config.DefaultAgents, ", ")), try)
 	case 1:
-		p.warn(names[0]+" is the only default left, so it sits twice.", "One kind of agent holds every seat.")
+		p.warn(names[0]+" is the only default left, so it sits twice.", "")
 		return slices.Repeat(names, 2), nil
 	}
 	return names, nil
@@ -98,7 +98,7 @@ func (p *Plan) seat(ctx context.Context, o *config.Options, task string) (err er
 	for _, notice := range seating.Notices {
 		p.warn(notice, notice)
 	}
-	p.Launch.Agents, p.Launch.Author = o.Agents, o.Author
+	p.Launch.Agents, p.Launch.Author, p.Launch.Config = o.Agents, o.Author, o.File
 	var specs []agent.Spec
 	names := chamber.Pseudonyms(p.Start.Topic, task, p.Launch.Seed)
 	for i, given := range slices.Concat(seating.Agents, p.authors(o)) {
@@ -110,6 +110,10 @@ func (p *Plan) seat(ctx context.Context, o *config.Options, task string) (err er
 		specs = append(specs, spec)
 	}
 	p.Launch.Seats, p.Launch.Authors = specs[:len(seating.Agents)], specs[len(seating.Agents):]
+	if err := p.seatBackup(ctx, o); err != nil {
+		return err
+	}
+	p.warnOfOneKind()
 	p.warnOfLimits(o)
 	return Check(ctx, p.Launch, !o.Headless)
 }

@@ -29,6 +29,7 @@ const (
 	Asked     = "question" // Question
 	Answered  = "answer"   // Answer
 	Dropped   = "drop"     // Drop
+	Replaced  = "replace"  // Drop, of a seat whose name a newcomer takes over
 	Noted     = "note"     // string
 	Saved     = "state"    // none; only a file under StateDir
 	Stopped   = "stop"     // Stop
@@ -41,7 +42,7 @@ func Known(kind string) bool {
 }
 
 func isStep(kind string) bool {
-	return slices.Contains([]string{Stepped, Dropped}, kind) || derivable(kind)
+	return slices.Contains([]string{Stepped, Dropped, Replaced}, kind) || derivable(kind)
 }
 
 // derivable events are not acted on: lost in a crash, they would only be derived again.

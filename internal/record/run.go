@@ -81,6 +81,7 @@ type Run struct {
 	Questions map[string]Question // by step
 	Answers   map[string]Answer   // by step
 	Drops     []Drop
+	Replaced  []Drop
 	Notes     map[string]string // by step
 	States    map[string]string // key to private file
 	Reports   []string
@@ -165,6 +166,8 @@ func (r *Run) Apply(e journal.Event) error {
 		return with(e, func(a Answer) { r.answer(e.Step, a) })
 	case Dropped:
 		return with(e, func(d Drop) { r.Drops = append(r.Drops, d) })
+	case Replaced:
+		return with(e, func(d Drop) { r.Replaced = append(r.Replaced, d) })
 	case Noted:
 		return with(e, func(text string) { r.Notes[e.Step] = text })
 	case Stopped:

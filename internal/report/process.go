@@ -31,11 +31,14 @@ func Marks(t ballot.Tally) (approved, questioning, rejected string) {
 	return strings.Repeat("✓", t.Number(ballot.Approved)), strings.Repeat("?", t.Number(ballot.Questioning)), strings.Repeat("✗", t.Number(ballot.Rejected))
 }
 
-// Drops lists the seats that left, and why.
+// Drops lists the seats that left or were replaced, and why.
 func Drops(run *record.Run) []string {
 	var lines []string
 	for _, d := range run.Drops {
 		lines = append(lines, fmt.Sprintf("%s was dropped (%s).", d.Seat, d.Fault))
+	}
+	for _, d := range run.Replaced {
+		lines = append(lines, fmt.Sprintf("%s was replaced (%s): a newcomer was caught up, and went on under that name.", d.Seat, d.Fault))
 	}
 	slices.Sort(lines)
 	return lines

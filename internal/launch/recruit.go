@@ -1,0 +1,62 @@
+package launch
+
+import (
+	"context"
+	"slices"
+
+	"council/internal/agent"
+	"council/internal/chamber"
+	"council/internal/config"
+)
+
+// A Recruiter is the chamber.Recruiter of a run.
+type Recruiter struct {
+	Launch  chamber.Launch
+	InPanes bool
+}
+
+// Recruit looks a kind up in the config as it is now, so that one can be added while a run is paused.
+func (r Recruiter) Recruit(ctx context.Context, given string) (agent.Spec, error) {
+	o := config.Defaults()
+	o.Dir = r.Launch.Cwd
+	if err := o.Load(r.Launch.Config); err != nil {
+		return agent.Spec{}, err
+	}
+	r.Launch.Lend(o.Kinds)
+	spec, err := resolve(o.Kinds, given)
+	if err == nil {
+		err = r.Vet(ctx, &spec)
+	}
+	return spec, err
+}
+
+// Vet is Check for one newcomer.
+func (r Recruiter) Vet(ctx context.Context, spec *agent.Spec) error {
+	if _, err := spec.Kind.Locate(); err != nil {
+		return err
+	}
+	alone := chamber.Launch{Seats: []agent.Spec{*spec}}
+	err := Check(ctx, alone, r.InPanes)
+	*spec = alone.Seats[0]
+	return err
+}
+
+// seatBackup refuses now a backup that could not sit later.
+func (p *Plan) seatBackup(ctx context.Context, o *config.Options) error {
+	if o.Backup == "" {
+		return nil
+	}
+	spec, err := resolve(o.Kinds, o.Backup)
+	if err != nil {
+		return err
+	}
+	p.Launch.Backup = &spec
+	return Recruiter{InPanes: !o.Headless}.Vet(ctx, &spec)
+}
+
+func (p *Plan) warnOfOneKind() {
+	seats := p.Launch.Seats
+	if len(seats) > 1 && !p.Start.Scripted && !slices.ContainsFunc(seats, func(s agent.Spec) bool { return s.Kind.Name != seats[0].Kind.Name }) {
+		p.warn("Every seat is "+seats[0].Kind.Name+", so they may share its blind spots.", "One kind of agent holds every seat.")
+	}
+}
