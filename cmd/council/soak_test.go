@@ -94,7 +94,7 @@ func TestSoak(t *testing.T) {
 			if name == "review" {
 				u.must(demo.Change(u.path("project")))
 			}
-			args := []string{"run", "--pattern", name, "--seed", fmt.Sprint(seed), "--timeout=2s", "--agents", strings.Join(cast[:2+rng.IntN(4)], ","), "--run-dir", u.path("run"), "Which cache?"}
+			args := []string{"run", "--pattern", name, "--seed", fmt.Sprint(seed), "--timeout=2s", "--wait=1s", "--agents", strings.Join(cast[:2+rng.IntN(4)], ","), "--run-dir", u.path("run"), "Which cache?"}
 			var result report.Result
 			var told string
 			for kills, answers := 2, 0; answers < 8 && !result.Status.Over(); {
