@@ -59,7 +59,7 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 	group("Review one:", listCommand(), showCommand(), exportCommand(), verifyCommand(), revealCommand())
 	group("Tidy up:", closeCommand(), rmCommand(), pruneCommand())
 	group("Work on saved files:", fuseCommand(), ballotCommand(), extractCommand())
-	group("Set up:", doctorCommand(), installCommand(), memoryCommand())
+	group("Set up:", doctorCommand(), installCommand(), mcpCommand(), memoryCommand())
 	root.AddCommand(scriptedCommand())
 	// The JSON spells settings with underscores, and so do those who type /council merge_style=plain.
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {

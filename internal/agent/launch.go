@@ -128,6 +128,9 @@ var inherited = strings.Fields(`HERDR_ TMUX OLDPWD= AGENT= AI_AGENT=
 	CODEX_THREAD_ID= CODEX_SESSION_ID= CODEX_TOOL_CALL_ID= CODEX_CI= CODEX_SANDBOX
 	GEMINI_CLI= GEMINI_CLI_IN_SHELL= OPENCODE= OPENCODE_PID=`)
 
+// InsideVariable is set for whatever a council starts, so that a researcher cannot start a council of its own.
+const InsideVariable = "COUNCIL_INSIDE"
+
 // Environment is the driver's own, less what ties it to its terminal and host, plus extra.
 func Environment(dir string, extra map[string]string) map[string]string {
 	env := map[string]string{}
@@ -137,7 +140,7 @@ func Environment(dir string, extra map[string]string) map[string]string {
 			env[name] = value
 		}
 	}
-	env["PWD"] = dir
+	env["PWD"], env[InsideVariable] = dir, "1"
 	for name, value := range extra {
 		env[name] = mergeJSON(env[name], value)
 	}

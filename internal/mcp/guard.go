@@ -1,0 +1,173 @@
+package mcp
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"council/internal/agent"
+	"council/internal/chamber"
+	"council/internal/config"
+	"council/internal/hint"
+	"council/internal/journal"
+	"council/internal/record"
+	"council/internal/runs"
+)
+
+// Both lists name what is allowed, so that a new pattern or checkpoint is the user's until it is added.
+var (
+	// patterns write nothing to the project, as collaborate and consult do.
+	patterns = []string{"council", "opinion", "debate", "panel", "lead", "tracks"}
+	// checkpoints ask about the subject, and give no permission.
+	checkpoints = []string{"round-limit", "decide", "dropped", "refinement", "revision", "clarify", "tracks", "disagreement"}
+)
+
+// checkPlace refuses to serve a researcher, or where the project could supply the config or the runs.
+func (s Server) checkPlace() error {
+	if info, err := os.Stat(s.Dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("there is no directory %s", s.Dir)
+	}
+	for _, path := range []string{config.Path(), journal.Runs()} {
+		if !filepath.IsAbs(path) {
+			return hint.With(fmt.Errorf("%s would be read from the project", path), "give the server an absolute HOME, and absolute XDG_ directories if any")
+		}
+	}
+	if os.Getenv(agent.InsideVariable) != "" || inSeatDirectory() {
+		return errors.New("a researcher inside a council cannot hold another")
+	}
+	return nil
+}
+
+// inSeatDirectory knows a seat whose CLI passes no variables to its servers.
+func inSeatDirectory() bool {
+	return slices.ContainsFunc(runs.List(), func(s runs.Summary) bool {
+		if s.Status != record.Running {
+			return false
+		}
+		r, err := runs.Read(s.Dir)
+		if err != nil {
+			return false
+		}
+		l, _ := r.Launch() // without one, no seat sits
+		here, _ := os.Getwd()
+		return within(l.Scratch, here) || within(l.Snapshot, here)
+	})
+}
+
+// within reports whether path, with its links followed, is dir or lies below it.
+func within(dir, path string) bool {
+	if dir == "" {
+		return false
+	}
+	dir, err := filepath.EvalSymlinks(dir)
+	path, err2 := filepath.EvalSymlinks(path)
+	rel, err3 := filepath.Rel(dir, path)
+	return errors.Join(err, err2, err3) == nil && filepath.IsLocal(rel)
+}
+
+// find opens one of this project's filed runs. Any other directory could be forged, and a run names its seats' commands.
+func (s Server) find(name string) (*runs.Run, error) {
+	if strings.ContainsAny(name, "/.") {
+		return nil, fmt.Errorf("%q is a path: give a run's id, or last", name)
+	}
+	r, err := s.driver(io.Discard).Read(name)
+	if err != nil {
+		return nil, err
+	}
+	if _, filed := runs.Filed(r.Dir); !filed || r.Project != runs.Project(s.Dir) {
+		return nil, fmt.Errorf("%q is not one of this project's runs", name)
+	}
+	return r, nil
+}
+
+func checkPattern(name string) error {
+	if !slices.Contains(patterns, name) {
+		return hint.With(fmt.Errorf("the pattern %q is not offered here: choose %s", name, strings.Join(patterns, ", ")),
+			"a change has the review tool, and the user starts whatever writes with council run")
+	}
+	return nil
+}
+
+// checkContext refuses live, where a CLI would run the hooks and servers of the project's own settings.
+func checkContext(name string) error {
+	if name != "" && name != record.Neutral && name != record.Repo {
+		return fmt.Errorf("the context is neutral or repo here, not %q", name)
+	}
+	return nil
+}
+
+// agentName admits nothing that a flag parser, a path or a custom command's shell would read as more than a name.
+const agentName = `^\w[\w.-]*(:\w[\w-]*([./:]\w[\w-]*)*(\[\w+\])?)?$`
+
+func checkAgents(agents []string) error {
+	for _, given := range agents {
+		if !regexp.MustCompile(agentName).MatchString(given) {
+			return fmt.Errorf("%q is not a kind or kind:model", given)
+		}
+	}
+	return nil
+}
+
+func checkNoFlags(words ...string) error {
+	for _, word := range words {
+		if strings.HasPrefix(strings.TrimSpace(word), "-") {
+			return fmt.Errorf("%q starts with a dash", word)
+		}
+	}
+	return nil
+}
+
+func checkRange(text string) error {
+	if len(strings.Fields(text)) > 1 {
+		return fmt.Errorf("%q is more than one range", text)
+	}
+	return checkNoFlags(strings.Split(text, ".")...) // either end, too
+}
+
+// checkInside keeps a caller from sending the vendors a file that its host would not let it read.
+func (s Server) checkInside(path string) error {
+	if err := checkNoFlags(path); err != nil {
+		return err
+	}
+	o := config.Options{Dir: s.Dir}
+	if !within(s.Dir, o.Files().Path(path)) {
+		return fmt.Errorf("there is no %q inside the project", path)
+	}
+	return nil
+}
+
+// checkResumable leaves to the user a run that writes, one that the caller may have been able to edit, and a question of permission.
+func checkResumable(r *runs.Run) error {
+	var why string
+	switch q, paused := r.Pending(); {
+	case r.Settings.Mode == record.Edit || r.Settings.Pattern != "review" && checkPattern(r.Settings.Pattern) != nil:
+		why = "go on with a run that writes"
+	case !within(journal.Runs(), r.Dir):
+		why = "go on with a run that has its own --run-dir"
+	case paused && !slices.Contains(checkpoints, q.ID):
+		why = "answer the " + q.ID + " checkpoint"
+	default:
+		return nil
+	}
+	return hint.With(errors.New("only the user can "+why), "ask them to run, in their own terminal: council resume "+r.Run.Run)
+}
+
+// checkAnswer wants the choice by name, and among this question's: the run may reach another before it is held.
+func checkAnswer(r *runs.Run, a answerArgs) error {
+	if err := checkResumable(r); err != nil {
+		return err
+	}
+	q, paused := r.Pending()
+	switch {
+	case paused:
+		return chamber.Check(q, record.Answer{Choice: a.Choice, Text: a.Text})
+	case a.Choice == chamber.More.Name, a.Choice == "" && a.Text == "":
+		return nil
+	}
+	return errors.New("the run is not paused at a checkpoint")
+}
