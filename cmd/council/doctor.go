@@ -125,6 +125,15 @@ func (d *doctor) kinds(ctx context.Context) []finding {
 		switch {
 		case !known:
 			found[i] = []finding{{gradeProblem, name, "is among the config's agents, but is no kind", "correct the name, or add [kinds." + name + "]"}}
+		case k.Sort == agent.APIModel && k.Model == "" && !slices.Contains(wanted, name):
+			if err == nil && k.KeyEnv != "" {
+				found[i] = []finding{{gradeNote, name, aboutAPI(k) + "; no model is named", "seat one with --agents " + name + ":MODEL"}}
+			}
+		case k.Sort == agent.APIModel && err != nil:
+			found[i] = []finding{{gradeNote, name, err.Error(), hint.Of(err)}}
+			if slices.Contains(wanted, name) {
+				found[i][0].grade = gradeProblem
+			}
 		case err == nil:
 			installed++
 			wg.Go(func() { found[i] = d.examine(ctx, k) })
@@ -136,7 +145,7 @@ func (d *doctor) kinds(ctx context.Context) []finding {
 	}
 	wg.Wait()
 	if installed == 0 {
-		return append(slices.Concat(found...), finding{gradeProblem, "agents", "no agent CLI is installed", "install one; council demo needs none"})
+		return append(slices.Concat(found...), finding{gradeProblem, "agents", "no agent CLI is installed", "install one, or " + agent.APIHint + "; council demo needs none"})
 	}
 	usable := launch.Installed(d.options.Kinds)
 	if len(usable) > 0 && !slices.ContainsFunc(usable, func(name string) bool { return slices.Contains(wanted, name) }) && !d.options.IsSet("agents") {
@@ -146,9 +155,13 @@ func (d *doctor) kinds(ctx context.Context) []finding {
 	return slices.Concat(found...)
 }
 
+func aboutAPI(k agent.Kind) string { return "the API at " + k.Address + ", with no files and no web" }
+
 func (d *doctor) examine(ctx context.Context, k agent.Kind) []finding {
 	transport, about := k.Transport(!d.options.Headless), "a custom command"
-	if !k.Custom() { // a custom command might take --version for a prompt
+	if k.Sort == agent.APIModel {
+		about = aboutAPI(k)
+	} else if !k.Custom() { // a custom command might take --version for a prompt
 		var err error
 		if about, err = k.Version(ctx); err != nil {
 			return []finding{{gradeProblem, k.Name, err.Error(), "reinstall it"}}

@@ -60,7 +60,7 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 	group("Tidy up:", closeCommand(), rmCommand(), pruneCommand())
 	group("Work on saved files:", fuseCommand(), ballotCommand(), extractCommand())
 	group("Set up:", doctorCommand(), installCommand(), mcpCommand(), memoryCommand())
-	root.AddCommand(scriptedCommand())
+	root.AddCommand(scriptedCommand(), askCommand())
 	// The JSON spells settings with underscores, and so do those who type /council merge_style=plain.
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))

@@ -33,7 +33,7 @@ func TestScripts(t *testing.T) {
 			env.Vars, env.Values["terminal"] = append(env.Vars, vars...), &terminal{}
 			return err
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await, "crash": crash, "terminal": onTerminal},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await, "crash": crash, "models": serveModels, "terminal": onTerminal},
 	})
 }
 

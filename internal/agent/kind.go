@@ -35,6 +35,7 @@ const (
 	AgentCLI     Sort = "cli"     // its replies are read from its transcript or its event stream
 	ScreenCLI    Sort = "screen"  // its replies can only be read from its pane
 	PlainCommand Sort = "command" // the user's own: prompt on stdin, reply on stdout
+	APIModel     Sort = "api"     // a model over HTTP, with no program of its own
 )
 
 // A Kind describes one agent CLI. docs/agents.md explains the keys.
@@ -49,6 +50,8 @@ type Kind struct {
 	MaxPrompt  int      `toml:"max_prompt" json:"max_prompt,omitempty"`
 	Rules      []Rule   `toml:"rules" json:"rules,omitempty"`
 	Cumulative string   `toml:"cumulative" json:"cumulative,omitempty"`
+
+	Endpoint
 
 	Needs          []string `toml:"needs" json:"needs,omitempty"`
 	HeadlessHelp   []string `toml:"headless_help" json:"headless_help,omitempty"`
@@ -95,14 +98,22 @@ func Kinds(user map[string]Kind) (map[string]Kind, error) {
 		shipped[name] = k
 	}
 	kinds := maps.Clone(shipped)
+	for name, vendor := range vendors {
+		kinds[name] = Kind{Name: name, Sort: APIModel, ReadOnly: Enforced, Endpoint: vendor}
+	}
 	for name, k := range user {
-		if base, ok := shipped[cmp.Or(k.Extends, name)]; ok && k.sortByKeys() != PlainCommand {
+		if completed, ok := k.overVendor(name); ok {
+			k = completed
+		} else if base, ok := shipped[cmp.Or(k.Extends, name)]; ok && k.sortByKeys() != PlainCommand && k.API == "" {
 			k = k.over(base)
 		} else if k.Extends != "" {
 			return nil, fmt.Errorf("kinds.%s: extends needs a built-in kind and no command, not %q", name, k.Extends)
 		}
 		k.Name, k.Sort, k.ReadOnly = name, k.sortByKeys(), cmp.Or(k.ReadOnly, Unenforced)
-		if err := k.check(); err != nil {
+		if k.Sort == APIModel {
+			k.ReadOnly = Enforced // it is given no tool
+		}
+		if err := cmp.Or(k.checkEndpoint(), k.check()); err != nil {
 			return nil, fmt.Errorf("kinds.%s: %w", name, err)
 		}
 		kinds[name] = k
@@ -133,6 +144,8 @@ func (k Kind) sortByKeys() Sort {
 	switch {
 	case len(k.Command) > 0:
 		return PlainCommand
+	case k.API != "":
+		return APIModel
 	case k.Format != "":
 		return AgentCLI
 	}
@@ -158,8 +171,8 @@ func (k Kind) check() error {
 	switch {
 	case strings.ContainsAny(k.Name, ":, "):
 		return errors.New("a kind's name has no colon, comma or space")
-	case k.Program() == "":
-		return errors.New(`command is missing, as in command = ["ollama", "run", "llama3.3"]`)
+	case k.Program() == "" && k.Sort != APIModel:
+		return errors.New(`command is missing, as in command = ["my-agent", "--quiet"]; a model over an API has api and url instead`)
 	case !slices.Contains([]string{Enforced, Partial, Unenforced}, k.ReadOnly):
 		return fmt.Errorf("read_only is %q, not enforced, partial or none", k.ReadOnly)
 	case !slices.Contains([]string{"", "cost", "tokens"}, k.Cumulative):
@@ -203,7 +216,7 @@ func (k Kind) Knows(condition string) bool {
 
 // TakesModel reports whether kind:model can work.
 func (k Kind) TakesModel() bool {
-	return k.Knows("model") || strings.Contains(strings.Join(k.Command, " "), "{model}")
+	return k.Sort == APIModel || k.Knows("model") || strings.Contains(strings.Join(k.Command, " "), "{model}")
 }
 
 // Escape returns a prompt as it is sent: control characters made visible, and a

@@ -51,6 +51,9 @@ var tomlEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 // Launch applies the kind's rules. file is where Launch.File will be; prompt
 // matters only to a kind that takes it as an argument.
 func (s Spec) Launch(session string, resume bool, file, prompt string) Launch {
+	if s.Kind.Sort == APIModel {
+		return Launch{Argv: s.askArgv(), NoTools: true}
+	}
 	holds := []string{
 		pick(s.Transport == Pane, "pane", "headless"), pick(s.Edit, "edit", "read-only"), pick(s.Web, "web", "no-web"),
 		pick(s.Neutral, "neutral", "repo"), pick(s.OwnDir, "own-dir", ""), pick(resume, "resume", "first"),
@@ -102,6 +105,8 @@ func (s Spec) Fits(prompt string) error {
 		limit = maxArgument
 	}
 	switch {
+	case s.Edit && s.Transport == API:
+		return &Fault{Class: Undelivered, Detail: "a model over an API has no files, so it cannot build"}
 	case limit > 0 && len(sent) > limit:
 		return &Fault{Class: TooLong, Detail: fmt.Sprintf("the prompt has %d bytes and %s takes %d", len(sent), s.Kind.Name, limit)}
 	case s.Transport == Pane && !herdr.PromptFits(sent):

@@ -3,6 +3,8 @@ package agent
 import (
 	"context"
 	"fmt"
+	"os"
+	"unicode/utf8"
 
 	"council/herdr"
 	"council/internal/inert"
@@ -28,9 +30,34 @@ func (s *mirrored) moveIn(p herdr.Pane) error {
 }
 
 func (s *mirrored) print(ctx context.Context, text string) {
-	if _, ours, _ := s.workspace.find(ctx, s.state); ours {
-		_ = s.workspace.Herdr.Type(ctx, s.state.Pane, inert.Text(text)+"\n") // the turn does not depend on its display
+	s.show(ctx, s.state, text+"\n")
+}
+
+func (s *mirrored) show(ctx context.Context, state State, text string) {
+	if _, ours, _ := s.workspace.find(ctx, state); ours {
+		_ = s.workspace.Herdr.Type(ctx, state.Pane, inert.Text(text)) // the turn does not depend on its display
 	}
+}
+
+// follow shows a reply as it grows, until stop is called. That returns how many bytes were shown.
+func (s *mirrored) follow(ctx context.Context, r Request) (stop func() int) {
+	state, ended, total := s.state, make(chan struct{}), make(chan int)
+	go func() {
+		for shown := 0; ; {
+			select {
+			case <-ended:
+				total <- shown
+				return
+			case <-nextTick(2 * tick):
+			}
+			// A read may end inside a character, which the next one has whole.
+			if text, _ := os.ReadFile(s.spool(r, ".out")); len(text) > shown && utf8.Valid(text[shown:]) {
+				s.show(ctx, state, string(text[shown:]))
+				shown = len(text)
+			}
+		}
+	}()
+	return func() int { close(ended); return <-total }
 }
 
 func (s *mirrored) Send(ctx context.Context, r Request) error {
@@ -40,11 +67,15 @@ func (s *mirrored) Send(ctx context.Context, r Request) error {
 }
 
 func (s *mirrored) Collect(ctx context.Context, r Request) (Reply, error) {
+	stop := func() int { return 0 }
+	if s.spec.Transport == API { // a command's output is a reply only once it has been cleaned
+		stop = s.follow(ctx, r)
+	}
 	reply, err := s.subprocess.Collect(ctx, r)
-	if err != nil {
-		s.print(ctx, err.Error())
+	if shown := stop(); err != nil {
+		s.print(ctx, pick(shown > 0, "\n", "")+err.Error())
 	} else {
-		s.print(ctx, reply.Text)
+		s.print(ctx, reply.Text[min(shown, len(reply.Text)):])
 	}
 	return reply, err
 }

@@ -24,6 +24,9 @@ var ErrNotInstalled = errors.New("is not installed")
 // Locate returns the kind with its executable's absolute path, so that the
 // program whose flags were checked is the one that runs.
 func (k Kind) Locate() (Kind, error) {
+	if k.Sort == APIModel {
+		return k.locateAPI()
+	}
 	path, err := exec.LookPath(k.Program())
 	if err == nil {
 		path, err = filepath.Abs(path)
@@ -64,6 +67,10 @@ func (k Kind) Version(ctx context.Context) (string, error) {
 // CheckFlags fails if the installed CLI lacks a flag that read-only depends on.
 // A pass is remembered until the executable changes, since --help can take seconds.
 func (k Kind) CheckFlags(ctx context.Context, t Transport) error {
+	if t == API {
+		_, err := k.locateAPI() // it has no flags, but a later driver may lack its key
+		return err
+	}
 	help, needs := []string{"--help"}, k.Needs
 	if t == Subprocess && k.HeadlessHelp != nil {
 		help = k.HeadlessHelp

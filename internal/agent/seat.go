@@ -46,6 +46,7 @@ type Reply struct {
 	Text       string
 	Usage      transcript.Usage
 	FromScreen bool   // read from the pane, and so possibly incomplete
+	Complete   bool   // its API says so, and it needs no terminator
 	Abnormal   bool   // it is complete, but its program then exited with an error
 	Detail     string // that error; it may tell which CLI it was
 }

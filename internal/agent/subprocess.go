@@ -59,6 +59,9 @@ func (s *subprocess) Send(ctx context.Context, r Request) error {
 	if err != nil {
 		return err
 	}
+	if s.spec.Transport == API {
+		launch.Argv = append(launch.Argv, "--timeout", r.Timeout.String())
+	}
 	var files [3]*os.File
 	for i, suffix := range []string{".in", ".out", ".err"} {
 		if files[i], err = os.OpenFile(s.spool(r, suffix), os.O_CREATE|os.O_RDWR|os.O_TRUNC, 0o600); err != nil {
@@ -106,6 +109,9 @@ func (s *subprocess) Collect(ctx context.Context, r Request) (Reply, error) {
 		return Reply{}, stopped
 	}
 
+	if s.spec.Transport == API {
+		return s.collectAPI(ctx, r, exit, stopped)
+	}
 	turn, complete := s.read(r)
 	stderr, _ := os.ReadFile(s.spool(r, ".err"))
 	var reply Reply
@@ -131,13 +137,17 @@ func (s *subprocess) Collect(ctx context.Context, r Request) (Reply, error) {
 		reply, err = judge(s.account(turn), r)
 	}
 	if err != nil {
-		// A full disk fails the child, but is no fault of the seat's.
-		if full := os.WriteFile(s.spool(r, ".in"), make([]byte, 8<<10), 0o600); full != nil {
+		if full := s.diskFull(r); full != nil {
 			return reply, full
 		}
 		s.Retire(ctx, "")
 	}
 	return reply, err
+}
+
+// diskFull finds a full disk, which fails the child but is no fault of the seat's.
+func (s *subprocess) diskFull(r Request) error {
+	return os.WriteFile(s.spool(r, ".in"), make([]byte, 8<<10), 0o600)
 }
 
 // wait returns the child's exit error, or why it has to be stopped.
@@ -146,7 +156,7 @@ func (s *subprocess) wait(ctx context.Context, r Request) (exit, stopped error) 
 	if s.spec.Kind.Format == "" {
 		limit = MaxReply
 	}
-	deadline, cancel := WithAwakeTimeout(context.WithoutCancel(ctx), r.Timeout)
+	deadline, cancel := WithAwakeTimeout(context.WithoutCancel(ctx), s.spec.patience(r.Timeout))
 	defer cancel()
 	var stdout, stderr, quietFrom int64 // sizes at the last look, and that of stderr when stdout last grew
 	for s.pid != 0 {
@@ -207,7 +217,8 @@ func (s *subprocess) read(r Request) (turn transcript.Turn, complete bool) {
 	stdout, _ := os.ReadFile(s.spool(r, ".out")) // absent if the driver died before starting the child
 	turn, err := transcript.Output(s.spec.Kind.Format, string(stdout))
 	if err != nil { // a custom command has no format
-		return transcript.Turn{Reply: string(stdout), State: transcript.Done}, r.answeredBy(string(stdout))
+		reply := withoutWordWrap(string(stdout))
+		return transcript.Turn{Reply: reply, State: transcript.Done}, r.answeredBy(reply)
 	}
 	return turn, turn.State == transcript.Done && strings.TrimSpace(turn.Reply) != ""
 }

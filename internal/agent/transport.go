@@ -10,6 +10,7 @@ type Transport string
 const (
 	Subprocess Transport = "subprocess" // a child process for each turn
 	Pane       Transport = "pane"       // the CLI's own interface, in a Herdr pane
+	API        Transport = "api"        // a child process of council's own for each turn, which asks a server
 )
 
 // Abilities are what a seat can do, given its kind, its flags and its transport.
@@ -30,6 +31,8 @@ func (t Transport) traits() (_ traits, known bool) {
 	switch t {
 	case Subprocess:
 		return traits{seat: newSubprocess, can: func(s Spec) Abilities { return s.asProgram(s.Kind.Knows("resume")) }}, true
+	case API:
+		return traits{seat: newSubprocess, can: func(Spec) Abilities { return Abilities{} }}, true
 	case Pane:
 		return traits{seat: newPane, can: func(s Spec) Abilities { return s.asProgram(true) }, resident: true}, true
 	}
@@ -38,6 +41,9 @@ func (t Transport) traits() (_ traits, known bool) {
 
 // Transport is how a seat of this kind is reached, in a run with or without Herdr.
 func (k Kind) Transport(inHerdr bool) Transport {
+	if k.Sort == APIModel {
+		return API
+	}
 	if inHerdr && k.Sort != PlainCommand {
 		return Pane
 	}

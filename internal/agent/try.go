@@ -30,7 +30,7 @@ func (s Spec) Try(ctx context.Context, timeout time.Duration) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	s.Transport, s.Key, s.Dir, s.OwnDir, s.Neutral = Subprocess, "seat", filepath.Join(dir, "seat"), true, true
+	s.Transport, s.Key, s.Dir, s.OwnDir, s.Neutral = s.Kind.Transport(false), "seat", filepath.Join(dir, "seat"), true, true
 	s.Servers, err = s.Kind.Servers(ctx)
 	if err = errors.Join(err, os.Mkdir(s.Dir, 0o700), os.MkdirAll(filepath.Join(dir, journal.Spool), 0o700)); err != nil {
 		return err
@@ -43,6 +43,9 @@ func (s Spec) Try(ctx context.Context, timeout time.Duration) error {
 	}
 	var fault *Fault
 	if errors.As(err, &fault) {
+		if s.Transport == API && fault.Class != RateLimited && fault.Class != OutOfQuota {
+			return hint.With(err, "check its key, the model's name, and that a server runs at "+s.Kind.Address)
+		}
 		return hint.With(err, remedies[fault.Class])
 	}
 	if err != nil || s.Kind.Sort != AgentCLI {

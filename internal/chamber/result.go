@@ -62,6 +62,9 @@ func (c *Chamber) read(t task, reply agent.Reply, res *record.Result, files jour
 	note := func(text string) { res.Notes = append(res.Notes, text) }
 	unechoed := form.Unechoed(reply.Text, c.Load(c.recorded(t.id()).Prompt))
 	spoken := form.Spoken(unechoed)
+	if reply.Complete && strings.TrimSpace(spoken) != "" && !form.Ended(spoken, t.end) {
+		spoken = strings.TrimRight(spoken, "\n") + "\n" + t.end + "\n" // so that the stored reply is checked like any other
+	}
 	text := mask(spoken)
 	res.Reply = c.stem(t) + ".reply.md"
 	files[res.Reply] = text

@@ -21,11 +21,11 @@ import (
 )
 
 // Installed lists the kinds on PATH whose replies can be read without a screen:
-// the default ones first, then the other CLIs, then the user's own commands.
+// the default ones first, then the other CLIs, then the user's own commands and models.
 func Installed(kinds map[string]agent.Kind) (names []string) {
 	var clis, commands []string
 	for _, name := range slices.Sorted(maps.Keys(kinds)) {
-		if kinds[name].Custom() {
+		if kinds[name].Custom() || kinds[name].Model != "" {
 			commands = append(commands, name)
 		} else if kinds[name].Sort == agent.AgentCLI {
 			clis = append(clis, name)
@@ -41,7 +41,7 @@ func Installed(kinds map[string]agent.Kind) (names []string) {
 
 // everyone is every installed CLI that answers --version.
 func (p *Plan) everyone(ctx context.Context, kinds map[string]agent.Kind) (names []string) {
-	clis := slices.DeleteFunc(Installed(kinds), func(name string) bool { return kinds[name].Custom() })
+	clis := slices.DeleteFunc(Installed(kinds), func(name string) bool { return kinds[name].Sort != agent.AgentCLI })
 	errs := make([]error, len(clis))
 	var wg sync.WaitGroup
 	for i, name := range clis {
@@ -69,7 +69,7 @@ func (p *Plan) defaults(kinds map[string]agent.Kind) (names []string, err error)
 	}
 	switch len(names) {
 	case 0:
-		try := "install one, or see a council without any: council demo"
+		try := "install one, or " + agent.APIHint + ", or see a council without any: council demo"
 		if len(installed) > 0 {
 			try = "name those you have: --agents " + strings.Join(slices.Repeat(installed, 2)[:max(2, min(len(installed), 3))], ",")
 		}
@@ -114,6 +114,9 @@ func (p *Plan) seat(ctx context.Context, o *config.Options, task string) (err er
 		return err
 	}
 	p.warnOfOneKind()
+	if err := p.checkBuilder(o); err != nil {
+		return err
+	}
 	p.warnOfLimits(o)
 	return Check(ctx, p.Launch, !o.Headless)
 }
@@ -148,12 +151,15 @@ func resolve(kinds map[string]agent.Kind, given string) (spec agent.Spec, err er
 	if !ok {
 		kind, ok = kinds[strings.ToLower(name)]
 	}
+	spec.Model = cmp.Or(spec.Model, kind.Model)
 	switch {
 	case !ok:
 		return spec, hint.With(fmt.Errorf("unknown kind %q", name),
 			"use one of "+strings.Join(slices.Sorted(maps.Keys(kinds)), ", ")+", or add it to "+config.Path())
 	case strings.HasPrefix(spec.Model, "-"):
 		return spec, fmt.Errorf("%q is a flag, not a model", spec.Model)
+	case spec.Model == "" && kind.Sort == agent.APIModel:
+		return spec, hint.With(fmt.Errorf("the kind %s needs a model", name), "name one, as in "+name+":MODEL, or set model in the config")
 	case spec.Model != "" && !kind.TakesModel():
 		return spec, hint.With(fmt.Errorf("the kind %s cannot be given a model", name), "a custom command takes one where it has {model}")
 	}
@@ -176,6 +182,7 @@ func (p *Plan) warnOfLimits(o *config.Options) {
 			continue
 		}
 		seen[k.Name] = true
+		p.warnOfInabilities(k, o)
 		if level, why := p.enforcement(k, o.Settings); level == agent.Partial {
 			p.warn(fmt.Sprintf("%s is only partly held read-only (%s); its directory is watched.", k.Name, cmp.Or(why, "it has no full sandbox")),
 				"A researcher was only partly held read-only; its directory was watched.")

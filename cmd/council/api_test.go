@@ -1,0 +1,43 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/tidwall/gjson"
+)
+
+// serveModels starts a server at $MODELS whose models are the scripted researchers, less their terminators.
+// It logs each model and key in the file asked. While the file hold exists, it makes the file held, and waits.
+func serveModels(ts *testscript.TestScript, _ bool, _ []string) {
+	work, council := ts.MkAbs("."), ts.Getenv("COUNCIL")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		model := gjson.GetBytes(body, "model").Str
+		log, _ := os.OpenFile(filepath.Join(work, "asked"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+		defer log.Close()
+		fmt.Fprintf(log, "%s [%s]\n", model, r.Header.Get("Authorization"))
+		eventually(func() bool {
+			_, err := os.Stat(filepath.Join(work, "hold"))
+			return err != nil || os.WriteFile(filepath.Join(work, "held"), nil, 0o600) != nil
+		})
+		scripted := exec.CommandContext(r.Context(), council, "scripted", "0", "0s")
+		scripted.Dir, scripted.Stdin = work, strings.NewReader(gjson.GetBytes(body, "messages.0.content").Str)
+		out, _ := scripted.Output()
+		reply, reason := strings.TrimSpace(string(out)), "stop"
+		if model == "windy" {
+			reason = "length"
+		}
+		fmt.Fprintf(w, `data: {"choices":[{"delta":{"content":%s},"finish_reason":%q}],"usage":{"prompt_tokens":100,"completion_tokens":11}}`+"\n\n",
+			gjson.AppendJSONString(nil, reply[:max(strings.LastIndex(reply, "\n"), 0)]), reason)
+	}))
+	ts.Defer(server.Close)
+	ts.Setenv("MODELS", server.URL)
+}
