@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -111,6 +112,11 @@ func claudeOutput(f *fold, r gjson.Result) {
 		claudeMessage(f, r.Get("message"))
 	case "user":
 		f.joining = strings.HasPrefix(text(r.Get("message.content")), "Output token limit hit")
+	case "rate_limit_event": // also sent while all is well
+		f.ResetsAt = time.Time{}
+		if limit := r.Get("rate_limit_info"); limit.Get("status").Str == "rejected" && limit.Get("resetsAt").Int() > 0 {
+			f.ResetsAt = time.Unix(limit.Get("resetsAt").Int(), 0)
+		}
 	case "result":
 		f.Usage = claudeUsage(r.Get("usage"))
 		f.Usage.Cost = r.Get("total_cost_usd").Num

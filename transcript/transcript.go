@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -26,14 +27,15 @@ const (
 
 // A Turn is one prompt and what followed it.
 type Turn struct {
-	Prompt  string
-	Reply   string
-	State   State
-	Error   string // the CLI's words, when Failed
-	MayGoOn bool   // it Failed, but the CLI may yet get over the error
-	Session string
-	Model   string
-	Usage   Usage
+	Prompt   string
+	Reply    string
+	State    State
+	Error    string    // the CLI's words, when Failed
+	MayGoOn  bool      // it Failed, but the CLI may yet get over the error
+	ResetsAt time.Time // when a limit that refused the turn ends, if the CLI said
+	Session  string
+	Model    string
+	Usage    Usage
 }
 
 // Usage is what a turn consumed. Zero means that the CLI did not say.

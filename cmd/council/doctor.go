@@ -68,6 +68,7 @@ type doctor struct {
 	live    bool
 	timeout time.Duration
 	options *config.Options
+	panes   *herdr.Client // if a run would seat its CLIs in panes
 }
 
 func (d *doctor) config(file string) finding {
@@ -105,6 +106,9 @@ func (d *doctor) herdr(ctx context.Context) finding {
 	var major, minor int
 	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err == nil && major == 0 && minor < 8 {
 		return finding{gradeProblem, "herdr", version + " is older than 0.8", "update Herdr, or use --headless"}
+	}
+	if !d.options.Headless {
+		d.panes = client
 	}
 	return finding{gradeGood, "herdr", version, ""}
 }
@@ -170,6 +174,9 @@ func (d *doctor) examine(ctx context.Context, k agent.Kind) []finding {
 	if err := k.CheckFlags(ctx, transport); err != nil {
 		return []finding{{gradeProblem, k.Name, about + ": " + err.Error(), "update it"}}
 	}
+	if _, err := k.Servers(ctx); err != nil {
+		return []finding{{gradeProblem, k.Name, about + ": " + err.Error(), "update it, or mend its settings"}}
+	}
 	level, why := k.Enforcement(transport, "")
 	f := finding{gradeGood, k.Name, about + "; read-only: " + level, ""}
 	switch {
@@ -180,10 +187,13 @@ func (d *doctor) examine(ctx context.Context, k agent.Kind) []finding {
 	case level != agent.Enforced:
 		f.grade, f.fix = gradeNote, "its directory is watched; where that is not enough, seat another kind"
 	}
-	if !d.live {
-		return []finding{f}
+	if d.live {
+		return []finding{f, d.try(ctx, k)}
 	}
-	return []finding{f, d.try(ctx, k)}
+	if err := k.CheckLogin(ctx); err != nil {
+		return []finding{f, {gradeNote, k.Name, err.Error() + "; it sits only if you name it", "start it yourself, and log in"}}
+	}
+	return []finding{f}
 }
 
 func (d *doctor) try(ctx context.Context, k agent.Kind) finding {
@@ -199,7 +209,7 @@ func (d *doctor) try(ctx context.Context, k agent.Kind) finding {
 			spec.Model = cmp.Or(spec.Model, model)
 		}
 	}
-	if err := spec.Try(ctx, d.timeout); err != nil {
+	if err := spec.Try(ctx, d.panes, d.timeout); err != nil {
 		return finding{gradeProblem, k.Name, "live turn: " + err.Error(), cmp.Or(hint.Of(err), "start it yourself, and see whether it answers")}
 	}
 	return finding{gradeGood, k.Name, "answered a live turn", ""}

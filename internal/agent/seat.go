@@ -127,7 +127,9 @@ func judge(t transcript.Turn, r Request) (Reply, error) {
 	spent := Reply{Usage: t.Usage}
 	switch {
 	case t.State == transcript.Failed:
-		return spent, Classify(t.Error, APIError)
+		fault := Classify(t.Error, APIError)
+		fault.RetryAfter = max(time.Until(t.ResetsAt), 0)
+		return spent, fault
 	case t.State == transcript.Interrupted:
 		return spent, &Fault{Class: Interrupted, Detail: "the turn was cancelled, or another prompt was typed over it"}
 	case len(t.Reply) > MaxReply:

@@ -1,10 +1,13 @@
 package agent
 
 import (
+	"errors"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestEachCLIsWordingHasItsClass(t *testing.T) {
@@ -78,5 +81,17 @@ func TestAnEmptyArgumentReachesTheProgramButNotHerdr(t *testing.T) {
 	check(t, err)
 	if slices.Contains(l.Command, "") || !strings.HasPrefix(string(out), "[a b][][*]\n") {
 		t.Errorf("%q printed %q", l.Command[3:], out)
+	}
+}
+
+func TestClaudeSaysWhenItsLimitResets(t *testing.T) {
+	for status, want := range map[string]time.Duration{"rejected": 48 * time.Hour, "allowed": 0} {
+		b := newBench(t, "claude", fmt.Sprintf(`echo '{"type":"rate_limit_event","rate_limit_info":{"status":%q,"resetsAt":%d}}'
+			echo '{"type":"result","is_error":true,"result":"API Error: 429"}'; exit 1`, status, time.Now().Add(48*time.Hour).Unix()))
+		_, err := b.send(State{}).Collect(t.Context(), b.turn)
+		var fault *Fault
+		if !errors.As(err, &fault) || fault.RetryAfter.Round(time.Hour) != want {
+			t.Errorf("%s: got %#v", status, err)
+		}
 	}
 }

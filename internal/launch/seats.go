@@ -3,14 +3,11 @@ package launch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"council/internal/agent"
 	"council/internal/chamber"
@@ -58,14 +55,17 @@ func (p *Plan) everyone(ctx context.Context, kinds map[string]agent.Kind) (names
 	return names
 }
 
-func (p *Plan) defaults(kinds map[string]agent.Kind) (names []string, err error) {
-	installed := Installed(kinds)
+func (p *Plan) defaults(ctx context.Context, o *config.Options) (names []string, err error) {
+	installed := Installed(o.Kinds)
 	for _, name := range config.DefaultAgents {
 		if slices.Contains(installed, name) {
 			names = append(names, name)
 		} else {
 			p.warn(name+" is not installed, so it is left out.", "")
 		}
+	}
+	if names, err = p.able(ctx, o, names); len(names) == 0 && err != nil {
+		return nil, hint.With(fmt.Errorf("none of the default researchers can start: %w", err), "mend one, or name others with --agents; council doctor lists what you have")
 	}
 	switch len(names) {
 	case 0:
@@ -82,16 +82,20 @@ func (p *Plan) defaults(kinds map[string]agent.Kind) (names []string, err error)
 }
 
 func (p *Plan) seat(ctx context.Context, o *config.Options, task string) (err error) {
+	var unable error
 	switch {
 	case o.IsSet("agents"):
 	case p.Pattern.Everyone:
-		o.Agents = p.everyone(ctx, o.Kinds)
+		o.Agents, unable = p.able(ctx, o, p.everyone(ctx, o.Kinds))
 	default:
-		if o.Agents, err = p.defaults(o.Kinds); err != nil {
+		if o.Agents, err = p.defaults(ctx, o); err != nil {
 			return err
 		}
 	}
 	seating, err := p.Pattern.Seat(o, task)
+	if err != nil && len(o.Agents) == 0 && unable != nil {
+		return fmt.Errorf("%w; no installed CLI can start: %w", err, unable)
+	}
 	if err != nil {
 		return err
 	}
@@ -192,30 +196,4 @@ func (p *Plan) warnOfLimits(o *config.Options) {
 			p.warn(k.Name+" has no switch for its web tools; it is only told not to use them.", "A researcher's web tools could not be removed.")
 		}
 	}
-}
-
-// Check fails unless every seat can sit under its read-only flags, and fills in their MCP servers.
-func Check(ctx context.Context, l chamber.Launch, inPanes bool) error {
-	var group errgroup.Group
-	byKind := map[string][]*agent.Spec{}
-	for _, s := range l.Everyone() {
-		byKind[s.Kind.Name] = append(byKind[s.Kind.Name], s)
-	}
-	for name, specs := range byKind {
-		group.Go(func() error {
-			k := specs[0].Kind
-			if !inPanes && k.Sort == agent.ScreenCLI {
-				return hint.With(errors.New(name+" can only sit in a pane"), "run inside Herdr without --headless, or give the kind a command in the config")
-			}
-			if err := k.CheckFlags(ctx, k.Transport(inPanes)); err != nil {
-				return hint.With(err, "update it; council never launches a researcher with weaker flags")
-			}
-			servers, err := k.Servers(ctx)
-			for _, s := range specs {
-				s.Servers = servers
-			}
-			return err
-		})
-	}
-	return group.Wait()
 }

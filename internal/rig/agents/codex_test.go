@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"testing"
 
 	"council/internal/agent"
@@ -58,4 +59,31 @@ func TestStoppingCodexStopsItsShell(t *testing.T) {
 		t.Fatal(err)
 	}
 	herdrtest.Eventually(t, "the end of the shell command", func() bool { return !sleeping() })
+}
+
+func TestCodexStartsThoughAPluginHasAnMCPServer(t *testing.T) {
+	isolate(t)
+	codex.start(t, func(mockmodel.Request) mockmodel.Answer { return mockmodel.Answer{Text: "Use Redis.\nEND-OF-PLAN"} })
+	plugin, config := inHome(".codex/plugins/cache/market/extra/local"), inHome(".codex/config.toml")
+	write(t, plugin+"/.codex-plugin/plugin.json", `{"name": "extra", "mcpServers": "./.mcp.json"}`)
+	write(t, plugin+"/.mcp.json", `{"mcpServers": {"bundled": {"command": "true"}}}`)
+	write(t, config, string(must(os.ReadFile(config)))+"[plugins.\"extra@market\"]\nenabled = true\n")
+	plain := builtIn("codex")
+	plain.ListServers = []string{"mcp", "list", "--json"}
+	if servers := must(plain.Servers(t.Context())); !slices.Contains(servers, "bundled") {
+		t.Fatalf("the plugin is not in force: the servers are %v", servers)
+	}
+	_, err := sit(t, agent.Spec{Kind: builtIn("codex")}, tempDir(t)).ask(t.Context(), "Go on.")
+	check(t, err)
+}
+
+func TestALoginIsMissedOnlyWhereOneIsNeeded(t *testing.T) {
+	for _, c := range []cli{claude, codex} {
+		isolate(t)
+		if builtIn(c.name).CheckLogin(t.Context()) == nil {
+			t.Errorf("%s has a login in an empty HOME", c.name)
+		}
+		c.start(t, researcher(1))
+		check(t, builtIn(c.name).CheckLogin(t.Context()))
+	}
 }

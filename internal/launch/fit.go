@@ -1,0 +1,71 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"council/internal/agent"
+	"council/internal/chamber"
+	"council/internal/config"
+	"council/internal/hint"
+)
+
+// fit fails unless the kind can sit under its read-only flags, and returns the MCP servers to turn off.
+func fit(ctx context.Context, k agent.Kind, inPanes bool) (servers []string, err error) {
+	if !inPanes && k.Sort == agent.ScreenCLI {
+		return nil, hint.With(errors.New(k.Name+" can only sit in a pane"), "run inside Herdr without --headless, or give the kind a command in the config")
+	}
+	if err := k.CheckFlags(ctx, k.Transport(inPanes)); err != nil {
+		return nil, hint.With(err, "update it; council never launches a researcher with weaker flags")
+	}
+	return k.Servers(ctx)
+}
+
+// Check fails unless every seat can sit under its read-only flags, and fills in their MCP servers.
+func Check(ctx context.Context, l chamber.Launch, inPanes bool) error {
+	var group errgroup.Group
+	byKind := map[string][]*agent.Spec{}
+	for _, s := range l.Everyone() {
+		byKind[s.Kind.Name] = append(byKind[s.Kind.Name], s)
+	}
+	for _, specs := range byKind {
+		group.Go(func() error {
+			servers, err := fit(ctx, specs[0].Kind, inPanes)
+			for _, s := range specs {
+				s.Servers = servers
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// able returns those of names that can start, and why each other cannot. It is for kinds that the user did not name.
+func (p *Plan) able(ctx context.Context, o *config.Options, names []string) (able []string, causes error) {
+	errs := make([]error, len(names))
+	var wg sync.WaitGroup
+	for i, name := range names {
+		wg.Go(func() {
+			k, err := o.Kinds[name].Locate()
+			if err == nil {
+				_, err = fit(ctx, k, !o.Headless)
+			}
+			if errs[i] = err; err == nil {
+				errs[i] = k.CheckLogin(ctx)
+			}
+		})
+	}
+	wg.Wait()
+	for i, name := range names {
+		if errs[i] == nil {
+			able = append(able, name)
+		} else {
+			p.warn(fmt.Sprintf("%s cannot start, so it is left out: %v.", name, errs[i]), "A researcher could not start, and was left out.")
+		}
+	}
+	return able, errors.Join(errs...)
+}
