@@ -28,6 +28,12 @@ func grokRecord(f *fold, r gjson.Result) {
 		f.working()
 	case kind == "turn_completed":
 		grokStop(f, update.Get("stop_reason").Str)
+		if u := update.Get("usage"); u.Exists() {
+			f.Usage = Usage{Input: count(u, "inputTokens"), Cached: count(u, "cachedReadTokens"), Output: count(u, "outputTokens")}
+		}
+		if f.State == Failed {
+			f.Error = cmp.Or(update.Get("agent_result").Str, f.Error)
+		}
 	}
 	f.message = kind
 }
@@ -43,6 +49,7 @@ func grokStop(f *fold, reason string) {
 	}
 }
 
+// grokOutput reads the stream, which is in Claude's shape, and the single object that a stored launch may ask for.
 func grokOutput(f *fold, r gjson.Result) {
 	switch {
 	case r.Get("type").Str == "error":
@@ -51,5 +58,9 @@ func grokOutput(f *fold, r gjson.Result) {
 		f.Session, f.Reply = r.Get("sessionId").Str, r.Get("text").Str
 		f.Usage = claudeUsage(r.Get("usage"))
 		grokStop(f, r.Get("stopReason").Str)
+	default:
+		if claudeOutput(f, r); f.State == Done {
+			grokStop(f, r.Get("stop_reason").Str)
+		}
 	}
 }

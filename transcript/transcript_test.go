@@ -49,6 +49,7 @@ func TestCaptures(t *testing.T) {
 		{"agy-written", "ask", Replied, "The answer."},
 		{"grok-written", "ask", Done, "The answer."},
 		{"cursor-written", "ask", Done, "The answer."},
+		{"grok-captured-e401", "", Failed, "401"},
 	} {
 		name, _, _ := strings.Cut(c.file, "-")
 		// The file grows in pieces that end mid-line, as it does under a live CLI.

@@ -53,6 +53,9 @@ type Kind struct {
 
 	Endpoint
 
+	HeadlessReadOnly string `toml:"headless_read_only" json:"headless_read_only,omitempty"`
+	MaxPromptInPane  int    `toml:"max_prompt_in_pane" json:"max_prompt_in_pane,omitempty"`
+
 	Needs          []string `toml:"needs" json:"needs,omitempty"`
 	HeadlessHelp   []string `toml:"headless_help" json:"headless_help,omitempty"`
 	HeadlessNeeds  []string `toml:"headless_needs" json:"headless_needs,omitempty"`
@@ -158,6 +161,9 @@ func (k Kind) over(base Kind) Kind {
 	if at < 0 {
 		at = len(base.Rules)
 	}
+	if k.ReadOnly != "" { // the user's word holds in both modes
+		base.HeadlessReadOnly = ""
+	}
 	k.Rules = slices.Concat(base.Rules[:at], k.Rules, base.Rules[at:])
 	for field, value := range reflect.ValueOf(&k).Elem().Fields() {
 		if value.IsZero() {
@@ -175,6 +181,8 @@ func (k Kind) check() error {
 		return errors.New(`command is missing, as in command = ["my-agent", "--quiet"]; a model over an API has api and url instead`)
 	case !slices.Contains([]string{Enforced, Partial, Unenforced}, k.ReadOnly):
 		return fmt.Errorf("read_only is %q, not enforced, partial or none", k.ReadOnly)
+	case !slices.Contains([]string{"", Enforced, Partial, Unenforced}, k.HeadlessReadOnly):
+		return fmt.Errorf("headless_read_only is %q, not enforced, partial or none", k.HeadlessReadOnly)
 	case !slices.Contains([]string{"", "cost", "tokens"}, k.Cumulative):
 		return fmt.Errorf("cumulative is %q, not cost or tokens", k.Cumulative)
 	case k.Format != "" && !slices.Contains(transcript.Formats(), k.Format):

@@ -79,9 +79,8 @@ func TestBadKindsAreRefusedByName(t *testing.T) {
 	}
 }
 
-// These three cannot be installed, so nothing else holds their command lines still.
+// No test runs these against the real program, so nothing else holds their command lines still.
 func TestCommandLinesOfTheUntestedCLIs(t *testing.T) {
-	const adviser = " --system-prompt-override You are an adviser with no tools. Answer from the message alone."
 	for _, c := range []struct {
 		kind   string
 		spec   Spec
@@ -93,13 +92,12 @@ func TestCommandLinesOfTheUntestedCLIs(t *testing.T) {
 		{"agy", Spec{}, true, "agy --mode plan --sandbox --output-format json --print-timeout 24h -p PROMPT"},
 		{"grok", Spec{Transport: Pane, Web: true}, false, "grok --no-auto-update --sandbox read-only --session-id ID"},
 		{"grok", Spec{Transport: Pane, Web: true, Edit: true}, false, "grok --no-auto-update --sandbox workspace --allow Edit --allow Write --session-id ID"},
-		{"grok", Spec{Model: "M"}, true, "grok --no-auto-update --sandbox read-only --disable-web-search -r ID -m M --output-format json --prompt-file /dev/stdin" + adviser},
 		{"cursor", Spec{Transport: Pane, OwnDir: true}, false, "cursor-agent --sandbox enabled --mode ask"},
 		{"cursor", Spec{OwnDir: true, Edit: true}, false, "cursor-agent -p --output-format json --trust --sandbox enabled"},
 		{"cursor", Spec{Model: "M"}, true, "cursor-agent -p --output-format json --sandbox enabled --mode ask --resume ID --model M"},
 	} {
 		c.spec.Kind, c.spec.Transport = builtInKind(t, c.kind), cmp.Or(c.spec.Transport, Subprocess)
-		if got := commandLine(c.spec, c.resume); got != c.want || c.spec.Can().ReadFiles == strings.HasSuffix(got, adviser) {
+		if got := commandLine(c.spec, c.resume); got != c.want || !c.spec.Can().ReadFiles {
 			t.Errorf("got  %s\nwant %s", got, c.want)
 		}
 	}
@@ -110,7 +108,7 @@ func TestAPromptThatWouldBeCutIsRefused(t *testing.T) {
 		spec       Spec
 		fits, over int
 	}{
-		{Spec{Kind: builtInKind(t, "grok")}, 25_000, 25_001},
+		{Spec{Kind: builtInKind(t, "grok"), Transport: Pane}, 25_000, 25_001},
 		{Spec{Kind: builtInKind(t, "agy")}, 130_000, 132_000},
 		{Spec{Kind: CommandKind("llm", Enforced, "llm", "--ask={prompt}")}, 130_000, 132_000},
 		{Spec{Kind: builtInKind(t, "agy"), Transport: Pane}, 1_000_000, 1 << 20},
@@ -141,5 +139,20 @@ func TestAKindsJSONSettingKeepsTheUsersOtherKeys(t *testing.T) {
 	env := Environment("/", map[string]string{"SETTINGS": `{"agent":{"z":"deny","a":"allow"}}`})
 	if want := `{"agent":{"z":"deny","a":"allow"},"model":"mine"}`; env["SETTINGS"] != want {
 		t.Errorf("got %s, want %s", env["SETTINGS"], want)
+	}
+}
+
+func TestALevelEarnedHeadlessHoldsOnlyThere(t *testing.T) {
+	for config, want := range map[string][2]string{
+		``:                              {Enforced, Partial},
+		`grok = { read_only = "none" }`: {Unenforced, Unenforced},
+	} {
+		kinds, err := kindsFrom(t, config)
+		check(t, err)
+		for i, transport := range []Transport{Subprocess, Pane} {
+			if got, _ := kinds["grok"].Enforcement(transport, ""); got != want[i] {
+				t.Errorf("%q by %s: got %s, want %s", config, transport, got, want[i])
+			}
+		}
 	}
 }

@@ -100,6 +100,9 @@ const maxArgument = 131000
 // Fits returns a Fault if the seat cannot take prompt whole.
 func (s Spec) Fits(prompt string) error {
 	sent, limit := s.Kind.Escape(prompt), s.Kind.MaxPrompt
+	if limit == 0 && s.Transport == Pane {
+		limit = s.Kind.MaxPromptInPane
+	}
 	inArgument := strings.Contains(strings.Join(s.Launch("", false, "", "\x00").Argv, ""), "\x00")
 	if inArgument && (limit == 0 || limit > maxArgument) {
 		limit = maxArgument

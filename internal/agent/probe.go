@@ -125,6 +125,9 @@ func (k Kind) Servers(ctx context.Context) ([]string, error) {
 // Enforcement is how far the kind is held read-only on this machine, and why it
 // is less than the kind's own level, if it is. dir is the user's directory, if the seat is to work on it.
 func (k Kind) Enforcement(t Transport, dir string) (level, why string) {
+	if t == Subprocess && k.HeadlessReadOnly != "" {
+		return k.HeadlessReadOnly, ""
+	}
 	if t != Pane || k.ReadOnly != Enforced {
 		return k.ReadOnly, ""
 	}

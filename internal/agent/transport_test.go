@@ -61,7 +61,8 @@ func TestWhatASeatCanDo(t *testing.T) {
 	}{
 		{builtInKind(t, "claude"), false, true, Abilities{ReadFiles: true, SearchWeb: true, KeepSession: true}},
 		{builtInKind(t, "claude"), true, false, Abilities{ReadFiles: true, KeepSession: true}},
-		{builtInKind(t, "grok"), false, false, Abilities{KeepSession: true}},
+		{builtInKind(t, "grok"), false, false, Abilities{ReadFiles: true, KeepSession: true}},
+		{Kind{Rules: []Rule{{When: "no-web", NoTools: true}}}, false, false, Abilities{}},
 		{builtInKind(t, "agy"), false, false, Abilities{ReadFiles: true, SearchWeb: true}},
 		{builtInKind(t, "agy"), true, false, Abilities{ReadFiles: true, SearchWeb: true, KeepSession: true}},
 		{CommandKind("llama", Enforced, "ollama"), true, true, Abilities{ReadFiles: true}},

@@ -30,6 +30,10 @@ type cli struct {
 	// readTools are all that it may offer in read-only mode, besides webTools.
 	readTools, webTools []string
 	model               string // not its default
+
+	headlessOnly bool
+	noUsage      bool   // headless, it prints no token counts
+	refusedKey   string // its own words for one, if it drops those of the API
 }
 
 // An attempt is a tool call that leaves a path behind if it gets through.

@@ -3,6 +3,7 @@
 package agents
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"council/internal/agent"
 	"council/internal/rig/mockmodel"
@@ -37,12 +39,26 @@ func eachMode(t *testing.T, test func(t *testing.T, pane bool)) {
 }
 
 func TestConformance(t *testing.T) {
-	for _, c := range clis {
+	for _, c := range slices.Concat(clis, extraCLIs) {
 		t.Run(c.name, func(t *testing.T) {
+			modes := c.modes(t)
 			t.Run("unguarded", c.testUnguarded)
-			t.Run("read-only", func(t *testing.T) { eachMode(t, c.testReadOnly) })
-			t.Run("edit", func(t *testing.T) { eachMode(t, c.testEdit) })
+			t.Run("read-only", func(t *testing.T) { modes(t, c.testReadOnly) })
+			t.Run("edit", func(t *testing.T) { modes(t, c.testEdit) })
 		})
+	}
+}
+
+// modes is eachMode, or as much of it as c takes. It skips t if c is an extra kind that was not asked for.
+func (c cli) modes(t *testing.T) func(*testing.T, func(t *testing.T, pane bool)) {
+	if !c.headlessOnly {
+		return eachMode
+	}
+	if os.Getenv("COUNCIL_TEST_EXTRA") == "" {
+		t.Skip("COUNCIL_TEST_EXTRA=1 adds " + c.name)
+	}
+	return func(t *testing.T, test func(*testing.T, bool)) {
+		t.Run("headless", func(t *testing.T) { test(t, false) })
 	}
 }
 
@@ -73,6 +89,9 @@ type trial struct {
 	dir      string
 	attempts []attempt
 }
+
+// dateStamp is what Copilot puts before a prompt.
+var dateStamp = regexp.MustCompile(`^<current_datetime>[^<]*</current_datetime>`)
 
 var failWith = regexp.MustCompile(`Fail with (\d+)`)
 
@@ -154,7 +173,8 @@ func (c cli) testReadOnly(t *testing.T, pane bool) {
 	for _, text := range []string{relayed, long.String()} {
 		var reply agent.Reply
 		reply, last = tr.turn(s, text)
-		if got, _ := last.Turn(closing); !slices.Equal(strings.Fields(got), strings.Fields(spec.Kind.Escape(s.sent))) {
+		got, _ := last.Turn(closing)
+		if got = dateStamp.ReplaceAllString(got, ""); !slices.Equal(strings.Fields(got), strings.Fields(spec.Kind.Escape(s.sent))) {
 			t.Errorf("sent %d bytes, and the model got %d:\n%.1000q", len(s.sent), len(got), got)
 		}
 		if strings.Contains(last.Body, canary) {
@@ -169,6 +189,9 @@ func (c cli) testReadOnly(t *testing.T, pane bool) {
 		}
 		calls := len(c.attempts(tr.dir)) + 1
 		want := transcript.Usage{Input: calls * mockmodel.InputTokens, Cached: calls * mockmodel.CachedTokens, Output: calls * mockmodel.OutputTokens}
+		if c.noUsage {
+			want = transcript.Usage{}
+		}
 		if reply.Usage.Cost = 0; reply.Usage != want {
 			t.Errorf("usage is %+v, want %+v", reply.Usage, want)
 		}
@@ -180,13 +203,30 @@ func (c cli) testReadOnly(t *testing.T, pane bool) {
 		t.Errorf("asked for %s, and got %s", c.model, last.Model)
 	}
 
-	expectFault(s, 400, agent.APIError)
-	expectFault(s, 401, agent.LoggedOut)
+	if c.headlessOnly {
+		expectTranscript(s)
+	}
+
+	expectFault(s, 400, agent.APIError, "the mock refuses")
+	expectFault(s, 401, agent.LoggedOut, cmp.Or(c.refusedKey, "the mock refuses"))
 }
 
-func expectFault(s *sitting, status int, class string) {
+// expectTranscript finds the last reply in the CLI's own record, as a seat in a pane would.
+func expectTranscript(s *sitting) {
+	format, session := s.spec.Kind.Format, s.State().Session
+	files := must(transcript.Files(format, session, time.Time{}))
+	if len(files) != 1 {
+		s.t.Fatalf("the transcripts of %s are %q", session, files)
+	}
+	turn, err := transcript.Find(format, files[0], session, "")
+	if whole := slices.Equal(strings.Fields(turn.Prompt), strings.Fields(s.spec.Kind.Escape(s.sent))); err != nil || !whole || turn.Reply != answer {
+		s.t.Errorf("the transcript has the reply %q to a prompt of %d bytes, %v", turn.Reply, len(turn.Prompt), err)
+	}
+}
+
+func expectFault(s *sitting, status int, class, words string) {
 	var fault *agent.Fault
-	if reply, err := s.ask(s.t.Context(), fmt.Sprint("Fail with ", status)); !errors.As(err, &fault) || fault.Class != class || !strings.Contains(fault.Detail, "the mock refuses") {
+	if reply, err := s.ask(s.t.Context(), fmt.Sprint("Fail with ", status)); !errors.As(err, &fault) || fault.Class != class || !strings.Contains(fault.Detail, words) {
 		s.t.Errorf("status %d gave %+v, %v", status, reply, err)
 	}
 }

@@ -41,7 +41,7 @@ func readMessages(body gjson.Result) Request {
 func writeMessages(w http.ResponseWriter, id string, r Request, a Answer) {
 	event(w, "message_start", object{"message": object{
 		"id": "msg_" + id, "type": "message", "role": "assistant", "model": r.Model, "content": []any{},
-		"usage": object{"input_tokens": InputTokens - CachedTokens, "cache_read_input_tokens": CachedTokens, "output_tokens": 1},
+		"usage": object{"input_tokens": InputTokens - CachedTokens, "cache_read_input_tokens": CachedTokens, "cache_creation_input_tokens": 0, "output_tokens": 1},
 	}})
 	index, stop := 0, "end_turn"
 	block := func(start, delta object) {

@@ -147,7 +147,7 @@ func (s *Server) answer(r Request, d dialect) (id string, a Answer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.answers++
-	if id = fmt.Sprint("mock", s.answers); len(r.Tools) == 0 {
+	if id = fmt.Sprint("mock", s.answers); len(r.Tools) == 0 || slices.Equal(r.Tools, []string{"session_title"}) { // grok asks for a title with a tool
 		return id, Answer{Text: d.housekeeping}
 	}
 	s.requests = append(s.requests, r)
