@@ -73,6 +73,7 @@ var formats = map[string]format{
 	"opencode": {files: opencodeFiles, query: opencodeQuery, output: opencodeOutput},
 	"grok":     {files: grokFiles, record: grokRecord, output: grokOutput},
 	"cursor":   {files: cursorFiles, record: cursorRecord, output: cursorOutput},
+	"pi":       {files: piFiles, record: piRecord, output: piRecord},
 }
 
 // Formats lists the formats that this package reads.

@@ -50,6 +50,7 @@ func TestCaptures(t *testing.T) {
 		{"grok-written", "ask", Done, "The answer."},
 		{"cursor-written", "ask", Done, "The answer."},
 		{"grok-captured-e401", "", Failed, "401"},
+		{"pi-captured", "hi", Done, "The answer."},
 	} {
 		name, _, _ := strings.Cut(c.file, "-")
 		// The file grows in pieces that end mid-line, as it does under a live CLI.
