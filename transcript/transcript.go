@@ -74,6 +74,7 @@ var formats = map[string]format{
 	"grok":     {files: grokFiles, record: grokRecord, output: grokOutput},
 	"cursor":   {files: cursorFiles, record: cursorRecord, output: cursorOutput},
 	"pi":       {files: piFiles, record: piRecord, output: piRecord},
+	"copilot":  {files: copilotFiles, record: copilotRecord, output: copilotRecord},
 }
 
 // Formats lists the formats that this package reads.

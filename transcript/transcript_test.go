@@ -51,6 +51,8 @@ func TestCaptures(t *testing.T) {
 		{"cursor-written", "ask", Done, "The answer."},
 		{"grok-captured-e401", "", Failed, "401"},
 		{"pi-captured", "hi", Done, "The answer."},
+		{"copilot-captured", "hi", Replied, "The answer."},
+		{"copilot-captured-e401", "", Failed, "401"},
 	} {
 		name, _, _ := strings.Cut(c.file, "-")
 		// The file grows in pieces that end mid-line, as it does under a live CLI.

@@ -7,4 +7,5 @@ package agents
 var extraCLIs = []cli{
 	pi,
 	grok,
+	copilot,
 }
