@@ -75,6 +75,7 @@ var formats = map[string]format{
 	"cursor":   {files: cursorFiles, record: cursorRecord, output: cursorOutput},
 	"pi":       {files: piFiles, record: piRecord, output: piRecord},
 	"copilot":  {files: copilotFiles, record: copilotRecord, output: copilotRecord},
+	"qwen":     {files: qwenFiles, record: qwenRecord, output: qwenOutput},
 }
 
 // Formats lists the formats that this package reads.

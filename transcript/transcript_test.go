@@ -53,6 +53,7 @@ func TestCaptures(t *testing.T) {
 		{"pi-captured", "hi", Done, "The answer."},
 		{"copilot-captured", "hi", Replied, "The answer."},
 		{"copilot-captured-e401", "", Failed, "401"},
+		{"qwen-captured", "hi", Replied, "The answer."},
 	} {
 		name, _, _ := strings.Cut(c.file, "-")
 		// The file grows in pieces that end mid-line, as it does under a live CLI.

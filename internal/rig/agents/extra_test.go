@@ -8,4 +8,5 @@ var extraCLIs = []cli{
 	pi,
 	grok,
 	copilot,
+	qwen,
 }
