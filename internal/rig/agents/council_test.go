@@ -83,10 +83,10 @@ func researcher(voice int) func(mockmodel.Request) mockmodel.Answer {
 }
 
 func TestCouncil(t *testing.T) {
-	for _, pair := range [][2]cli{{claude, codex}, {gemini, opencode}} {
+	for _, pair := range [][2]cli{{claude, codex}, {gemini, opencode}, {grok, pi}, {copilot, qwen}} {
 		kinds := pair[0].name + "," + pair[1].name
 		t.Run(kinds, func(t *testing.T) {
-			eachMode(t, func(t *testing.T, pane bool) {
+			pair[0].modes(t)(t, func(t *testing.T, pane bool) {
 				u := newUser(t, pane)
 				models := []*mockmodel.Server{pair[0].start(t, researcher(0)), pair[1].start(t, researcher(1))}
 				result := u.council("--agents", kinds, `!touch bang; which cache suits Postgres? \`)
