@@ -108,6 +108,45 @@ func TestATabIsABalancedGridOutOfFocus(t *testing.T) {
 	}
 }
 
+func TestAClientFitsPanesToItsWindow(t *testing.T) {
+	r := newRoom(t)
+	if _, area, err := r.Client.Room(t.Context(), r.UserPane); err != nil || area != (herdr.Size{Columns: 94, Rows: 39}) {
+		t.Errorf("with no client the area is %v, %v", area, err)
+	}
+	r.Attach(206, 51)
+	measure := herdr.Launch{Dir: r.dir, Command: []string{"/bin/sh", "-c", `while sleep 0.2; do echo "[$(stty size)]"; done`}}
+	ids, err := r.Client.OpenTab(t.Context(), herdr.Tab{Workspace: r.ID, Across: 3, Panes: slices.Repeat([]herdr.Launch{measure}, 5)})
+	ok(t, err)
+	for i, columns := range []int{60, 60, 60, 90, 90} {
+		if size, area, err := r.Client.Room(t.Context(), ids[i]); err != nil || size != (herdr.Size{Columns: columns, Rows: 25}) || area != (herdr.Size{Columns: 180, Rows: 50}) {
+			t.Errorf("pane %d has %v of %v, %v", i, size, area, err)
+		}
+		r.WaitFor(ids[i], fmt.Sprintf("[23 %d]", columns-3))
+	}
+
+	r.Attach(80, 24)
+	r.WaitFor(ids[0], "[10 15]")
+	before := r.pane(ids[0])
+	ok(t, r.Client.MoveToNewTab(t.Context(), ids[0], "alone"))
+	r.WaitFor(ids[0], "[23 53]")
+	if after := r.pane(ids[0]); after != before {
+		t.Errorf("%+v became %+v", before, after)
+	}
+	if all, err := r.Client.Workspaces(t.Context()); err != nil || !all[0].Focused {
+		t.Errorf("the workspaces are %+v, %v", all, err)
+	}
+}
+
+func TestAnAgentKeepsTheNameThatItWasGivenBeforeItWasSeen(t *testing.T) {
+	r := newRoom(t)
+	id := r.run("claude", "read line")
+	ok(t, r.Client.NameAgent(t.Context(), id, "council", "Cache Goblin"))
+	r.becomes(id, "idle", "done")
+	if p := r.Call("pane.get", map[string]any{"pane_id": id}).Get("pane"); p.Get("display_agent").Str != "Cache Goblin" || p.Get("agent").Str != "claude" {
+		t.Errorf("the pane is %s", p.Raw)
+	}
+}
+
 func TestATabNeedsItsWorkspaceAndItsDirectory(t *testing.T) {
 	r := newRoom(t)
 	in := func(dir string) []herdr.Launch { return []herdr.Launch{{Dir: dir, Command: []string{"/bin/cat"}}} }

@@ -36,6 +36,43 @@ func (c *Client) RenamePane(ctx context.Context, id, label string) error {
 	return c.do(ctx, "pane.rename", params{"pane_id": id, "label": label})
 }
 
+// NameAgent sets what Herdr's list of agents calls the one in a pane, in place of its program's name.
+func (c *Client) NameAgent(ctx context.Context, id, source, name string) error {
+	return c.do(ctx, "pane.report_metadata", params{"pane_id": id, "source": source, "display_agent": name})
+}
+
+// A Size counts a terminal's cells.
+type Size struct {
+	Columns int `json:"width"`
+	Rows    int `json:"height"`
+}
+
+// Room returns a pane's size, borders included, and the area that it shares with the others in its
+// tab: the window without Herdr's sidebar and tabs. With no client attached, Herdr assumes a window.
+func (c *Client) Room(ctx context.Context, id string) (pane, area Size, err error) {
+	r, err := call[struct {
+		Layout struct {
+			Area  Size
+			Panes []struct {
+				ID   string `json:"pane_id"`
+				Rect Size
+			}
+		}
+	}](ctx, c, "pane.layout", params{"pane_id": id})
+	for _, p := range r.Layout.Panes {
+		if p.ID == id {
+			pane = p.Rect
+		}
+	}
+	return pane, r.Layout.Area, err
+}
+
+// MoveToNewTab gives a pane a tab of its own in its workspace, without moving the
+// focus. It keeps its id and its terminal. Herdr leaves a pane in a zoomed tab where it is.
+func (c *Client) MoveToNewTab(ctx context.Context, id, label string) error {
+	return c.do(ctx, "pane.move", params{"pane_id": id, "destination": params{"type": "new_tab", "label": label}, "focus": false})
+}
+
 // ClosePane closes a pane, and its workspace if it was the last.
 func (c *Client) ClosePane(ctx context.Context, id string) error {
 	return c.do(ctx, "pane.close", params{"pane_id": id})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 )
 
 // A Workspace is a group of tabs. Its ID may be given to another workspace
@@ -47,6 +48,9 @@ type Tab struct {
 	Replace   string // a tab to close in its favour, if any
 	Label     string
 	Panes     []Launch
+	// Across is how many panes make a row, and the rows are then of one height.
+	// Without it, every pane has the same area.
+	Across int
 }
 
 // A Launch is a command in a pane. It is executed directly: nothing is typed,
@@ -92,6 +96,29 @@ func grid(panes []Launch) *node {
 	return &node{Type: "split", Direction: direction, Ratio: ratio, First: grid(panes[:n]), Second: grid(panes[n:])}
 }
 
+// rows lays panes out in rows of one height, of which only the last can be short.
+func rows(panes []Launch, across int) *node {
+	var lines []*node
+	for row := range slices.Chunk(panes, across) {
+		var cells []*node
+		for i := range row {
+			cells = append(cells, &node{Type: "pane", Launch: &row[i]})
+		}
+		lines = append(lines, evenly("right", cells))
+	}
+	return evenly("down", lines)
+}
+
+// evenly halves, since Herdr takes no ratio under a tenth.
+func evenly(direction string, nodes []*node) *node {
+	if len(nodes) == 1 {
+		return nodes[0]
+	}
+	n := len(nodes) / 2
+	ratio := float64(n) / float64(len(nodes))
+	return &node{Type: "split", Direction: direction, Ratio: ratio, First: evenly(direction, nodes[:n]), Second: evenly(direction, nodes[n:])}
+}
+
 // OpenTab starts all of a tab's panes at once, in a balanced grid, without
 // moving the focus. It returns their ids in order.
 func (c *Client) OpenTab(ctx context.Context, t Tab) ([]string, error) {
@@ -105,6 +132,9 @@ func (c *Client) OpenTab(ctx context.Context, t Tab) ([]string, error) {
 		}
 	}
 	p := params{"root": grid(t.Panes), "tab_label": t.Label, "focus": false}
+	if t.Across > 0 {
+		p["root"] = rows(t.Panes, t.Across)
+	}
 	if t.Replace != "" {
 		p["tab_id"] = t.Replace
 	} else {

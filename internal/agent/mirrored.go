@@ -15,6 +15,8 @@ type mirrored struct {
 	*subprocess
 }
 
+func (s *mirrored) name() string { return s.spec.Name }
+
 func (s *mirrored) wants(ctx context.Context) (*herdr.Launch, error) {
 	if _, ours, err := s.workspace.find(ctx, s.state); ours || err != nil {
 		return nil, err

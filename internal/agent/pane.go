@@ -32,6 +32,8 @@ func newPane(w *Workspace, spec Spec, state State) Seat {
 
 func (p *pane) State() State { return p.state }
 
+func (p *pane) name() string { return p.spec.Name }
+
 func (p *pane) wants(ctx context.Context) (*herdr.Launch, error) {
 	// A pane from an earlier driver is looked at now, so that those that are gone come back as one grid.
 	if p.state.Pane != "" && !p.seen {
@@ -152,6 +154,9 @@ func (p *pane) Ready(ctx context.Context) error {
 			return err
 		}
 		v, err := p.look(ctx)
+		if err == nil && v.screen != last.screen {
+			p.workspace.makeRoom(ctx, p.state.Pane, p.spec.Name)
+		}
 		if v.screen != last.screen {
 			last, since = v, time.Now()
 		}

@@ -32,6 +32,22 @@ func TestWhatAScreenAllows(t *testing.T) {
 	}
 }
 
+func TestGeminisIdleBoxIsKnownHoweverItWraps(t *testing.T) {
+	kinds, err := Kinds(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, screen := range []string{
+		"▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄\n >   Type your\n   message or\n   @path/to/fil\n   e\n▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀\n sandbox\n no sandbox   …\n",
+		"╭───────────╮\n│ >   Type  │\n│   your    │\n│   message │\n╰───────────╯\n",
+		" >   Type your message or @path/to/file\n\n workspace (/directory)   sandbox   /model\n",
+	} {
+		if f, v := faceOf(kinds["gemini"]), (view{screen: screen}); !f.box(v) || f.draft(v) {
+			t.Errorf("this is not taken for an empty box:\n%s", screen)
+		}
+	}
+}
+
 func TestAReplyOnScreenIsWhatFollowsItsPrompt(t *testing.T) {
 	const before = "● An earlier plan\n  END-OF-PLAN\n\n❯ End with\n  END-OF-PLAN\n  Turn 5f3a.\n\n"
 	for text, want := range map[string]string{

@@ -45,11 +45,13 @@ type tenant interface {
 	// wants returns the pane to open, or nil if the seat has one.
 	wants(ctx context.Context) (*herdr.Launch, error)
 	moveIn(p herdr.Pane) error
+	name() string
 }
 
-// Assemble opens one tab for those of seats that have no pane, all at once.
+// Assemble opens panes for those of seats that have none, all at once.
 func (w *Workspace) Assemble(ctx context.Context, seats []Seat) error {
 	var tenants []tenant
+	var names []string
 	var launches []herdr.Launch
 	for _, s := range seats {
 		t, ok := s.(tenant)
@@ -61,32 +63,54 @@ func (w *Workspace) Assemble(ctx context.Context, seats []Seat) error {
 			return err
 		}
 		if l != nil {
-			tenants, launches = append(tenants, t), append(launches, *l)
+			tenants, names, launches = append(tenants, t), append(names, inert.Line(t.name())), append(launches, *l)
 		}
 	}
 	if len(tenants) == 0 {
 		return nil
 	}
-	panes, err := w.open(ctx, "council "+w.Topic, launches)
+	panes, err := w.open(ctx, names, launches)
 	for i, p := range panes {
 		err = errors.Join(err, tenants[i].moveIn(p))
+		w.list(ctx, p.ID, names[i])
 	}
 	return err
 }
 
-func (w *Workspace) open(ctx context.Context, label string, launches []herdr.Launch) ([]herdr.Pane, error) {
+// open starts launches in as many tabs as they need. A tab that is not the one for them all takes the names of its panes.
+func (w *Workspace) open(ctx context.Context, names []string, launches []herdr.Launch) (panes []herdr.Pane, err error) {
 	ctx = context.WithoutCancel(ctx) // a pane that was opened has to be recorded
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	tab := herdr.Tab{Label: label, Panes: launches}
+	var shellTab string
 	present, err := w.panes(ctx)
 	if err == nil && present == nil {
-		tab.Replace, err = w.create(ctx)
+		present = make([]herdr.Pane, 1)
+		present[0], shellTab, err = w.create(ctx)
+	}
+	var area herdr.Size
+	if err == nil && len(launches) > 1 {
+		_, area, err = w.Herdr.Room(ctx, present[0].ID)
 	}
 	if err != nil {
 		return nil, err
 	}
-	tab.Workspace = w.State.ID
+	tabs := arrange(launches, area)
+	tabs[0].Replace = shellTab
+	for _, tab := range tabs {
+		tab.Workspace, tab.Label = w.State.ID, strings.Join(names[len(panes):][:len(tab.Panes)], ", ")
+		if len(tabs) == 1 && len(launches) > 1 {
+			tab.Label = "council " + w.Topic
+		}
+		opened, err := w.openTab(ctx, tab)
+		if panes = append(panes, opened...); err != nil {
+			return panes, err
+		}
+	}
+	return panes, nil
+}
+
+func (w *Workspace) openTab(ctx context.Context, tab herdr.Tab) ([]herdr.Pane, error) {
 	ids, err := w.Herdr.OpenTab(ctx, tab)
 	if err != nil {
 		return nil, err
@@ -102,17 +126,17 @@ func (w *Workspace) open(ctx context.Context, label string, launches []herdr.Lau
 	return panes, w.Save(WorkspaceKey, w.State)
 }
 
-// create makes Herdr's workspace, and returns the tab of the shell that it comes with.
-func (w *Workspace) create(ctx context.Context) (tab string, err error) {
+// create makes Herdr's workspace, and returns the shell that it comes with, and its tab.
+func (w *Workspace) create(ctx context.Context) (shell herdr.Pane, tab string, err error) {
 	if w.State.ID == "" {
 		w.closeUnrecorded(ctx)
 	}
 	made, shell, err := w.createLabelled(ctx)
 	if err != nil {
-		return "", err
+		return shell, "", err
 	}
 	w.State = WorkspaceState{ID: made.ID, Label: made.Label, Panes: map[string]string{shell.ID: shell.TerminalID}}
-	return made.TabID, w.Save(WorkspaceKey, w.State)
+	return shell, made.TabID, w.Save(WorkspaceKey, w.State)
 }
 
 func (w *Workspace) plainLabel() string { return "council-" + w.Topic }
@@ -216,7 +240,7 @@ func (w *Workspace) Post(ctx context.Context, tokens map[string]string) {
 func (w *Workspace) Orchestrate(ctx context.Context, argv []string, dir string) error {
 	old, _ := w.Herdr.Pane(ctx, w.State.Driver) // there may be none
 	launch := wrappedLaunch("council orchestrator", dir, Launch{Argv: argv}, herdrVariables)
-	panes, err := w.open(ctx, "orchestrator", []herdr.Launch{launch})
+	panes, err := w.open(ctx, []string{"orchestrator"}, []herdr.Launch{launch})
 	if err != nil {
 		return err
 	}
@@ -229,6 +253,11 @@ func (w *Workspace) Orchestrate(ctx context.Context, argv []string, dir string) 
 
 func paneLabel(s Spec) string {
 	return inert.Line(fmt.Sprintf("%s %s · %s", s.Name, pick(s.Edit, "writer", "researcher"), s.Kind.Name))
+}
+
+// list names a seat in Herdr's list of agents, where seats of one kind would look alike.
+func (w *Workspace) list(ctx context.Context, pane, name string) {
+	_ = w.Herdr.NameAgent(ctx, pane, "council", inert.Line(name)) // only for the eye
 }
 
 // find returns the seat's pane, if it still has the terminal that the run started.
@@ -254,5 +283,6 @@ func (w *Workspace) relabel(ctx context.Context, spec Spec, s State, why string)
 	p, ours, _ := w.find(ctx, s)
 	if ours || p.Label == paneLabel(spec) && spec.OwnDir && p.Dir == spec.Dir {
 		_ = w.Herdr.RenamePane(ctx, p.ID, paneLabel(spec)+" ("+why+")") // a label is only for the eye
+		w.list(ctx, p.ID, spec.Name+" ("+why+")")
 	}
 }

@@ -30,6 +30,8 @@ type double struct {
 
 	mu         sync.Mutex
 	stopped    bool
+	window     size
+	attached   bool
 	quirks     map[Quirk]bool
 	requests   map[string][]gjson.Result
 	workspaces []*workspace
@@ -53,6 +55,7 @@ type tab struct {
 
 type pane struct {
 	id, label, dir, terminalID string
+	shownAs                    string // in the list of agents
 	tab                        *tab
 	*terminal
 }
@@ -62,7 +65,7 @@ func newDouble(tb testing.TB, socket string, env []string) *double {
 	if _, err := os.Stat("/proc/self/cmdline"); err != nil {
 		tb.Skip("the Herdr double needs /proc; set COUNCIL_TEST_HERDR=real to use Herdr itself")
 	}
-	return &double{socket: socket, env: env, quirks: map[Quirk]bool{}, requests: map[string][]gjson.Result{}}
+	return &double{socket: socket, env: env, window: detached, quirks: map[Quirk]bool{}, requests: map[string][]gjson.Result{}}
 }
 
 func (d *double) start() error {
@@ -138,11 +141,16 @@ func (d *double) newWorkspace(label string) *workspace {
 	return w
 }
 
+func (w *workspace) newTab(label string) *tab {
+	w.tabs++
+	return &tab{id: fmt.Sprint(w.id, ":t", w.tabs), label: label, workspace: w}
+}
+
 // openTab starts the panes of a layout.
 func (d *double) openTab(w *workspace, label string, root gjson.Result) (t *tab, err error) {
-	w.tabs++
-	t = &tab{id: fmt.Sprint(w.id, ":t", w.tabs), label: label, workspace: w}
+	t = w.newTab(label)
 	t.layout, err = d.place(t, root)
+	d.fit()
 	return t, err
 }
 
@@ -176,12 +184,12 @@ func (d *double) launch(p *pane, argv, env []string) error {
 	if _, err := os.Stat(p.dir); err != nil {
 		p.dir = "/"
 	}
-	term, err := newTerminal(argv, p.dir, slices.Concat(d.env, []string{"TERM=xterm-256color"}, env, inside(d.socket, p.tab.id, p.id)))
+	term, err := newTerminal(argv, p.dir, slices.Concat(d.env, []string{"TERM=xterm-256color"}, env, inside(d.socket, p.tab.id, p.id)), detached)
 	if err != nil {
 		return err
 	}
 	d.terminals++
-	p.terminal, p.terminalID = term, fmt.Sprint("term_", d.terminals)
+	p.terminal, p.terminalID, p.shownAs = term, fmt.Sprint("term_", d.terminals), ""
 	d.busy.Go(func() {
 		term.run()
 		d.mu.Lock()
@@ -198,9 +206,11 @@ func (d *double) close(match func(*pane) bool) {
 	for _, p := range d.panes {
 		if match(p) {
 			p.kill()
+			p.tab.layout = without(p.tab.layout, p.id)
 		}
 	}
 	d.panes = slices.DeleteFunc(d.panes, match)
+	d.fit()
 	d.workspaces = slices.DeleteFunc(d.workspaces, func(w *workspace) bool { return d.panesOf(w) == nil })
 }
 

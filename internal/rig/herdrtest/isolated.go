@@ -30,6 +30,7 @@ type isolated struct {
 	program, socket string
 	env             []string
 	cmd             *exec.Cmd
+	window          *os.File // the client's terminal
 }
 
 var warnOnce sync.Once

@@ -40,7 +40,7 @@ func (d *double) answer(method string, params gjson.Result) (object, error) {
 			return d.onWorkspace(p.tab.workspace, method, params), nil
 		}
 		return nil, refuse("workspace_not_found", id)
-	case "pane.get", "pane.rename", "pane.close", "pane.read", "pane.process_info", "pane.send_text", "pane.send_keys", "layout.export":
+	case "pane.get", "pane.rename", "pane.close", "pane.read", "pane.process_info", "pane.send_text", "pane.send_keys", "pane.layout", "pane.move", "pane.report_metadata", "layout.export":
 		id := params.Get("pane_id").Str
 		if p := d.pane(func(p *pane) bool { return p.id == id }); p != nil {
 			return d.onPane(p, method, params)
@@ -66,7 +66,7 @@ func (d *double) paneInfo(p *pane) object {
 	agent, status := d.detect(p)
 	return object{
 		"pane_id": p.id, "terminal_id": p.terminalID, "tab_id": p.tab.id, "workspace_id": p.tab.workspace.id,
-		"label": p.label, "cwd": p.dir, "agent": agent, "agent_status": status,
+		"label": p.label, "cwd": p.dir, "agent": agent, "agent_status": status, "display_agent": p.shownAs,
 	}
 }
 
@@ -127,6 +127,20 @@ func (d *double) onPane(p *pane, method string, params gjson.Result) (object, er
 	switch method {
 	case "layout.export":
 		return object{"layout": object{"root": p.tab.layout}}, nil
+	case "pane.layout":
+		var panes []object
+		for id, share := range d.shares(p.tab) {
+			panes = append(panes, object{"pane_id": id, "rect": share.rect()})
+		}
+		return object{"layout": object{"area": d.window.area().rect(), "panes": panes}}, nil
+	case "pane.move":
+		p.tab.layout = without(p.tab.layout, p.id)
+		p.tab = p.tab.workspace.newTab(params.Get("destination.label").Str)
+		p.tab.layout = object{"type": "pane", "pane_id": p.id, "label": p.label}
+		d.panes = append(slices.DeleteFunc(d.panes, func(other *pane) bool { return other == p }), p) // they are kept in the order of their tabs
+		d.fit()
+	case "pane.report_metadata":
+		p.shownAs = params.Get("display_agent").Str
 	case "pane.read":
 		return object{"read": object{"text": p.text(params.Get("source").Str != "visible")}}, nil
 	case "pane.process_info":

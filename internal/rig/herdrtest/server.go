@@ -37,6 +37,7 @@ type Server struct {
 type backend interface {
 	start() error
 	stop() error
+	attach(window size) error
 }
 
 // Real reports whether tests run against real Herdr.

@@ -14,9 +14,6 @@ import (
 	"github.com/creack/pty"
 )
 
-// The size of a pane while no client is attached to Herdr.
-const columns, rows = 120, 40
-
 // A terminal is a program on a pty, and the screen that it has drawn.
 type terminal struct {
 	cmd   *exec.Cmd
@@ -32,15 +29,15 @@ type terminal struct {
 	previous  byte
 }
 
-func newTerminal(argv []string, dir string, env []string) (*terminal, error) {
+func newTerminal(argv []string, dir string, env []string, s size) (*terminal, error) {
 	t := &terminal{cmd: exec.Command(argv[0], argv[1:]...), input: make(chan string, 1024), done: make(chan struct{})}
 	t.cmd.Dir, t.cmd.Env = dir, env
 	var err error
-	if t.tty, err = pty.StartWithSize(t.cmd, &pty.Winsize{Cols: columns, Rows: rows}); err != nil {
+	if t.tty, err = pty.StartWithSize(t.cmd, s.winsize()); err != nil {
 		return nil, err
 	}
-	t.screen = vt.NewEmulator(columns, rows)
-	t.screen.SetScrollbackSize(1000 - rows)
+	t.screen = vt.NewEmulator(s.columns, s.rows)
+	t.screen.SetScrollbackSize(1000 - s.rows)
 	t.screen.SetCallbacks(vt.Callbacks{
 		Title:       func(title string) { t.title = title },
 		EnableMode:  func(m ansi.Mode) { t.bracketed = t.bracketed || m == ansi.ModeBracketedPaste },
@@ -94,6 +91,19 @@ func (t *terminal) Write(output []byte) (int, error) {
 		t.previous = b
 	}
 	return t.screen.Write(output)
+}
+
+func (t *terminal) resize(s size) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if s.rows > 0 && s.columns > 0 && (s != size{t.screen.Width(), t.screen.Height()}) {
+		// The emulator would cut the last lines off, where Herdr scrolls the first away.
+		if over := t.screen.CursorPosition().Y + 1 - s.rows; over > 0 {
+			_, _ = t.screen.WriteString(ansi.ScrollUp(over) + ansi.CursorUp(over))
+		}
+		t.screen.Resize(s.columns, s.rows)
+		_ = pty.Setsize(t.tty, s.winsize()) // fails only once the program has gone
+	}
 }
 
 func (t *terminal) send(text string) {

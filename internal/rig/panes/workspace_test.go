@@ -15,6 +15,7 @@ import (
 
 func TestSeatsStartTogetherInOneTabOutOfFocus(t *testing.T) {
 	ws := newWorkspace(t)
+	ws.Attach(200, 50)
 	var seats []*seat
 	var all []agent.Seat
 	for range 5 {
