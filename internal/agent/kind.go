@@ -71,6 +71,8 @@ type Kind struct {
 	Trust        string   `toml:"trust" json:"trust,omitempty"`
 	TrustKeys    []string `toml:"trust_keys" json:"trust_keys,omitempty"`
 	LeadIn       bool     `toml:"lead_in" json:"lead_in,omitempty"`
+	// Bracket marks every paste as one, which Herdr does only while it knows that the CLI asks for that.
+	Bracket bool `toml:"bracket" json:"bracket,omitempty"`
 }
 
 // A Rule adds to a launch when all the words of When hold.

@@ -224,8 +224,12 @@ func (p *pane) Send(ctx context.Context, r Request) error {
 	if first, rest, _ := strings.Cut(text, "\n"); p.spec.Kind.LeadIn {
 		err, text = client.Type(ctx, p.state.Pane, first), "\n"+rest
 	}
+	submit := client.Prompt
+	if p.spec.Kind.Bracket {
+		submit = client.Paste
+	}
 	if err == nil {
-		err = client.Prompt(ctx, p.state.Pane, text)
+		err = submit(ctx, p.state.Pane, text)
 	}
 	if !herdr.HasCode(err, "agent_blocked", "agent_not_ready", "agent_not_found", "pane_not_found") {
 		return err
