@@ -41,7 +41,7 @@ func TestMCPHosts(t *testing.T) {
 		"codex":  {"codex", "exec", "--disable", "plugins", "-c", "analytics.enabled=false", askForCouncil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			u := newUser(t, false)
+			u := newUser(t, name == "claude") // inside Herdr, the seats get panes
 			models := []*mockmodel.Server{
 				claude.start(t, mcpHost(0, func(name string, a args) mockmodel.Call { return call("mcp__council__"+name, a) })),
 				codex.start(t, mcpHost(1, func(name string, a args) mockmodel.Call {
