@@ -163,7 +163,9 @@ func checkAnswer(r *runs.Run, a answerArgs) error {
 		return err
 	}
 	q, paused := r.Pending()
-	switch {
+	switch choice, _ := q.Choice(a.Choice); {
+	case choice == chamber.Replace:
+		return checkAgents([]string{a.Text})
 	case paused:
 		return chamber.Check(q, record.Answer{Choice: a.Choice, Text: a.Text})
 	case a.Choice == chamber.More.Name, a.Choice == "" && a.Text == "":

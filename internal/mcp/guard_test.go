@@ -16,7 +16,7 @@ func TestRefusedArgumentsStartNothing(t *testing.T) {
 	relative, err := filepath.Rel(u.dir, outside)
 	must(t, err)
 	h := u.host()
-	for _, name := range strings.Fields("allow_writes allow-writes yes mode check in_place config dir output run_dir task_file plan file lead author kinds Pattern") {
+	for _, name := range strings.Fields("allow_writes allow-writes yes mode check in_place config dir output run_dir task_file plan file lead author backup kinds Pattern") {
 		h.refuses("start", args{"task": task, name: "x"}, "additional properties")
 		h.refuses("review", args{name: "x"}, "additional properties")
 		h.refuses("answer", args{"run": "last", name: "x"}, "additional properties")
@@ -124,6 +124,17 @@ func TestPermissionIsTheUsers(t *testing.T) {
 	refused("round-limit", "go on with a run that writes")
 	u.run("run", "--headless", "--rounds=0", "--run-dir=kept", task)
 	refused("round-limit", "go on with a run that has its own --run-dir")
+}
+
+func TestAReplacementIsOnlyAName(t *testing.T) {
+	h := newUser(t, "").host()
+	h.settle("paused", "start", args{"task": task, "agents": []string{"a", "broken"}})
+	for _, given := range []string{"b:m\ntrue", "b:$(true)", "b:-x", "/bin/sh", ""} {
+		h.refuses("answer", args{"run": "last", "choice": "replace", "text": given}, "not a kind or kind:model")
+	}
+	h.refuses("answer", args{"run": "last", "choice": "Replace ", "text": "b:m\ntrue"}, "does not answer")
+	h.settle("paused", "answer", args{"run": "last", "choice": "replace", "text": "loose"})
+	h.refuses("answer", args{"run": "last", "choice": "proceed"}, "only the user can answer the unenforced checkpoint")
 }
 
 func TestOnlyThisProjectsFiledRunsAreReached(t *testing.T) {

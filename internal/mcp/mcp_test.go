@@ -48,6 +48,9 @@ read_only = "enforced"
 [kinds.nested]
 command = ["sh", "-c", "exec 2>>~/nested; (cd / && BINARY mcp) </dev/null; env -u COUNCIL_INSIDE BINARY mcp --dir / </dev/null; BINARY scripted 1 0s"]
 read_only = "enforced"
+[kinds.broken]
+command = ["false"]
+read_only = "enforced"
 [kinds.loose]
 command = ["BINARY", "scripted", "1", "0s"]
 read_only = "none"
