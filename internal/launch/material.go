@@ -199,7 +199,8 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 
 // followReview has the findings that stood looked at again. The reviewers get the change as it is now, and not as it was.
 func (p *Plan) followReview(earlier record.Review) error {
-	standing, err := json.Marshal(slices.DeleteFunc(slices.Clone(earlier.Findings), func(f record.Finding) bool { return f.Status == record.Refuted }))
-	p.files[record.EarlierFindingsFile] = string(standing)
+	standing := slices.DeleteFunc(slices.Clone(earlier.Findings), func(f record.Finding) bool { return f.Status == record.Refuted })
+	text, err := json.Marshal(record.Review{Verdict: earlier.Verdict, Findings: standing, Numbered: earlier.Numbered})
+	p.files[record.EarlierFindingsFile] = string(text)
 	return err
 }

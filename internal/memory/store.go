@@ -167,7 +167,8 @@ func (s Store) Record(run string, notes []Note, now time.Time) (ids []string, er
 		for _, n := range notes {
 			e := Entry{Importance: min(max(n.Importance, 1), 10), Created: now, Confirmed: now, Run: run, Text: strings.TrimSpace(inert.Text(n.Text))}
 			if i := slices.IndexFunc(entries, func(old Entry) bool {
-				return old.Run == run && old.Text == e.Text && strings.HasPrefix(old.ID, Series(n.Role))
+				series, _ := splitID(old.ID)
+				return old.Run == run && old.Text == e.Text && series == Series(n.Role)
 			}); i >= 0 {
 				ids = append(ids, entries[i].ID)
 				continue

@@ -8,6 +8,8 @@ type Review struct {
 	// Findings are by severity, the refuted ones among them. In a follow-up they include the earlier ones that are not fixed.
 	Findings []Finding `json:"findings"`
 	Fixed    []Finding `json:"fixed,omitempty"` // of the earlier review
+	// Numbered is how many ids this review and those before it gave out, so that none means two defects.
+	Numbered int `json:"numbered"`
 	// Gaps say who dropped out, or did not read it all.
 	Gaps []Quote `json:"gaps,omitempty"`
 }
@@ -19,7 +21,7 @@ const (
 	Incomplete = "INCOMPLETE"
 )
 
-// EarlierFindingsFile has, as a JSON array, the findings that a follow-up looks at again.
+// EarlierFindingsFile has, as a Review, the findings that a follow-up looks at again and how many were ever numbered.
 const EarlierFindingsFile = "earlier/findings.json"
 
 // Severities lists the severities, the worst first.

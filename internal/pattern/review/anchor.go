@@ -45,7 +45,17 @@ func (s snapshot) Open(name string) (fs.File, error) {
 
 // anchor moves a report to the nearest line of its file that has its quote. If there is none, it stays, unanchored.
 func anchor(tree fs.FS, changed []string, r record.Report) place {
-	p := place{Path: resolve(tree, changed, r.Path), Line: r.Line, Code: r.Code}
+	likeliest, others := meanings(tree, changed, r.Path)
+	for _, file := range append([]string{likeliest}, others...) {
+		if p := locate(tree, file, r); p.Anchored {
+			return p
+		}
+	}
+	return place{Path: likeliest, Line: r.Line, Code: r.Code}
+}
+
+func locate(tree fs.FS, file string, r record.Report) place {
+	p := place{Path: file, Line: r.Line, Code: r.Code}
 	text, _ := fs.ReadFile(tree, p.Path) // a file that is not there has no such line
 	lines := strings.Split(string(text), "\n")
 	best := unlike
@@ -87,27 +97,27 @@ func likeness(quote, line string) match {
 	return unlike
 }
 
-// resolve returns a path from the project's top. A reviewer may write it as the diff
+// meanings returns the files, from the project's top, that a path may stand for. A reviewer may write it as the diff
 // does, from the snapshot's root or from a subfolder, or give only a changed file's name.
-func resolve(tree fs.FS, changed []string, written string) string {
+func meanings(tree fs.FS, changed []string, written string) (likeliest string, others []string) {
 	written = path.Clean(strings.ReplaceAll(written, `\`, "/"))
 	if known := strings.Replace(written, workdir.Inert, "", 1); slices.Contains(changed, known) {
-		return known
+		return known, nil
 	}
+	others = slices.DeleteFunc(slices.Clone(changed), func(file string) bool { return !strings.HasSuffix(file, "/"+written) })
 	if _, err := fs.Stat(tree, written); err == nil {
-		return written
+		return written, others
 	}
-	fits := slices.DeleteFunc(slices.Clone(changed), func(file string) bool { return !strings.HasSuffix(file, "/"+written) })
-	if len(fits) == 1 {
-		return fits[0]
+	if len(others) == 1 {
+		return others[0], nil
 	}
-	for rest, more := written, true; more; {
-		_, rest, more = strings.Cut(rest, "/")
-		if info, err := fs.Stat(tree, rest); err == nil && !info.IsDir() {
-			return rest
+	for _, rest, more := strings.Cut(written, "/"); more; _, rest, more = strings.Cut(rest, "/") {
+		if slices.Contains(changed, rest) {
+			return rest, nil
 		}
+		others = append(others, rest)
 	}
-	return written
+	return written, others
 }
 
 func distance(a, b int) int { return max(a-b, b-a) }

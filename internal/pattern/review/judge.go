@@ -2,9 +2,9 @@ package review
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"council/internal/record"
@@ -12,12 +12,24 @@ import (
 
 // evidence is all that a verdict follows from. A run gathers it by asking, and a recount from the record.
 type evidence struct {
-	earlier []record.Finding
-	finds   []find
-	places  []place // of unplaced, in order
-	groups  [][]int // of reports
-	exams   []exam
-	dropped []string
+	earlier  []record.Finding
+	numbered int // ids that earlier reviews gave out
+	finds    []find
+	places   []place // of unplaced, in order
+	groups   [][]int // of reports
+	exams    []exam
+	dropped  []string
+}
+
+// follow takes in the review that this one follows up, if there is one.
+func (e *evidence) follow(stored string) error {
+	if stored == "" {
+		return nil
+	}
+	var r record.Review
+	err := json.Unmarshal([]byte(stored), &r)
+	e.earlier, e.numbered = r.Findings, r.Numbered
+	return err
 }
 
 // unplaced is everything that needs an anchor: every report as written, then the earlier findings.
@@ -55,7 +67,7 @@ func inOrder(a, b record.Finding) int {
 
 // fresh gives each group an id, after those of the earlier findings.
 func (e evidence) fresh() (findings []record.Finding) {
-	reports, last := e.reports(), 0
+	reports := e.reports()
 	for _, group := range e.groups {
 		var f record.Finding
 		for _, n := range group {
@@ -67,12 +79,8 @@ func (e evidence) fresh() (findings []record.Finding) {
 		findings = append(findings, f)
 	}
 	slices.SortStableFunc(findings, inOrder)
-	for _, f := range e.earlier {
-		n, _ := strconv.Atoi(strings.TrimPrefix(f.ID, "F"))
-		last = max(last, n)
-	}
 	for i := range findings {
-		findings[i].ID = fmt.Sprint("F", last+i+1)
+		findings[i].ID = fmt.Sprint("F", e.numbered+i+1)
 	}
 	return findings
 }
@@ -102,7 +110,7 @@ func standing(f record.Finding, finders int) record.Standing {
 
 // judge gives every finding its status, and the change its verdict.
 func (e evidence) judge(failOn string) record.Review {
-	r := record.Review{Verdict: record.Pass, Findings: []record.Finding{}, Gaps: e.gaps()}
+	r := record.Review{Verdict: record.Pass, Findings: []record.Finding{}, Numbered: e.numbered + len(e.groups), Gaps: e.gaps()}
 	for _, f := range e.fresh() {
 		f.Checks = checks(f.ID, e.exams)
 		f.Status = standing(f, len(f.Finders()))

@@ -20,7 +20,7 @@ func recount(a *protocol.Audit) string {
 		return ""
 	}
 	var e evidence
-	if text := a.Content[record.EarlierFindingsFile]; text != "" && json.Unmarshal([]byte(text), &e.earlier) != nil {
+	if e.follow(a.Content[record.EarlierFindingsFile]) != nil {
 		a.Fail("%s cannot be read", record.EarlierFindingsFile)
 	}
 	for _, d := range a.Drops {

@@ -4,7 +4,6 @@ package review
 
 import (
 	"embed"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,9 +35,7 @@ const (
 
 func review(c *chamber.Chamber) record.Outcome {
 	var e evidence
-	if text := c.Load(record.EarlierFindingsFile); text != "" {
-		c.Must(json.Unmarshal([]byte(text), &e.earlier))
-	}
+	c.Must(e.follow(c.Load(record.EarlierFindingsFile)))
 	e.finds = findAll(c, e.earlier)
 	e.places = chamber.Step(c, anchorStep, func() []place { return anchorAll(c, e.unplaced()) })
 	e.groups = merge(c, e.reports())

@@ -11,7 +11,11 @@ import (
 )
 
 func TestAnchors(t *testing.T) {
-	tree := fstest.MapFS{"pkg/store.go": {Data: []byte("package pkg\r\n\treturn nil\r\n\trows, err := db.Query(q + sort)\r\n\treturn nil\r\n")}}
+	tree := fstest.MapFS{
+		"pkg/store.go": {Data: []byte("package pkg\r\n\treturn nil\r\n\trows, err := db.Query(q + sort)\r\n\treturn nil\r\n")},
+		"main.go":      {Data: []byte("serve()\n")},
+		"cmd/main.go":  {Data: []byte("migrate()\n")},
+	}
 	for _, c := range []struct {
 		path  string
 		line  int
@@ -26,9 +30,13 @@ func TestAnchors(t *testing.T) {
 		{"pkg/store.go", 2, "rows.Close()", "pkg/store.go:2 false"},
 		{"pkg/store.go", 2, "", "pkg/store.go:2 false"},
 		{"pkg/store.go", 1, "nil", "pkg/store.go:1 false"},
+		{"main.go", 1, "migrate()", "cmd/main.go:1 true"},
+		{"main.go", 1, "serve()", "main.go:1 true"},
+		{"/tmp/snapshot/main.go", 1, "serve()", "main.go:1 true"},
+		{"deleted/main.go", 1, "generate()", "deleted/main.go:1 false"},
 		{"../../etc/passwd", 1, "root:x:0:0:root", "../../etc/passwd:1 false"},
 	} {
-		p := anchor(tree, []string{"pkg/store.go"}, record.Report{Path: c.path, Line: c.line, Code: c.quote})
+		p := anchor(tree, []string{"pkg/store.go", "cmd/main.go"}, record.Report{Path: c.path, Line: c.line, Code: c.quote})
 		if got := fmt.Sprintf("%s:%d %t", p.Path, p.Line, p.Anchored); got != c.want {
 			t.Errorf("%+v: %s", c, got)
 		}
