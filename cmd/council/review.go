@@ -21,7 +21,7 @@ func reviewCommand() *cobra.Command {
 	s := newStartFlags(cmd)
 	review, _ := pattern.Find("review") // it is in the table
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
-		f.Hidden = f.Hidden || !review.Takes(f.Name) || slices.Contains([]string{"pattern", "diff", "path", "context", "style"}, f.Name)
+		f.Hidden = f.Hidden || !review.Takes(f.Name) || slices.Contains([]string{"pattern", "diff", "path", "context", "style", "allow-writes"}, f.Name)
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ranges, paths := args, []string(nil)

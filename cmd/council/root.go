@@ -23,14 +23,14 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "council",
 		Short: "A second and third opinion from your coding agents",
-		Long: `council seats several agent CLIs as anonymous, read-only researchers, fuses their answers without
-losing a word, has them vote and debate, and leaves one answer, every dissent, and a run that you can check.
+		Long: `council seats several agents as anonymous, read-only researchers, has them vote and debate, and leaves
+one answer, every dissent, and a run that you can check.
 
 On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one, "last", or a path.`,
-		Example: `  council demo
-  council run "Which cache should we put in front of Postgres?"
-  council run --headless --pattern panel --diff main...HEAD "Review this change"
-  council show last`,
+		Example: `  Ask a question    council run "Which cache should we put in front of Postgres?"
+  Review a change   council review
+  Build a change    council run --pattern collaborate --check "go test ./..." "Add a retry to the uploader"
+  Watch one first   council demo`,
 		Version: version, SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: checkPluginDir,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -55,8 +55,9 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 			root.AddCommand(c)
 		}
 	}
-	group("Hold a council:", runCommand(), reviewCommand(), demoCommand(), followupCommand(), applyCommand(), resumeCommand(), waitCommand(), refineCommand())
-	group("Review one:", listCommand(), showCommand(), exportCommand(), verifyCommand(), revealCommand())
+	group("Hold a council:", runCommand(), reviewCommand(), demoCommand())
+	group("Go on with one:", followupCommand(), applyCommand(), resumeCommand(), waitCommand(), refineCommand())
+	group("Read one:", listCommand(), showCommand(), exportCommand(), verifyCommand(), revealCommand())
 	group("Tidy up:", closeCommand(), rmCommand(), pruneCommand())
 	group("Work on saved files:", fuseCommand(), ballotCommand(), extractCommand())
 	group("Set up:", doctorCommand(), installCommand(), mcpCommand(), memoryCommand())

@@ -12,11 +12,14 @@ import (
 func runCommand() *cobra.Command {
 	long := "Hold a council on a task, given as text, as - for standard input, or in --task-file.\n" +
 		"On a terminal, it asks about what the flags and the config leave open.\n\nPatterns:"
-	for _, p := range pattern.All() {
+	for i, p := range pattern.All() {
+		if i == pattern.Main {
+			long += "\n\nFor special cases:"
+		}
 		long += fmt.Sprintf("\n  %-12s %s", p.Name, p.When)
 	}
 	cmd := &cobra.Command{
-		Use: "run [flags] TASK", Short: "Hold a council on a task", Long: long,
+		Use: "run [flags] TASK", Short: "Ask a question, or with --pattern collaborate build a change", Long: long,
 		Example: `  council run --yes "Which cache should we put in front of Postgres?"
   council run --headless --agents claude:opus,codex --context repo --task-file question.md
   council run --pattern collaborate --check "go test ./..." "Add a retry to the uploader"`,

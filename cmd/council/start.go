@@ -29,6 +29,7 @@ func newStartFlags(cmd *cobra.Command) *startFlags {
 	f.StringVar(&s.config, "config", "", "read this `file` in place of your config.toml")
 	f.BoolVar(&s.dryRun, "dry-run", false, "print the seats, their commands, the first prompt and the call count; start nothing")
 	f.BoolVar(&s.noPrompt, "no-prompt", false, "leave the first prompt out of a dry run")
+	groupFlags(cmd)
 	values := maps.Clone(config.Values)
 	values["pattern"] = pattern.Names()
 	for name, words := range values {

@@ -37,32 +37,37 @@ const (
 var (
 	anyVendor = regexp.MustCompile(`(?i)` + vendor)
 	// Each pattern has the words before the name, the name, and the words after it.
-	selfNaming = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)(\bas (?:an? )?)(` + model + `(?: (?:model|assistant))?` + maker + `)(,? (?:I|my)\b)`),
-		regexp.MustCompile(`(?i)(\b(?:I am|I['’]m|my name is) )(` + model + maker + `)(\s*(?:[,.;:!]|$|and\b|here\b))`),
-		regexp.MustCompile(`(?i)(\b(?:I am|I['’]m|as) an? (?:\w+ ){0,3}(?:model|assistant|ai) (?:\w+ )?(?:by|from) )(` + model + `)()`),
-		regexp.MustCompile(`(?i)^([^\pL]*(?:(?:hi|hello|hey)\W+)?)(` + model + `)( here[.,:!])`),
-		regexp.MustCompile(`(?i)(\bI, )(` + model + `)(,)`),
-		regexp.MustCompile(`(?i)(我是|作为)\s*(` + model + `)([，,。])`),
-		regexp.MustCompile(`(?i)^([^\pL]*(?:(?:signed|regards|best regards|best|cheers|sincerely|author|co-authored-by)[*_]*[:,]|signed(?: by)?|(?:generated|written|prepared|answered) (?:by|with)|[—–~]|--)[\s*_\[]*)(` + model + maker + `\]?(?:\([^)]*\)|\s*<[^>]*>)?)([\s.*_]*)$`),
-		regexp.MustCompile(`(?i)^([^\pL]*` + writer + `[*_ ]*[:：|][\s*_]*)(` + ticked + `)([\s.。*_|]*)$`),
-		regexp.MustCompile(`(?i)^([^\pL]*(?:` + work + ` (?:by|from|von|de|par|por|от)|reviewed by) )(` + ticked + `)([\s.:*_]*)$`),
-		regexp.MustCompile(`(?i)((?:\bich bin|\bje suis|\bsoy|\bsou|私は|저는) ?)(` + model + `)([,.]|です|입니다)`),
+	selfNaming = []func() *regexp.Regexp{
+		lazy(`(?i)(\bas (?:an? )?)(` + model + `(?: (?:model|assistant))?` + maker + `)(,? (?:I|my)\b)`),
+		lazy(`(?i)(\b(?:I am|I['’]m|my name is) )(` + model + maker + `)(\s*(?:[,.;:!]|$|and\b|here\b))`),
+		lazy(`(?i)(\b(?:I am|I['’]m|as) an? (?:\w+ ){0,3}(?:model|assistant|ai) (?:\w+ )?(?:by|from) )(` + model + `)()`),
+		lazy(`(?i)^([^\pL]*(?:(?:hi|hello|hey)\W+)?)(` + model + `)( here[.,:!])`),
+		lazy(`(?i)(\bI, )(` + model + `)(,)`),
+		lazy(`(?i)(我是|作为)\s*(` + model + `)([，,。])`),
+		lazy(`(?i)^([^\pL]*(?:(?:signed|regards|best regards|best|cheers|sincerely|author|co-authored-by)[*_]*[:,]|signed(?: by)?|(?:generated|written|prepared|answered) (?:by|with)|[—–~]|--)[\s*_\[]*)(` + model + maker + `\]?(?:\([^)]*\)|\s*<[^>]*>)?)([\s.*_]*)$`),
+		lazy(`(?i)^([^\pL]*` + writer + `[*_ ]*[:：|][\s*_]*)(` + ticked + `)([\s.。*_|]*)$`),
+		lazy(`(?i)^([^\pL]*(?:` + work + ` (?:by|from|von|de|par|por|от)|reviewed by) )(` + ticked + `)([\s.:*_]*)$`),
+		lazy(`(?i)((?:\bich bin|\bje suis|\bsoy|\bsou|私は|저는) ?)(` + model + `)([,.]|です|입니다)`),
 	}
 	// These name the writer only where a reply introduces itself: further down, "## Codex review" is about Codex.
-	titles = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)^(\s*(?:#+[^\pL]*|\*\*|__)?)(` + ticked + `)((?:['’]s|的|の|의| 的| の)?[\s:：—–-]*` + work + `[\s:：*_]*)$`),
-		regexp.MustCompile(`(?i)^(` + heading + work + `\s*[(（:：—–-]\s*)(` + ticked + `)([\s)）*_]*)$`),
-		regexp.MustCompile(`(?i)^([^\pL]*(?:model|agent|assistant|name|模型|モデル|모델|modell|modelo|modèle|модель)[*_ ]*[:：][\s*_]*)(` + ticked + `)([\s.*_]*)$`),
-		regexp.MustCompile(`(?i)^(\s*#+\s*)(` + ticked + `)(\s*)$`),
+	titles = []func() *regexp.Regexp{
+		lazy(`(?i)^(\s*(?:#+[^\pL]*|\*\*|__)?)(` + ticked + `)((?:['’]s|的|の|의| 的| の)?[\s:：—–-]*` + work + `[\s:：*_]*)$`),
+		lazy(`(?i)^(` + heading + work + `\s*[(（:：—–-]\s*)(` + ticked + `)([\s)）*_]*)$`),
+		lazy(`(?i)^([^\pL]*(?:model|agent|assistant|name|模型|モデル|모델|modell|modelo|modèle|модель)[*_ ]*[:：][\s*_]*)(` + ticked + `)([\s.*_]*)$`),
+		lazy(`(?i)^(\s*#+\s*)(` + ticked + `)(\s*)$`),
 	}
-	speaker = regexp.MustCompile(`(?i)^(\s*[*_\[【]*)(` + ticked + `)((?: says)?(?:[\]】][*_]*[:：]? |[*_]*(?::[*_]*\s|：)|> ))`)
+	speaker = lazy(`(?i)^(\s*[*_\[【]*)(` + ticked + `)((?: says)?(?:[\]】][*_]*[:：]? |[*_]*(?::[*_]*\s|：)|> ))`)
 	// answering matches a label whose text is the answer, which may well be a vendor.
 	answering   = regexp.MustCompile(`(?i)recommendation|answer|verdict|vote|position|建议|回答`)
-	lastLine    = regexp.MustCompile(`(?i)^([\s(—–-]*|model: )(` + model + maker + `)((?:, (?:\w+ )?(?:researcher|reviewer))?[\s.)]*)$`)
+	lastLine    = lazy(`(?i)^([\s(—–-]*|model: )(` + model + maker + `)((?:, (?:\w+ )?(?:researcher|reviewer))?[\s.)]*)$`)
 	sectionHead = regexp.MustCompile(`^\s*(?:#|\*\*[^*]+\*\*\s*$|[A-Z ]+:\s*$)`)
 	listItem    = regexp.MustCompile(`^\s*[-*+#]|[:：][\s*]*$`)
 )
+
+// lazy compiles on first use. These patterns take milliseconds, which only a reply that names a vendor should cost.
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // mask removes signatures, self-introductions, and the labels, titles and speaker
 // prefixes by which a reply names its writer. A vendor named as subject matter stays.
@@ -83,14 +88,14 @@ func mask(reply string) string {
 		text := l.Text
 		if !l.Literal && anyVendor.MatchString(text) {
 			for _, re := range selfNaming {
-				text = re.ReplaceAllString(text, "${1}"+masked+"${3}")
+				text = re().ReplaceAllString(text, "${1}"+masked+"${3}")
 			}
 			if re := own[i]; re != nil {
 				text = re.ReplaceAllString(text, "${1}"+masked+"${3}")
 			}
 			// A bare name is a signature only at the very end, and not as the value of a list or heading.
 			if n := len(prose); n > 1 && i == prose[n-1] && (!listItem.MatchString(lines[prose[n-2]].Text) || i > prose[n-2]+1 && !strings.HasPrefix(lines[prose[n-2]].Text, "#")) {
-				text = lastLine.ReplaceAllString(text, "${1}"+masked+"${3}")
+				text = lastLine().ReplaceAllString(text, "${1}"+masked+"${3}")
 			}
 		}
 		out.WriteString(text)
@@ -109,25 +114,25 @@ func ownLines(lines []form.Line, prose []int) map[int]*regexp.Regexp {
 		if lines[i].Literal {
 			continue
 		}
-		at := slices.IndexFunc(titles, func(re *regexp.Regexp) bool { return anyVendor.MatchString(text) && re.MatchString(text) })
+		at := slices.IndexFunc(titles, func(re func() *regexp.Regexp) bool { return anyVendor.MatchString(text) && re().MatchString(text) })
 		switch {
 		case at >= 0:
 			named[vendorIn(text)] = true
 			if before := text[:anyVendor.FindStringIndex(text)[0]]; preamble && !answering.MatchString(before) {
-				own[i] = titles[at]
+				own[i] = titles[at]()
 			}
-		case speaker.MatchString(text):
+		case speaker().MatchString(text):
 			named[vendorIn(text)] = true
 			// A prefix stands where a reply or one of its sections begins.
 			if n == 0 || preamble || sectionHead.MatchString(lines[prose[n-1]].Text) && !discussed()[vendorIn(text)] {
-				own[i] = speaker
+				own[i] = speaker()
 			}
 		case !anyVendor.MatchString(text):
 			preamble = preamble && (strings.HasPrefix(text, "ACK ") || n == 0 && strings.HasPrefix(text, "# ") && !answering.MatchString(text))
 		}
 	}
 	if len(named) > 1 {
-		maps.DeleteFunc(own, func(i int, _ *regexp.Regexp) bool { return i != prose[0] || own[i] == speaker })
+		maps.DeleteFunc(own, func(i int, _ *regexp.Regexp) bool { return i != prose[0] || own[i] == speaker() })
 	}
 	return own
 }
@@ -137,9 +142,9 @@ func vendorIn(text string) string { return strings.ToLower(anyVendor.FindString(
 // subjects are the vendors that running text speaks of, and the one whose name is an everyday word.
 func subjects(lines []form.Line) map[string]bool {
 	found := map[string]bool{"cursor": true}
-	naming := slices.Concat(selfNaming, titles, []*regexp.Regexp{speaker})
+	naming := slices.Concat(selfNaming, titles, []func() *regexp.Regexp{speaker})
 	for _, l := range lines {
-		if name := vendorIn(l.Text); name != "" && !slices.ContainsFunc(naming, func(re *regexp.Regexp) bool { return re.MatchString(l.Text) }) {
+		if name := vendorIn(l.Text); name != "" && !slices.ContainsFunc(naming, func(re func() *regexp.Regexp) bool { return re().MatchString(l.Text) }) {
 			found[name] = true
 		}
 	}

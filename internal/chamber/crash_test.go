@@ -57,6 +57,7 @@ func TestStopAtEveryEvent(t *testing.T) {
 			dir, project := scripted.Create(t, append(flags, strings.Fields("--pattern "+name)...)...)
 			fresh := filepath.Join(t.TempDir(), "fresh")
 			scripted.Must(t, os.CopyFS(fresh, os.DirFS(dir)))
+			var snapshot string
 			play := func(die func(*runs.Run, *chamber.Setup)) (*runs.Run, *scripted.Cast) {
 				scripted.Must(t, errors.Join(os.RemoveAll(dir), os.CopyFS(dir, os.DirFS(fresh)), os.RemoveAll(project)))
 				_, err := memory.Init(project)
@@ -64,7 +65,11 @@ func TestStopAtEveryEvent(t *testing.T) {
 				cast := &scripted.Cast{}
 				cast.Drive(t, dir, func(r *runs.Run, s *chamber.Setup) {
 					if s.Launch.Snapshot != "" { // the last play removed it as it finished
-						scripted.Must(t, os.MkdirAll(s.Launch.Snapshot, 0o700))
+						if snapshot == "" {
+							snapshot = t.TempDir()
+							scripted.Must(t, os.CopyFS(snapshot, os.DirFS(s.Launch.Snapshot)))
+						}
+						scripted.Must(t, errors.Join(os.RemoveAll(s.Launch.Snapshot), os.CopyFS(s.Launch.Snapshot, os.DirFS(snapshot))))
 					}
 					if die != nil {
 						die(r, s)

@@ -3,20 +3,24 @@ package form
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // The ways to write a heading without Markdown's own #. The first that fits a line is its shape.
-var shapes = []*regexp.Regexp{
-	regexp.MustCompile(`^(?:\d+[.)] +)?(?:\*\*|__)(?:\d+[.)] +)?[^*_.!。:：]{1,60}[:：]?(?:\*\*|__)[:：]?$`), // a bold line
-	regexp.MustCompile(`^(?:\*\*|__)[^*_.!。:：]{1,40}(?:[:：](?:\*\*|__)|(?:\*\*|__)[:：]) *\S`),            // a bold label, and its text
-	regexp.MustCompile(`^(?:\d+[.)] +)?\p{Lu}[\p{Lu} &/-]{4,60}[:：]?$`),                                  // a line in capitals
-}
+// They are slow to compile, and most commands read no reply.
+var shapes = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		regexp.MustCompile(`^(?:\d+[.)] +)?(?:\*\*|__)(?:\d+[.)] +)?[^*_.!。:：]{1,60}[:：]?(?:\*\*|__)[:：]?$`), // a bold line
+		regexp.MustCompile(`^(?:\*\*|__)[^*_.!。:：]{1,40}(?:[:：](?:\*\*|__)|(?:\*\*|__)[:：]) *\S`),            // a bold label, and its text
+		regexp.MustCompile(`^(?:\d+[.)] +)?\p{Lu}[\p{Lu} &/-]{4,60}[:：]?$`),                                  // a line in capitals
+	}
+})
 
 const noShape = -1
 
 func shape(line string) int {
 	line = strings.TrimRight(line, " \t\r\n")
-	for i, s := range shapes {
+	for i, s := range shapes() {
 		if s.MatchString(line) {
 			return i
 		}

@@ -44,9 +44,12 @@ type Seating struct {
 	Notices []string
 }
 
-// All lists the patterns.
+// Main is how many of All a newcomer needs: to ask, to review and to build.
+const Main = 3
+
+// All lists the patterns, the main ones first.
 func All() []Pattern {
-	return []Pattern{councilPattern, opinionPattern, debatePattern, collaboratePattern, panelPattern, leadPattern, tracksPattern, consultPattern, reviewPattern}
+	return []Pattern{councilPattern, reviewPattern, collaboratePattern, opinionPattern, debatePattern, panelPattern, leadPattern, tracksPattern, consultPattern}
 }
 
 // Names lists the patterns' names.

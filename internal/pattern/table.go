@@ -78,7 +78,7 @@ var debatePattern = Pattern{
 
 var collaboratePattern = Pattern{
 	Name:   "collaborate",
-	When:   "plan together, agree on tasks, then change files",
+	When:   "build a change: plan, agree on tasks, then edit files",
 	Flags:  []string{"rounds", "mode", "sections", "architect", "check", "in-place"},
 	Writes: true,
 	Arrange: func(o *config.Options, _ string) (Seating, error) {

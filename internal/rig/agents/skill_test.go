@@ -5,6 +5,7 @@ package agents
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,6 +53,9 @@ func host(r mockmodel.Request) mockmodel.Answer {
 		return researcher(0)(r)
 	}
 	_, task, _ := strings.Cut(skill, "\n\nagents=claude,codex ")
+	if i := slices.IndexFunc(results, func(said string) bool { return strings.Contains(said, "Exit code") }); i >= 0 {
+		return mockmodel.Answer{Text: "an error was shown: " + strings.ReplaceAll(results[i], "{", "")}
+	}
 	var last gjson.Result
 	if n := len(results); n > 0 {
 		last = gjson.Parse(results[n-1][max(strings.Index(results[n-1], "{"), 0):])
