@@ -64,7 +64,9 @@ func BenchmarkHeadless(b *testing.B) {
 	}
 }
 
-const shellLoop = `for round in "$1"/turns/*; do for p in "$round"/*.prompt.md; do "$0" scripted 0 1s <"$p" >/dev/null & done; wait; done`
+// The clerk and the first draft are asked side by side, so the shell waits for the two together.
+const shellLoop = `for round in "$1"/turns/*; do for p in "$round"/*.prompt.md; do "$0" scripted 0 1s <"$p" >/dev/null & done
+case "$round" in */02-*) ;; *) wait ;; esac; done`
 
 // slowestTurns adds up each round's slowest turn, in milliseconds.
 func (u user) slowestTurns(dir string) (sum float64) {
@@ -72,7 +74,8 @@ func (u user) slowestTurns(dir string) (sum float64) {
 	u.must(err)
 	slowest := map[string]int64{}
 	for _, t := range r.Turns {
-		slowest[t.Phase] = max(slowest[t.Phase], t.Millis)
+		step, _, _ := strings.Cut(strings.Replace(t.ID, "align", "draft", 1), "/")
+		slowest[step] = max(slowest[step], t.Millis)
 	}
 	for _, ms := range slowest {
 		sum += float64(ms)
