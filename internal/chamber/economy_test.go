@@ -1,6 +1,7 @@
 package chamber_test
 
 import (
+	"fmt"
 	"regexp"
 	"runtime"
 	"strings"
@@ -94,5 +95,35 @@ func BenchmarkLongReplies(b *testing.B) {
 		b.ReportMetric(float64(long.Milliseconds()), "tenfold-ms")
 		b.ReportMetric(float64(long)/float64(usual), "x-time")
 		b.ReportMetric(float64(longBytes)/float64(usualBytes), "x-memory")
+	}
+}
+
+// BenchmarkManyDecisions has five seats vote row by row on 120 decisions each, and on 400.
+func BenchmarkManyDecisions(b *testing.B) {
+	play := func(decisions int) time.Duration {
+		dir, _ := scripted.Create(b, "--agents=0,1,2,3,4", "--align=lexical", "--no-resolution")
+		each := func(line func(i int) string) string {
+			var text strings.Builder
+			for i := range decisions {
+				text.WriteString(line(i) + "\n")
+			}
+			return text.String()
+		}
+		cast := &scripted.Cast{Reply: func(voice int, prompt string) string {
+			if demo.Terminator(prompt) == "END-OF-VOTE" {
+				return demo.Ack(prompt) + "\nFIDELITY: OK\nVOTE: APPROVED\nCONCERNS: none\nPROPOSED CHANGES: none\nDIVERGENCE PICKS:\n" +
+					each(func(i int) string { return fmt.Sprintf("D%d: a - simplest", i+1) }) + "END-OF-VOTE"
+			}
+			return "## RECOMMENDATION\nUse cache " + fmt.Sprint(voice) + ".\n## KEY DECISIONS\n" +
+				each(func(i int) string { return fmt.Sprintf("- topic%dx: choice%d", i, voice) }) + "END-OF-PLAN"
+		}}
+		start := time.Now()
+		if r := cast.Drive(b, dir, nil); len(r.Turns) < 10 {
+			b.Fatal(r.Outcome.Headline)
+		}
+		return time.Since(start)
+	}
+	for b.Loop() {
+		b.ReportMetric(float64(play(400))/float64(play(120)), "x-time")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,13 +89,16 @@ func (r *row) option(letter string) *option {
 // Check returns an error if b cannot be counted at this table: it has no pick
 // on an open D1, or a line on an open row that would be taken for silence.
 func (t *Table) Check(seat string, b Ballot) error {
+	picked, unread := map[string]bool{}, map[string]bool{}
+	for _, p := range b.Picks {
+		picked[p.Row] = true
+		_, below, _ := strings.Cut(p.Words, "\n")
+		for _, word := range asciiWord.FindAllString(below, -1) {
+			unread[word] = true
+		}
+	}
 	for _, r := range t.rows {
-		picked := slices.ContainsFunc(b.Picks, func(p Pick) bool { return p.Row == r.id })
-		unread := slices.ContainsFunc(b.Picks, func(p Pick) bool {
-			_, below, _ := strings.Cut(p.Words, "\n")
-			return form.Cites(below, r.id)
-		})
-		if !r.settled && !picked && unread {
+		if !r.settled && !picked[r.id] && unread[r.id] {
 			return fmt.Errorf("the pick on %s cannot be read; give it a line that opens with that id", r.id)
 		}
 	}
@@ -109,6 +113,8 @@ func (t *Table) Check(seat string, b Ballot) error {
 	}
 	return errors.New("there is no pick on D1; give one of its letters")
 }
+
+var asciiWord = regexp.MustCompile(`[A-Za-z0-9]+`)
 
 // letterOf resolves the option that p names, by letter or by verb alone.
 func (r *row) letterOf(p Pick, seat string) string {
