@@ -45,7 +45,7 @@ var councilPattern = Pattern{
 
 var reviewPattern = Pattern{
 	Name:    "review",
-	When:    "defects in a change, each checked by the other reviewers",
+	When:    "a change's defects, cross-examined",
 	Flags:   []string{"fail-on", "align"},
 	Reviews: true,
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
@@ -78,7 +78,7 @@ var debatePattern = Pattern{
 
 var collaboratePattern = Pattern{
 	Name:   "collaborate",
-	When:   "build a change: plan, agree on tasks, then edit files",
+	When:   "build a change: plan, agree, then edit files",
 	Flags:  []string{"rounds", "mode", "sections", "architect", "check", "in-place"},
 	Writes: true,
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
