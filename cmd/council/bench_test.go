@@ -130,7 +130,7 @@ func BenchmarkVerify(b *testing.B) {
 	u.write("says/any/PLAN", "$USUAL\n"+words)
 	u.write("says/any/DISCUSSION", "$USUAL\nWHY IT HOLDS: "+words)
 	u.write("says/bob/DISCUSSION", "$ACK\nWHY IT HOLDS: "+words+"OPEN POINTS:\nD1: KEEP {{Memcached}}\nVOTE: REJECTED\n")
-	u.timed(u.command(council, "run", "--yes", "--rounds=1", "--agents", strings.Join(cast, ","), "--run-dir", u.path("run"), "Which cache?"), driver.ExitShort)
+	u.timed(u.command(council, "run", "--yes", "--no-resolution", "--rounds=1", "--agents", strings.Join(cast, ","), "--run-dir", u.path("run"), "Which cache?"), driver.ExitShort)
 	for range 4 {
 		u.timed(u.command(council, "resume", "last", "--yes", "--rounds=1"), driver.ExitShort)
 	}

@@ -36,7 +36,7 @@ brief = { extends = "openai", model = "m", max_output = 9 }`)
 }
 
 func TestBadAPIKindsAreRefusedWithoutRepeatingAKey(t *testing.T) {
-	for config, want := range map[string]string{
+	for config, want := range map[string]string{ //nolint:gosec // made-up keys
 		`x = { api = "soap", url = "http://h" }`:            `api is "soap"`,
 		`x = { api = "openai" }`:                            "url is missing",
 		`x = { api = "openai", url = "localhost:1" }`:       "not an http",

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// ErrHangUp, as the cause of a context's end, means that the driver's terminal has gone. Nobody
+// ErrHangUp is the cause of a context's end when the driver's terminal has gone. Nobody
 // asked for the turns in flight to stop, so they are left to finish, for the next driver to collect.
 var ErrHangUp = errors.New("the terminal was closed")
 

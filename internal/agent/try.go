@@ -44,7 +44,7 @@ func (s Spec) Try(ctx context.Context, client *herdr.Client, timeout time.Durati
 	workspace := &Workspace{Topic: "doctor-" + inert.Slug(s.Kind.Name), RunDir: dir, Scratch: scratch, Save: func(string, any) error { return nil }}
 	if s.Transport == Pane {
 		workspace.Herdr = client
-		defer workspace.Close(context.WithoutCancel(ctx)) //nolint:errcheck // the turn's outcome is the one to tell
+		defer workspace.Close(context.WithoutCancel(ctx))
 	}
 	seat, began := workspace.Seat(s, State{}), time.Now()
 	r := Request{Nonce: uuid.NewString(), Terminator: "END-OF-TEST", Timeout: timeout}

@@ -23,7 +23,7 @@ func (q Question) chat(ctx context.Context, w io.Writer, end *ending) error {
 		Model:         q.Model,
 		Messages:      []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleUser, Content: q.Prompt}},
 		StreamOptions: &openai.StreamOptions{IncludeUsage: true},
-		MaxTokens:     q.MaxOutput,
+		MaxTokens:     q.MaxOutput, //nolint:staticcheck // see below
 	}
 	// OpenAI's reasoning models refuse the limit's old name, and Ollama ignores the new one.
 	if strings.HasPrefix(q.URL, "https://api.openai.com/") || openai.NewReasoningValidator().Validate(request) != nil {

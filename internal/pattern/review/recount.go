@@ -84,14 +84,15 @@ func reanchor(a *protocol.Audit, e *evidence) bool {
 }
 
 func regroup(a *protocol.Audit, reports []record.Report) [][]int {
-	for _, t := range turnsOf(a, mergeStep, record.Replied) {
-		groups, err := readGroups(a.Content[t.Reply], len(reports))
-		if err != nil {
-			a.Fail("%s does not read as it was recorded", t.Reply)
-		}
-		return groups
+	usable := turnsOf(a, mergeStep, record.Replied)
+	if len(usable) == 0 {
+		return byLine(reports)
 	}
-	return byLine(reports)
+	groups, err := readGroups(a.Content[usable[0].Reply], len(reports))
+	if err != nil {
+		a.Fail("%s does not read as it was recorded", usable[0].Reply)
+	}
+	return groups
 }
 
 func reexamine(a *protocol.Audit, e evidence) (exams []exam) {

@@ -18,11 +18,11 @@ type size struct{ columns, rows int }
 var detached = size{120, 40}
 
 // area is what a window leaves for panes, beside the sidebar and the tabs.
-func (window size) area() size {
-	if window.columns <= 64 { // a header takes the place of both
-		return size{window.columns, window.rows - 2}
+func (s size) area() size {
+	if s.columns <= 64 { // a header takes the place of both
+		return size{s.columns, s.rows - 2}
 	}
-	return size{window.columns - 26, window.rows - 1}
+	return size{s.columns - 26, s.rows - 1}
 }
 
 // split divides s as a layout's node does.
