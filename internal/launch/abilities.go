@@ -1,8 +1,7 @@
 package launch
 
 import (
-	"errors"
-	"slices"
+	"fmt"
 
 	"council/internal/agent"
 	"council/internal/config"
@@ -20,9 +19,6 @@ func (p *Plan) warnOfInabilities(k agent.Kind, o *config.Options) {
 		if files {
 			told += " --context " + o.Context + " shows it nothing; attach files with --artifact or --diff."
 		}
-		if o.Mode == record.Edit {
-			told += " It cannot build."
-		}
 		p.warn(told, "")
 	case k.Custom():
 		if files && o.IsSet("context") {
@@ -37,10 +33,22 @@ func (p *Plan) warnOfInabilities(k agent.Kind, o *config.Options) {
 	}
 }
 
-// checkBuilder refuses a build that no seat could make.
+// checkBuilder refuses a build that could fall to a seat without files. Any seat may be picked, and the backup may take its place.
 func (p *Plan) checkBuilder(o *config.Options) error {
-	if o.Mode != record.Edit || slices.ContainsFunc(p.Launch.Seats, func(s agent.Spec) bool { return s.Kind.Sort != agent.APIModel }) {
+	if o.Mode != record.Edit {
 		return nil
 	}
-	return hint.With(errors.New("--mode edit needs a seat that can write files, and a model over an API has none"), "add an agent CLI to --agents")
+	refuse := func(s agent.Spec, flag string) error {
+		return hint.With(fmt.Errorf("this run changes files and any seat may be picked to build, but %s is a model over an API and has no files", s.Kind.Name),
+			"name an agent CLI in its place with "+flag)
+	}
+	for _, s := range p.Launch.Seats {
+		if s.Kind.Sort == agent.APIModel {
+			return refuse(s, "--agents")
+		}
+	}
+	if backup := p.Launch.Backup; backup != nil && backup.Kind.Sort == agent.APIModel {
+		return refuse(*backup, "--backup")
+	}
+	return nil
 }
