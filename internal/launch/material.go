@@ -168,21 +168,24 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 		return hint.With(errors.New("you were the lead of that run"), "give the plan as it stands now with --plan, or name a --lead")
 	}
 	p.Start.Follows = earlier.Run.Run
-	if earlier.Outcome.Review != nil && p.Pattern.Reviews {
-		return p.followReview(*earlier.Outcome.Review)
-	}
-	brief, err := earlier.Text(record.TaskFile)
-	if err != nil {
-		return err
-	}
+	reviewsAgain := earlier.Outcome.Review != nil && p.Pattern.Reviews
 	for _, a := range earlier.Attachments {
 		if strings.HasPrefix(a.Path, artifacts) {
 			text, err := earlier.Text(a.Path)
 			if err != nil {
 				return err
 			}
-			p.attachArtifact(a.Name+", as the earlier council saw it", text)
+			if isDiff := reviewsAgain && strings.HasPrefix(text, "Base: "+earlier.Change.Base); !isDiff {
+				p.attachArtifact(a.Name+", as the earlier council saw it", text)
+			}
 		}
+	}
+	if reviewsAgain {
+		return p.followReview(*earlier.Outcome.Review)
+	}
+	brief, err := earlier.Text(record.TaskFile)
+	if err != nil {
+		return err
 	}
 	p.attach("the earlier council's answer", "earlier/answer.md", strings.Join(earlier.Outcome.Headline, "\n")+"\n\n"+earlier.Outcome.Words(record.TheAnswer))
 	if dissents := earlier.Outcome.Words(record.Dissent); dissents != "" {

@@ -112,6 +112,7 @@ func (p Pattern) Seat(o *config.Options, task string) (Seating, error) {
 		other := All()[slices.IndexFunc(All(), func(q Pattern) bool { return q.Takes(flag) })]
 		return Seating{}, hint.With(fmt.Errorf("--%s does not apply to the %s pattern", flag, p.Name), "leave it out, or use --pattern "+other.Name)
 	}
+	overruled := p.Writes && o.Given("mode") && o.Mode != record.Edit
 	if o.Pattern = p.Name; p.Writes {
 		o.Mode = record.Edit
 	} else if !p.Takes("mode") {
@@ -123,10 +124,14 @@ func (p Pattern) Seat(o *config.Options, task string) (Seating, error) {
 	if p.Rounds != nil {
 		config.Default(o, "rounds", &o.Rounds, p.Rounds[0])
 	}
-	if p.Arrange != nil {
-		return p.Arrange(o, task)
+	if p.Arrange == nil {
+		return asGiven(o)
 	}
-	return asGiven(o)
+	seating, err := p.Arrange(o, task)
+	if overruled {
+		seating.Notices = append(seating.Notices, "The "+p.Name+" pattern always changes files, so --mode read-only does not hold. It asks before it writes.")
+	}
+	return seating, err
 }
 
 func asGiven(o *config.Options) (Seating, error) {

@@ -110,19 +110,29 @@ func (t *Terminal) Annotated(rows [][]string, notes []string) {
 }
 
 func aligned(rows [][]string, clean func(string) string) (lines []string) {
-	widths := map[int]int{}
+	type cell struct {
+		text  string
+		width int
+	}
+	cells, widths, columns := make([][]cell, len(rows)), map[int]int{}, 0
 	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], ansi.StringWidth(clean(cell)))
+		columns = max(columns, len(row))
+	}
+	for r, row := range rows {
+		for i, text := range row {
+			c := cell{text: clean(text)}
+			if i < columns-1 { // measuring is slow, and nothing follows the last column
+				c.width = ansi.StringWidth(c.text)
+			}
+			cells[r], widths[i] = append(cells[r], c), max(widths[i], c.width)
 		}
 	}
-	for _, row := range rows {
-		line := ""
-		for i, cell := range row {
-			cell = clean(cell)
-			line += cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2)
+	for _, row := range cells {
+		var line strings.Builder
+		for i, c := range row {
+			line.WriteString(c.text + strings.Repeat(" ", widths[i]-c.width+2))
 		}
-		lines = append(lines, strings.TrimRight(line, " "))
+		lines = append(lines, strings.TrimRight(line.String(), " "))
 	}
 	return lines
 }
