@@ -15,7 +15,8 @@ import (
 )
 
 // serveModels starts a server at $MODELS whose models are the scripted researchers, less their terminators.
-// It logs each model and key in the file asked. While the file hold exists, it makes the file held, and waits.
+// It logs each model and key in the file asked, and the last path in the file path.
+// While the file hold exists, it makes the file held, and waits.
 func serveModels(ts *testscript.TestScript, _ bool, _ []string) {
 	work, council := ts.MkAbs("."), ts.Getenv("COUNCIL")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -24,6 +25,7 @@ func serveModels(ts *testscript.TestScript, _ bool, _ []string) {
 		log, _ := os.OpenFile(filepath.Join(work, "asked"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 		defer log.Close()
 		fmt.Fprintf(log, "%s [%s]\n", model, r.Header.Get("Authorization"))
+		_ = os.WriteFile(filepath.Join(work, "path"), []byte(r.URL.Path), 0o600) // a script that reads it fails without it
 		eventually(func() bool {
 			_, err := os.Stat(filepath.Join(work, "hold"))
 			return err != nil || os.WriteFile(filepath.Join(work, "held"), nil, 0o600) != nil

@@ -6,6 +6,7 @@ import (
 
 	"council/herdr"
 	"council/internal/advice"
+	"council/internal/agent"
 	"council/internal/config"
 	"council/internal/launch"
 	"council/internal/pattern"
@@ -113,6 +114,12 @@ func (d Driver) Followup(ctx context.Context, run string, r Request) (Standing, 
 		s.Options.Author = l.Author
 	}
 	l.Lend(s.Options.Kinds)
+	for _, spec := range l.WithBackup() {
+		// Here the same name may stand for another server, which was never meant to see the run.
+		if r.Config == "" && spec.Kind.Sort == agent.APIModel {
+			s.Options.Kinds[spec.Kind.Name] = spec.Kind
+		}
+	}
 	task, err := s.task()
 	if err == nil {
 		err = s.findHerdr(ctx)
