@@ -96,7 +96,7 @@ func (c *Chamber) replace(step string, t *record.Turn, s *Seat) bool {
 
 // admit asks before a newcomer sits that nothing holds read-only, unless the user agreed to its kind at launch.
 func (c *Chamber) admit(step string, spec agent.Spec) bool {
-	if spec.Kind.ReadOnly != agent.Unenforced || slices.Contains(c.unenforced(), spec.Kind.Name) {
+	if !unheld(spec.Kind) || slices.Contains(c.unenforced(), spec.Kind.Name) {
 		return true
 	}
 	back := record.Choice{Name: "back", Means: "choose again what to do about the seat"}

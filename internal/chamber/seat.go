@@ -147,10 +147,15 @@ func (c *Chamber) consent() {
 	}
 }
 
+// unheld counts both transports, since a run that began in panes can be resumed headless.
+func unheld(k agent.Kind) bool {
+	return k.ReadOnly == agent.Unenforced || k.HeadlessReadOnly == agent.Unenforced
+}
+
 // unenforced lists the kinds of the launch, the backup among them, that nothing holds read-only.
 func (c *Chamber) unenforced() (kinds []string) {
 	for _, spec := range c.setup.Launch.WithBackup() {
-		if spec.Kind.ReadOnly == agent.Unenforced && !slices.Contains(kinds, spec.Kind.Name) {
+		if unheld(spec.Kind) && !slices.Contains(kinds, spec.Kind.Name) {
 			kinds = append(kinds, spec.Kind.Name)
 		}
 	}
