@@ -101,6 +101,14 @@ func checkContext(name string) error {
 	return nil
 }
 
+// configuredLive reports whether the user's config asks for the context that checkContext refuses.
+// The start itself reports a config that cannot be read.
+func (s Server) configuredLive() bool {
+	o := config.Defaults()
+	o.Dir = s.Dir
+	return o.Load("") == nil && strings.EqualFold(strings.TrimSpace(o.Context), record.Live)
+}
+
 // agentName admits nothing that a flag parser, a path or a custom command's shell would read as more than a name.
 const agentName = `^\w[\w.-]*(:\w[\w-]*([./:]\w[\w-]*)*(\[\w+\])?)?$`
 
@@ -141,12 +149,14 @@ func (s Server) checkInside(path string) error {
 	return nil
 }
 
-// checkResumable leaves to the user a run that writes, one that the caller may have been able to edit, and a question of permission.
+// checkResumable leaves to the user a run that writes or is live, one that the caller may have been able to edit, and a question of permission.
 func checkResumable(r *runs.Run) error {
 	var why string
 	switch q, paused := r.Pending(); {
 	case r.Settings.Mode == record.Edit || r.Settings.Pattern != "review" && checkPattern(r.Settings.Pattern) != nil:
 		why = "go on with a run that writes"
+	case r.Settings.Context == record.Live:
+		why = "go on with a run that has --context live"
 	case !within(journal.Runs(), r.Dir):
 		why = "go on with a run that has its own --run-dir"
 	case paused && !slices.Contains(checkpoints, q.ID):

@@ -61,6 +61,16 @@ func TestNoConfigMakesARunWrite(t *testing.T) {
 	}
 }
 
+func TestNoRunIsLive(t *testing.T) {
+	u := newUser(t, "context = ' Live'\n")
+	h := u.host()
+	if got := h.call("start", args{"task": task}); !strings.Contains(got.Get("notices").Str, "repo") {
+		t.Errorf("it started as %s", got)
+	}
+	live := u.run("run", "--headless", "--json", "--rounds=0", task).Get("run").Str
+	h.refuses("answer", args{"run": live}, "only the user can go on with a run that has --context live")
+}
+
 func TestAProjectSuppliesNoConfig(t *testing.T) {
 	u := newUser(t, "")
 	for _, path := range []string{"council.toml", ".council/config.toml", ".config/council/config.toml", "council/config.toml"} {

@@ -71,6 +71,9 @@ func outsideHerdr() bool {
 func (s Server) start(ctx context.Context, d driver.Driver, a startArgs) (driver.Standing, error) {
 	// The pattern and the mode are always given, so that neither the config nor the task's words choose them.
 	a.Pattern = cmp.Or(a.Pattern, "council")
+	if a.Context == "" && s.configuredLive() {
+		a.Context = record.Repo
+	}
 	options := map[string]string{"pattern": a.Pattern, "context": a.Context}
 	if p, err := pattern.Find(a.Pattern); err == nil && p.Takes("mode") {
 		options["mode"] = record.ReadOnly
