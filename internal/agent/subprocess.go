@@ -60,6 +60,9 @@ func (s *subprocess) Send(ctx context.Context, r Request) error {
 		return err
 	}
 	if s.spec.Transport == API {
+		if _, err := s.spec.Kind.locateAPI(); err != nil { // a resumed run may not have checked
+			return &Fault{Class: LoggedOut, Detail: err.Error()}
+		}
 		launch.Argv = append(launch.Argv, "--timeout", r.Timeout.String())
 	}
 	var files [3]*os.File

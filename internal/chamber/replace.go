@@ -75,7 +75,11 @@ func (c *Chamber) replace(step string, t *record.Turn, s *Seat) bool {
 		return false
 	}
 	if c.mode == live { // every driver checks again, as it does those who sat from the start
-		c.Must(c.setup.Recruiter.Vet(c.ctx, &spec))
+		seated := locked(c, func() bool { return c.log.Steps[t.ID+"/replace"] != nil })
+		// One that is gone may have left since. If not, it fails its next turn.
+		if _, gone := spec.Kind.Locate(); gone == nil || !seated {
+			c.Must(c.setup.Recruiter.Vet(c.ctx, &spec))
+		}
 	}
 	c.retire(t.ID+"/leave", s, "replaced")
 	n := s.replaced + 1

@@ -98,6 +98,11 @@ func (how Resumption) sitting(ctx context.Context, r *runs.Run) (s sitting, err 
 	if s.launch, err = r.Launch(); err != nil {
 		return s, Failed(err)
 	}
+	for _, q := range r.Questions {
+		if q.ID == "dropped" { // a seat that has left, or is about to, needs neither its program nor its key
+			return s, launch.CheckPresent(ctx, s.launch, s.herdr != nil)
+		}
+	}
 	return s, launch.Check(ctx, s.launch, s.herdr != nil)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -27,9 +28,21 @@ func fit(ctx context.Context, k agent.Kind, inPanes bool) (servers []string, err
 
 // Check fails unless every seat can sit under its read-only flags, and fills in their MCP servers.
 func Check(ctx context.Context, l chamber.Launch, inPanes bool) error {
+	return checkSeats(ctx, l.Everyone(), inPanes)
+}
+
+// CheckPresent is Check without the kinds that cannot be located. A seat of one fails if it is given a turn.
+func CheckPresent(ctx context.Context, l chamber.Launch, inPanes bool) error {
+	return checkSeats(ctx, slices.DeleteFunc(l.Everyone(), func(s *agent.Spec) bool {
+		_, err := s.Kind.Locate()
+		return err != nil
+	}), inPanes)
+}
+
+func checkSeats(ctx context.Context, seats []*agent.Spec, inPanes bool) error {
 	var group errgroup.Group
 	byKind := map[string][]*agent.Spec{}
-	for _, s := range l.Everyone() {
+	for _, s := range seats {
 		byKind[s.Kind.Name] = append(byKind[s.Kind.Name], s)
 	}
 	for _, specs := range byKind {
