@@ -104,6 +104,9 @@ func TestSoak(t *testing.T) {
 				if args = []string{"resume", u.path("run")}; result.Question != nil {
 					choices := slices.DeleteFunc(result.Question.Choices, func(c string) bool { return c == "stop" })
 					args, answers = append(args, "--answer", choices[rng.IntN(len(choices))]), answers+1
+					if args[len(args)-1] == "replace" {
+						args = append(args, "--text", cast[rng.IntN(len(cast))])
+					}
 				}
 			}
 			t.Log("ended:", result.Status)
