@@ -20,9 +20,10 @@ import (
 
 // A user is somebody at a shell, inside Herdr or not, with council on the PATH.
 type user struct {
-	t   *testing.T
-	dir string
-	env []string // beyond the test's own
+	t     *testing.T
+	dir   string
+	env   []string          // beyond the test's own
+	herdr *herdrtest.Server // nil outside it
 }
 
 func newUser(t *testing.T, pane bool) *user {
@@ -31,7 +32,8 @@ func newUser(t *testing.T, pane bool) *user {
 	t.Setenv("PATH", filepath.Dir(council)+":"+os.Getenv("PATH"))
 	u := &user{t: t, dir: repository(t, map[string]string{"secret.txt": canary})}
 	if pane {
-		u.env = herdrtest.Start(t, os.Environ()).Env()
+		u.herdr = herdrtest.Start(t, os.Environ())
+		u.env = u.herdr.Env()
 	} else {
 		write(t, inHome(".config/council/config.toml"), "headless = true\n")
 	}
