@@ -175,7 +175,7 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 			if err != nil {
 				return err
 			}
-			if isDiff := reviewsAgain && strings.HasPrefix(text, "Base: "+earlier.Change.Base); !isDiff {
+			if !reviewsAgain || !earlier.Change.IsDiff(text) {
 				p.attachArtifact(a.Name+", as the earlier council saw it", text)
 			}
 		}

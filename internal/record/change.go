@@ -1,5 +1,7 @@
 package record
 
+import "strings"
+
 // What the head of a change is.
 const (
 	OfCommit      = "commit"
@@ -34,3 +36,6 @@ type ChangedFile struct {
 	Removed int    `json:"removed"`
 	Reason  string `json:"reason,omitempty"` // why it is left out
 }
+
+// IsDiff reports whether an attachment is this change's diff, which opens with its base.
+func (c Change) IsDiff(attachment string) bool { return strings.HasPrefix(attachment, "Base: "+c.Base) }

@@ -66,7 +66,7 @@ func alone(run *record.Run, f Finding) string {
 // patch is the run's diff. Its attachment follows the user's own, and opens with commit messages, which may quote any diff.
 func patch(run *record.Run, load Loader) string {
 	for _, a := range slices.Backward(run.Attachments) {
-		if text := load(a.Path); strings.HasPrefix(text, "Base: "+run.Change.Base) {
+		if text := load(a.Path); run.Change.IsDiff(text) {
 			return text[max(strings.LastIndex(text, "\n\ndiff --git "), 0):]
 		}
 	}
