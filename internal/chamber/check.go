@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"council/internal/agent"
+	"council/internal/secret"
 )
 
 // A CheckRun is one run of a check command.
@@ -29,13 +30,14 @@ func (c *Chamber) RunCheck(id, dir, command string) CheckRun {
 		err := cmd.Wait()
 		agent.StopGroup(cmd.Process.Pid)
 		c.Must(c.ctx.Err())
+		said := secret.Masked(string(output))
 		switch {
 		case ctx.Err() != nil:
-			return CheckRun{Hung: true, Output: string(output) + "[stopped after " + c.Settings.Timeout.String() + "]"}
+			return CheckRun{Hung: true, Output: said + "[stopped after " + c.Settings.Timeout.String() + "]"}
 		case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-			return CheckRun{Output: string(output) + "[" + err.Error() + "]"}
+			return CheckRun{Output: said + "[" + err.Error() + "]"}
 		}
-		return CheckRun{Passed: true, Output: string(output) + "[exit status 0]"}
+		return CheckRun{Passed: true, Output: said + "[exit status 0]"}
 	})
 }
 

@@ -64,7 +64,7 @@ func (o *Options) table() []option {
 		{"staged", &o.Staged, "every seat sees the diff of what is staged"},
 		{"pr", &o.PR, "every seat sees this pull request, by `number` or address; needs gh, and checks nothing out"},
 		{"path", (*repeated)(&o.Paths), "keep the diff to this `path` or git pathspec; repeatable"},
-		{"web", &o.Web, "on, or off to remove search and fetch tools"},
+		{"web", &o.Web, "on, or off to remove search and fetch tools; off for a review or a pull request"},
 		{"style", &o.Style, "of what only researchers read: caveman:full, caveman:lite, caveman:ultra or plain"},
 		{"merge-style", &o.MergeStyle, "framing of the fused document: caveman or plain"},
 		{"output", &o.Output, "also write the report to this `file`"},

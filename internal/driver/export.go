@@ -11,6 +11,7 @@ import (
 	"council/internal/prose"
 	"council/internal/report"
 	"council/internal/runs"
+	"council/internal/secret"
 	"council/internal/textfile"
 	"council/internal/verify"
 )
@@ -49,7 +50,7 @@ func (d Driver) Render(r *runs.Run, format Format) ([]byte, error) {
 		digest.Tone, digest.Label = report.Bad, "The records are damaged"
 		digest.Notes = append(digest.Notes, "The run does not verify, so this may not be what the researchers wrote.")
 	}
-	return []byte(report.Comment(r.Run, digest, r.Load)), nil
+	return []byte(secret.MaskedPatch(report.Comment(r.Run, digest, r.Load))), nil
 }
 
 // findings renders a review for a program, which would take an empty list for a clean change. So it has to be finished and intact.
@@ -66,10 +67,10 @@ func findings(r *runs.Run, format Format, checks verify.Checks) ([]byte, error) 
 	}
 	if format == SARIF {
 		text, err := report.SARIF(r.Run, digest)
-		return []byte(text), Failed(err)
+		return []byte(secret.MaskedJSON(text)), Failed(err)
 	}
 	text, err := report.GitHub(r.Run, digest, r.Load)
-	return []byte(text), Failed(err)
+	return []byte(secret.MaskedJSON(text)), Failed(err)
 }
 
 // Export writes what Render makes to path, or else under the run's name, and returns the path.

@@ -10,6 +10,7 @@ import (
 	"council/internal/hint"
 	"council/internal/record"
 	"council/internal/runs"
+	"council/internal/secret"
 	"council/internal/workdir"
 )
 
@@ -49,7 +50,7 @@ func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 		p.warn("The build continues from that of "+changes[len(changes)-1].Run+", so it will not have what you changed since.", "")
 	}
 	for i, c := range changes {
-		text := string(c.Patch)
+		text := secret.MaskedPatch(string(c.Patch))
 		if !utf8.ValidString(text) || len(text) > MaxTask {
 			text = "It is too long to show, or not text."
 		}

@@ -55,6 +55,7 @@ type Plan struct {
 	runDir string
 
 	projectSettings []string
+	named           []string       // untracked files of the diff that the user named
 	unseen          []workdir.Edit // earlier builds that the snapshot needs and the user's files may lack
 	applied         bool           // council apply has brought those over once
 }
@@ -99,6 +100,9 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if p.Protocol, err = p.Pattern.Protocol(o); err != nil {
 		return nil, err
 	}
+	if (p.Pattern.Reviews || o.PR != "") && !o.Given("web") { // private code, and perhaps a stranger's text
+		o.Web = "off"
+	}
 	if err := p.seat(ctx, o, task); err != nil {
 		return nil, err
 	}
@@ -117,7 +121,10 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		}
 	}
 	p.Start.Settings, p.Start.Protocol, p.projectSettings = o.Settings, p.Protocol.ID(), projectSettings(o.Kinds)
-	return p, errors.Join(p.gather(o, task), p.setOutput(o.Files(), o.Output))
+	if err := errors.Join(p.gather(o, task), p.setOutput(o.Files(), o.Output)); err != nil {
+		return nil, err
+	}
+	return p, p.checkSameChange(o, r.Follows)
 }
 
 // warn tells the user one thing, and has the report say another that names no kind.

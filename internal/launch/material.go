@@ -19,6 +19,7 @@ import (
 	"council/internal/memory"
 	"council/internal/record"
 	"council/internal/runs"
+	"council/internal/secret"
 	"council/internal/textfile"
 	"council/internal/workdir"
 	"council/styles"
@@ -78,6 +79,7 @@ func (p *Plan) readAttachments(o *config.Options) ([]workdir.File, error) {
 	}
 	p.noteFiles("Not attached, being hidden, a link or not text", a.Skipped, "")
 	p.noteFiles("Not attached, being likely to hold a secret", a.Withheld, " To send one, name it with --artifact.")
+	p.noteMasked(a.Masked)
 	request, asked := p.changeRequest(o)
 	if !asked {
 		return a.Files, nil
@@ -96,6 +98,10 @@ func (p *Plan) noteFiles(what string, names []string, advice string) {
 		notice := what + ": " + inert.Clip(strings.Join(names, ", "), 400) + "."
 		p.warn(notice+advice, notice)
 	}
+}
+
+func (p *Plan) noteMasked(places []string) {
+	p.noteFiles("What looks like a key is masked for the researchers", slices.Compact(places), " If it is real, take it out and replace it.")
 }
 
 // changeRequest reads --diff, --staged, --pr and --path. Paths alone mean their uncommitted
@@ -131,14 +137,14 @@ func (p *Plan) readChange(r workdir.ChangeRequest) (*workdir.Change, error) {
 	if p.Pattern.Reviews && len(change.Files) == 0 {
 		return nil, hint.With(fmt.Errorf("there is nothing to review: %s has only files that are not shown, such as %s", r, change.LeftOut[0].Path), "to review a text file all the same, name it after --")
 	}
-	p.Launch.Change = r
+	p.Launch.Change, p.named = r, change.Named
 	p.Start.Change, p.Launch.Tree = &change.Change, change.Tree()
 	var left []string
 	for _, f := range change.LeftOut {
 		left = append(left, f.Path+" ("+f.Reason+")")
 	}
 	p.noteFiles("Changed, but only listed in the diff", left, " To show a text file, name it with --path.")
-	p.noteFiles("The diff is likely to hold a secret, which every seat and the run's record get", change.Secrets, " To leave a file out: --path ':/!FILE'.")
+	p.noteMasked(change.Masked)
 	return change, nil
 }
 
@@ -175,9 +181,13 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 			if err != nil {
 				return err
 			}
-			if !reviewsAgain || !earlier.Change.IsDiff(text) {
-				p.attachArtifact(a.Name+", as the earlier council saw it", text)
+			if earlier.Change != nil && earlier.Change.IsDiff(text) {
+				if reviewsAgain {
+					continue
+				}
+				text = secret.MaskedPatch(text) // a stored run's may not be
 			}
+			p.attachArtifact(a.Name+", as the earlier council saw it", text)
 		}
 	}
 	if reviewsAgain {
@@ -206,4 +216,25 @@ func (p *Plan) followReview(earlier record.Review) error {
 	text, err := json.Marshal(record.Review{Verdict: earlier.Verdict, Findings: standing, Numbered: earlier.Numbered})
 	p.files[record.EarlierFindingsFile] = string(text)
 	return err
+}
+
+// checkSameChange refuses to follow up a review with another branch's or repository's change, unless the user names it.
+// The earlier findings would not be there, and would all count as fixed.
+func (p *Plan) checkSameChange(o *config.Options, earlier *runs.Run) error {
+	if earlier == nil || earlier.Outcome.Review == nil || !p.Pattern.Reviews || o.Given("diff") || o.Given("pr") {
+		return nil
+	}
+	was, now := earlier.Change, p.Start.Change
+	branch := was.Branch
+	if branch == "" && o.PR == "" && was.Head != now.Head {
+		branch = workdir.OtherBranch(o.Dir, was.Head)
+	}
+	switch {
+	case earlier.Project != p.Start.Project && !workdir.HasCommit(o.Dir, was.Base):
+		return hint.With(errors.New("that review was of another repository"), "follow it up from there, or start anew with: council review")
+	case branch != "" && branch != now.Branch:
+		return hint.With(fmt.Errorf("that review was of the branch %s, and this is %s", branch, cmp.Or(now.Branch, "no branch")),
+			"switch back, name the change with --diff, or start anew with: council review")
+	}
+	return nil
 }

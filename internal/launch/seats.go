@@ -58,10 +58,13 @@ func (p *Plan) everyone(ctx context.Context, kinds map[string]agent.Kind) (names
 func (p *Plan) defaults(ctx context.Context, o *config.Options) (names []string, err error) {
 	installed := Installed(o.Kinds)
 	for _, name := range config.DefaultAgents {
-		if slices.Contains(installed, name) {
-			names = append(names, name)
-		} else {
+		switch spec := (agent.Spec{Kind: o.Kinds[name], Transport: o.Kinds[name].Transport(!o.Headless)}); {
+		case !slices.Contains(installed, name):
 			p.warn(name+" is not installed, so it is left out.", "")
+		case o.Web == "off" && spec.Can().SearchWeb:
+			p.warn(name+" has no switch for its web tools, so it is left out. Name it with --agents to seat it.", "")
+		default:
+			names = append(names, name)
 		}
 	}
 	if names, err = p.able(ctx, o, names); len(names) == 0 && err != nil {

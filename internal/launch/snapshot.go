@@ -36,8 +36,13 @@ func (p *Plan) snapshot() (err error) {
 	if p.Start.Settings.Context != record.Repo {
 		return nil
 	}
-	s := workdir.Snapshot{Tree: p.Launch.Tree, Settings: p.projectSettings, Except: filepath.Dir(journal.Runs())}
+	s := workdir.Snapshot{Tree: p.Launch.Tree, Named: p.named, Settings: p.projectSettings, Except: filepath.Dir(journal.Runs())}
 	s.Project, p.Launch.Folder = p.project()
+	if change := p.Start.Change; change != nil {
+		for _, f := range slices.Concat(change.Files, change.LeftOut) {
+			s.Changed = append(s.Changed, f.Path)
+		}
+	}
 	var lacks []string
 	if s.Tree == (workdir.Tree{}) { // a diff's head stays as it is
 		s.Changes, s.Applied = p.unseen, p.applied
@@ -49,10 +54,14 @@ func (p *Plan) snapshot() (err error) {
 		p.Launch.Snapshot, lacks, err = s.Take()
 	}
 	if err != nil {
-		return hint.With(fmt.Errorf("no snapshot of the project could be made: %w", err), "--context live needs none")
+		err = fmt.Errorf("no snapshot of the project could be made: %w", err)
+		if p.Pattern.Reviews {
+			return err
+		}
+		return hint.With(err, "--context live needs none")
 	}
 	if len(lacks) > 0 {
-		p.Start.Notices = append(p.Start.Notices, "Not in the snapshot, being an untracked likely secret, unreadable, absent or a link that leads out: "+inert.Clip(strings.Join(lacks, ", "), 400))
+		p.Start.Notices = append(p.Start.Notices, "Not in the snapshot, being untracked and hidden or secret, unreadable, absent or a link that leads out: "+inert.Clip(strings.Join(lacks, ", "), 400))
 	}
 	return nil
 }

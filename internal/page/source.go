@@ -15,6 +15,7 @@ import (
 	"council/internal/record"
 	"council/internal/report"
 	"council/internal/runs"
+	"council/internal/secret"
 )
 
 // A source gives the templates a run's text, all of it through clean.
@@ -32,7 +33,7 @@ func newSource(r *runs.Run) *source {
 	return &source{Run: r, hide: hider(places(r)), cited: map[string][]citation{}}
 }
 
-func (s *source) clean(text string) string { return inert.Text(s.hide(text)) }
+func (s *source) clean(text string) string { return inert.Text(s.hide(secret.MaskedPatch(text))) }
 
 func (s *source) load(path string) string {
 	if strings.HasPrefix(path, journal.Private) {

@@ -9,12 +9,11 @@ const (
 	OfWorkingTree = "working-tree"
 )
 
-// Why a changed file is listed, and its diff is not shown.
+// Why a changed file is listed, and its diff is not shown. Package secret has the reasons for an untracked one.
 const (
 	LeftLock       = "lock file"
 	LeftGenerated  = "generated"
 	LeftBinary     = "binary"
-	LeftHidden     = "hidden and untracked"
 	LeftRepository = "another repository" // a submodule or a nested clone
 )
 
@@ -25,6 +24,7 @@ type Change struct {
 	Of      string        `json:"of"`
 	Files   []ChangedFile `json:"files"` // those in the patch
 	LeftOut []ChangedFile `json:"left_out,omitempty"`
+	Branch  string        `json:"branch,omitempty"` // that the head is on, if any
 }
 
 // A ChangedFile is one file of a Change.

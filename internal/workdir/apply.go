@@ -195,18 +195,6 @@ func (c Edit) files() (files []Edit) {
 	return files
 }
 
-// Secrets names the files in a patch that are likely to hold one.
-func Secrets(patch string) (paths []string) {
-	for _, file := range (Edit{Patch: []byte(patch)}).files() {
-		header, _, _ := strings.Cut(string(file.Patch), "\n")
-		names := strings.TrimPrefix(header, "diff --git ") // a/PATH b/PATH, since no patch has renames
-		if path := strings.TrimPrefix(strings.Trim(names[:len(names)/2], `"`), "a/"); likelySecret(path, file.Patch) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
 // conflict names the file of c. git's own words would speak of an index that is not the user's.
 func (h History) conflict(c Edit) error {
 	paths, err := h.touched([]Edit{c})

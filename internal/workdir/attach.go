@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"council/internal/hint"
+	"council/internal/secret"
 	"council/internal/textfile"
 )
 
@@ -28,6 +29,7 @@ type Attachments struct {
 	// Of what a directory held and git does not ignore:
 	Skipped  []string // hidden, links or not text
 	Withheld []string // likely secrets
+	Masked   []string // where a tracked file had a key, as path:line
 	size     int
 }
 
@@ -82,30 +84,37 @@ func isText(data []byte) bool {
 }
 
 func (a *Attachments) readDir(from textfile.Source, dir string) error {
-	var paths []string
+	var entries []Entry
 	for e, err := range Files(from.Path(dir)) {
 		if err != nil {
 			return fmt.Errorf("%s: %w", dir, err)
 		}
-		if Hidden(e.Path) || !e.Info.Mode().IsRegular() {
-			a.Skipped = append(a.Skipped, filepath.Join(dir, firstHidden(e.Path)))
-		} else {
-			paths = append(paths, e.Path)
-		}
+		entries = append(entries, e)
 	}
-	slices.Sort(paths)
-	before := len(a.Files)
-	for _, rel := range paths {
-		name := filepath.Join(dir, rel)
-		data, err := from.Bytes(dir+"/"+rel, MaxAttached)
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Path, b.Path) })
+	before, gate := len(a.Files), newGatekeeper(from.Path(dir))
+	for _, e := range entries {
+		name, why := filepath.Join(dir, e.Path), ""
+		if !e.Tracked {
+			why = gate.withheld(e.Path)
+		}
+		if secret.Hidden(e.Path) || !e.Info.Mode().IsRegular() || why == secret.IsExport {
+			a.Skipped = append(a.Skipped, filepath.Join(dir, firstHidden(e.Path)))
+			continue
+		}
+		data, err := from.Bytes(dir+"/"+e.Path, MaxAttached)
 		switch {
 		case !isText(data): // a picture among the sources is no reason to stop
 			a.Skipped = append(a.Skipped, name)
-		case likelySecret(name, data):
+		case why != "" || secret.Named(name):
 			a.Withheld = append(a.Withheld, name)
 		case err != nil:
 			return err
 		default:
+			masked, lines := secret.Mask(name, asText(data))
+			for _, n := range lines {
+				data, a.Masked = []byte(masked), append(a.Masked, fmt.Sprint(name, ":", n))
+			}
 			a.size += len(name) // it is in the prompt too, and without it empty files would have no limit
 			if err := a.Add(name, data); err != nil {
 				return err
@@ -123,7 +132,7 @@ func (a *Attachments) readDir(from textfile.Source, dir string) error {
 // firstHidden cuts a path after its first hidden name, so that a notice has a hidden directory once.
 func firstHidden(rel string) string {
 	names := strings.Split(rel, "/")
-	if i := slices.IndexFunc(names, Hidden); i >= 0 {
+	if i := slices.IndexFunc(names, secret.Hidden); i >= 0 {
 		names = names[:i+1]
 	}
 	return strings.Join(names, "/")

@@ -12,6 +12,7 @@ import (
 
 	"council/internal/hint"
 	"council/internal/record"
+	"council/internal/secret"
 )
 
 // ErrNoChange is wrapped by the error for a change that has no file.
@@ -60,7 +61,8 @@ type Change struct {
 	Patch       string   // of Files; empty if every file is left out
 	Messages    string   // of the newest commits from Base to Head, oldest first, with no authors
 	Description string   // a pull request's title and body
-	Secrets     []string // the files in Patch that are likely to hold one
+	Masked      []string // where Patch had a key, as path:line
+	Named       []string // the untracked files that the user named, which are sent as they are
 }
 
 // Tree is the state that the change leads to.
@@ -95,7 +97,10 @@ func (c *Change) Text() string {
 		}
 		b.WriteString("\n")
 	}
-	return strings.ToValidUTF8(b.String(), "\ufffd") + c.Patch
+	if len(c.Masked) > 0 {
+		b.WriteString("Where it says " + secret.Marker + ", the file has what looks like a key.\n\n")
+	}
+	return strings.ToValidUTF8(secret.Masked(b.String()), "\ufffd") + c.Patch
 }
 
 const mostListed = 200

@@ -88,7 +88,8 @@ func TestOddChanges(t *testing.T) {
 			"a kept.lock, m sly.go, a api/x: generated, a gen.go: generated, a package-lock.json: lock file, a pic: binary", ""},
 		{"names", `echo a >t; save; rm t; ln -s a t; for n in 'a b' 'q" b' '*' 'é' "$(printf 'n\nl')"; do echo 'diff --git a/x b/x' >"$n"; done`,
 			"a *, a a b, a n\nl, a q\" b, m t, a é", ""},
-		{"secrets", `echo 1 | tee .env .env.example >a; git add .; echo '-----BEGIN RSA PRIVATE'' KEY-----' >notes`, "a .env, a .env.example, a a, a notes", ".env notes"},
+		{"secrets", `echo pass=1 | tee .env .env.example >a; git add .; printf -- '-----BEGIN RSA PRIVATE'' KEY-----\nQUJD' >notes`,
+			"a .env, a .env.example, a a, a notes: likely a secret, and untracked", ".env:1"},
 		{"the user's settings", `echo '* diff=x' >.gitattributes; echo a >a; echo b >b; save; echo c >a; touch -t 202001010000 b
 			for k in diff.x.textconv diff.external core.fsmonitor; do git config $k 'touch ran; false'; done
 			git config diff.noprefix true; git config color.ui always; git config diff.autoRefreshIndex false`, "m a", ""},
@@ -102,8 +103,8 @@ func TestOddChanges(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if summary(got) != "working-tree | "+c.want || strings.Join(got.Secrets, " ") != c.secrets {
-				t.Errorf("got %s with secrets %q, want %s with %q", summary(got), got.Secrets, c.want, c.secrets)
+			if summary(got) != "working-tree | "+c.want || strings.Join(got.Masked, " ") != c.secrets {
+				t.Errorf("got %s with secrets %q, want %s with %q", summary(got), got.Masked, c.want, c.secrets)
 			}
 			if _, err := os.Stat(dir + "/ran"); err == nil {
 				t.Error("a command in the user's settings was run")
@@ -167,5 +168,35 @@ func TestANamedFileIsAttachedOrTheCauseIsGiven(t *testing.T) {
 		if err := a.Read(from, path); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
+	}
+}
+
+func TestNoSettingReshapesTheDiff(t *testing.T) {
+	dir := madeBy(t, `git init -q; printf '1\n\n3\n4\n' | tee a >b; save; echo 5 | tee -a a >>b; echo b >../order`)
+	plain, err := ReadChange(ChangeRequest{Dir: dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	shellIn(t, dir, "git config diff.context 0; git config diff.suppressBlankEmpty true; git config diff.orderFile ../order")
+	t.Setenv("GIT_DIFF_OPTS", "--unified=0")
+	if got, err := ReadChange(ChangeRequest{Dir: dir}); err != nil || got.Patch != plain.Patch || !strings.Contains(got.Patch, "\n \n 3\n") {
+		t.Errorf("got %v, %v, want %s", got, err, plain.Patch)
+	}
+}
+
+func TestAHunkInTheMiddleOfAKeyIsMasked(t *testing.T) {
+	dir := madeBy(t, `git init -q; line=MIIEowIBAAKCAQEAq8vN2xLk4Rw7TbY1mHcZq8vN2xLk4Rw7TbY1mHc
+		{ echo '-----BEGIN RSA PRIVATE'' KEY-----'; seq -f "$line%g" 30; } >notes; save; sed -i.old s/Hc15/Hc99/ notes; rm notes.old`)
+	got, err := ReadChange(ChangeRequest{Dir: dir})
+	if err != nil || strings.Contains(got.Text(), "MIIE") || !slices.Contains(got.Masked, "notes:16") {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestAnotherOwnersRepositoryIsNamedAsSuch(t *testing.T) {
+	dir := madeBy(t, `git init -q; echo a >a; save`)
+	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+	if _, err := ReadChange(ChangeRequest{Dir: dir, Range: "main...main"}); err == nil || !strings.Contains(hint.Of(err), "safe.directory") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -22,7 +22,9 @@ type checkout struct {
 	input  []string // the items of standard input
 }
 
-func checkoutAt(dir string) checkout { return checkout{dir: dir, env: os.Environ()} }
+func checkoutAt(dir string) checkout {
+	return checkout{dir: dir, env: append(os.Environ(), "GIT_DIFF_OPTS=")}
+}
 
 // nested is a repository inside another. What a hook's environment says of the outer one is not true of it.
 func nested(dir string) checkout {
@@ -49,6 +51,7 @@ func (c checkout) stream(read func(*bufio.Reader) error, args ...string) error {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{
 		"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.splitIndex=false",
 		"-c", "core.quotePath=false", "-c", "core.safecrlf=false", "-c", "core.ignoreStat=false", "-c", "diff.autoRefreshIndex=true",
+		"-c", "diff.context=3", "-c", "diff.suppressBlankEmpty=false",
 	}, c.config, args)...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stderr = c.dir, c.env, &stderr

@@ -48,6 +48,9 @@ func copyEntry(from, to string, mode fs.FileMode) error {
 	} else if !mode.IsRegular() {
 		return nil
 	}
+	if clone(from, to) {
+		return nil
+	}
 	// O_NONBLOCK spares the runtime four calls a file, with which it would find that it cannot poll one.
 	source, err := os.OpenFile(from, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
 	if err != nil {

@@ -8,6 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"council/internal/secret"
 )
 
 // An Entry is a file or a link that belongs to a project. No directory on its path is a link.
@@ -16,9 +18,6 @@ type Entry struct {
 	Info    fs.FileInfo
 	Tracked bool
 }
-
-// Hidden reports whether the name of a file, or of a directory on its relative path, starts with a dot.
-func Hidden(rel string) bool { return strings.HasPrefix(rel, ".") || strings.Contains(rel, "/.") }
 
 var errEnough = errors.New("the caller has seen enough")
 
@@ -101,7 +100,7 @@ func (l lister) folder(rel string) error {
 	for _, e := range entries {
 		var err error
 		switch name := path.Join(rel, e.Name()); {
-		case e.IsDir() && Hidden(e.Name()):
+		case e.IsDir() && secret.Hidden(e.Name()):
 		case e.IsDir() && !l.has(name, ".git"):
 			err = l.folder(name)
 		default:

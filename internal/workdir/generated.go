@@ -2,11 +2,8 @@ package workdir
 
 import (
 	"bufio"
-	"errors"
 	"io"
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -57,54 +54,25 @@ func (d *differ) leaveOut() error {
 
 // leaveOutMarked wants the marker on both sides, so that adding one cannot hide an edit.
 func (d *differ) leaveOutMarked(files []*changed) error {
-	var ids []string
-	for _, f := range files {
-		ids = append(ids, f.before+"\n", f.after+"\n")
-	}
-	return d.git.given(ids).stream(func(r *bufio.Reader) error {
-		for _, f := range files {
-			before, err1 := nextOpening(r)
-			after, err2 := nextOpening(r)
-			if err := errors.Join(err1, err2); err != nil {
-				return err
-			}
-			if d.change.Of == record.OfWorkingTree {
-				after = opening(filepath.Join(d.top, f.Path))
-			}
-			if (f.Status == "added" || marker.Match(before)) && (f.Status == "deleted" || marker.Match(after)) {
-				f.Reason = record.LeftGenerated
-			}
+	return d.versions(files, markerReach, func(f *changed, before, after []byte) {
+		if (f.Status == "added" || marker.Match(before)) && (f.Status == "deleted" || marker.Match(after)) {
+			f.Reason = record.LeftGenerated
 		}
-		return nil
-	}, "cat-file", "--batch")
+	})
 }
 
 // nextOpening reads one reply of git cat-file: "ID missing", or "ID TYPE SIZE" and the contents.
-func nextOpening(r *bufio.Reader) ([]byte, error) {
+func nextOpening(r *bufio.Reader, most int) ([]byte, error) {
 	header, err := r.ReadString('\n')
 	fields := strings.Fields(header)
 	if err != nil || len(fields) != 3 {
 		return nil, err
 	}
 	size, _ := strconv.Atoi(fields[2])
-	start := make([]byte, min(size, markerReach))
+	start := make([]byte, min(size, most))
 	if _, err := io.ReadFull(r, start); err != nil {
 		return nil, err
 	}
 	_, err = r.Discard(size - len(start) + 1)
 	return start, err
-}
-
-// opening is the start of a regular file, or nothing.
-func opening(name string) []byte {
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, markerReach))
-	return start
 }

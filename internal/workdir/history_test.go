@@ -88,9 +88,9 @@ func recorded(t *testing.T, target Target, build string) (paths, patch string) {
 func TestBuilderChangesTheIgnoreRules(t *testing.T) {
 	dir := t.TempDir()
 	script(t, dir, "repo .; echo secret > .gitignore; ci; echo k > secret; echo n > notes")
-	paths, patch := recorded(t, PlanTarget(dir, "", true), "echo notes > .gitignore; mkdir lib; echo k > lib/.env")
-	if noted := strings.Join(Secrets(patch), " "); paths != ".gitignore lib/.env" || noted != "lib/.env" {
-		t.Errorf("recorded %q, of which %q are secrets", paths, noted)
+	paths, _ := recorded(t, PlanTarget(dir, "", true), "echo notes > .gitignore; mkdir lib; echo k > lib/.env")
+	if paths != ".gitignore lib/.env" {
+		t.Errorf("recorded %q", paths)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,7 @@ type changed struct {
 	before, after string // ids of its contents; all zeros where there is none, or it is in the working tree
 	size          int    // of its part of the patch
 	text          []byte
+	named         bool // it is untracked, and the user named it
 }
 
 // diff is the command whose output no setting of the user's may reshape.
@@ -28,6 +30,7 @@ func (d *differ) diff(format ...string) []string {
 	args := append([]string{
 		"diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames",
 		"--submodule=short", "--ignore-submodules=untracked", "--src-prefix=a/", "--dst-prefix=b/",
+		"--diff-algorithm=myers", "--indent-heuristic", "--inter-hunk-context=0", "-O" + os.DevNull,
 	}, format...)
 	switch d.change.Of {
 	case record.OfCommit:
@@ -66,6 +69,7 @@ func (d *differ) list() error {
 		if raw[1] == "160000" || raw[0] == "160000" && f.Status == "deleted" {
 			f.Reason = record.LeftRepository
 		}
+		f.named = slices.Contains(d.change.Named, f.Path)
 		d.files, byPath[f.Path] = append(d.files, f), f
 	}
 	for len(items) > 0 {
@@ -121,6 +125,9 @@ func (d *differ) patch() error {
 	case total > MaxAttached:
 		return d.oversized(total)
 	}
+	if err := d.mask(slices.DeleteFunc(slices.Clone(d.files), func(f *changed) bool { return f.Reason != "" })); err != nil {
+		return err
+	}
 	var patch strings.Builder
 	c := &d.change
 	c.Files = []record.ChangedFile{}
@@ -131,9 +138,6 @@ func (d *differ) patch() error {
 		}
 		c.Files = append(c.Files, f.ChangedFile)
 		patch.Write(f.text)
-		if likelySecret(f.Path, f.text) || likelySecret(f.From, nil) {
-			c.Secrets = append(c.Secrets, f.Path)
-		}
 	}
 	c.Patch = strings.ReplaceAll(strings.ToValidUTF8(patch.String(), "\ufffd"), "\x00", "\ufffd")
 	return nil

@@ -25,6 +25,9 @@ func (c checkout) peel(rev string) string {
 
 // resolve finds the change's two ends.
 func (d *differ) resolve() error {
+	if _, err := d.git.ask("rev-parse", "--git-dir"); err != nil {
+		return hint.With(err, "if it belongs to another user and you trust it: git config --global --add safe.directory "+d.top)
+	}
 	if d.PR != "" {
 		return d.resolvePull()
 	}
@@ -34,6 +37,7 @@ func (d *differ) resolve() error {
 	}
 	c := &d.change
 	c.Head, c.Of = d.git.peel("HEAD"), record.OfWorkingTree
+	c.Branch, _ = d.git.ask("branch", "--show-current") // empty when detached
 	if d.Staged {
 		c.Of = record.OfIndex
 	}
@@ -85,8 +89,36 @@ func (d *differ) resolveRange(emptyTree string) error {
 		return hint.With(fmt.Errorf("this shallow clone lacks the commit before %s", strings.TrimSuffix(d.Range, "^!")), "run git fetch --deepen=1")
 	default: // a first commit has no parent
 		c.Base, c.Head, c.Of = append(bases, emptyTree)[0], heads[0], record.OfCommit
+		c.Branch = d.git.branchAt(d.Range, c.Head, c.Branch)
 	}
 	return nil
+}
+
+// branchAt names the branch that a range ends at: one that it names, or else the current one if it starts from HEAD.
+func (c checkout) branchAt(revisions, head, current string) string {
+	names, _ := c.ask("rev-parse", "--symbolic-full-name", revisions) // a commit's id has no name
+	for name := range strings.FieldsSeq(names) {
+		if !strings.HasPrefix(name, "^") && name != "HEAD" && c.peel(name) == head {
+			return strings.TrimPrefix(strings.TrimPrefix(name, "refs/heads/"), "refs/remotes/")
+		}
+	}
+	if strings.Contains(revisions, "HEAD") || strings.HasPrefix(revisions, "@") {
+		return current
+	}
+	return ""
+}
+
+// HasCommit reports whether the repository at dir has a commit or tree.
+func HasCommit(dir, id string) bool { return checkoutAt(dir).peel(id) != "" }
+
+// OtherBranch returns a branch that holds commit, unless HEAD holds it too.
+func OtherBranch(dir, commit string) string {
+	c := checkoutAt(dir)
+	if _, err := c.ask("merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD"); err == nil {
+		return ""
+	}
+	branch, _ := c.ask("for-each-ref", "--count=1", "--format=%(refname:short)", "--contains="+commit, "refs/heads") // none, after a rebase
+	return branch
 }
 
 const shallowHint = "in a shallow clone, run git fetch --unshallow; or give a range with two dots"

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"council/internal/secret"
+
 	"golang.org/x/sync/errgroup"
 )
 
@@ -35,6 +37,8 @@ type Snapshot struct {
 	Changes  []Edit   // earlier builds, to merge into it
 	Applied  bool     // the project has had them before; see Apply
 	Settings []string // names at its top that a CLI would act on
+	Changed  []string // the files of a diff, which it holds even outside a sparse checkout
+	Named    []string // untracked files that the user named, which it holds as they are
 	Except   string   // a directory to leave out, if it is inside
 }
 
@@ -50,9 +54,11 @@ func (s Snapshot) Take() (root string, lacks []string, err error) {
 	if root, err = os.MkdirTemp(filepath.Join(data, snapshots), snapshotPrefix); err != nil {
 		return "", nil, err
 	}
-	f := &filling{root: root}
+	f := &filling{root: root, named: s.Named}
 	if s.Tree == (Tree{}) {
-		err = f.copy(s.Project, s.Except, data)
+		if err = f.copy(s.Project, s.Except, data); err == nil {
+			err = f.addSparse(checkoutAt(s.Project), s.Changed)
+		}
 	} else {
 		err = f.checkOut(checkoutAt(s.Project), s.Tree, "")
 	}
@@ -60,6 +66,10 @@ func (s Snapshot) Take() (root string, lacks []string, err error) {
 		var changed []string
 		changed, err = applyTo(root, s.Project, s.Changes, s.Applied)
 		f.relink(changed)
+	}
+	if err == nil {
+		lacks, err = maskTree(root, s.Named)
+		f.lacks = append(f.lacks, lacks...)
 	}
 	if err == nil {
 		lacks, err = cutLinks(root, f.links)
@@ -76,6 +86,7 @@ func (s Snapshot) Take() (root string, lacks []string, err error) {
 // A filling is a snapshot under way. Its paths are relative to root.
 type filling struct {
 	root  string
+	named []string
 	mu    sync.Mutex
 	links []string
 	lacks []string
@@ -106,6 +117,12 @@ func (f *filling) copy(project string, except ...string) error {
 	group, failed := errgroup.WithContext(context.Background())
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	var batch []Entry
+	for _, path := range f.named { // git may ignore them
+		if info, err := os.Lstat(filepath.Join(project, path)); err == nil {
+			batch = append(batch, Entry{Path: path, Info: info})
+		}
+	}
+	gate := newGatekeeper(project)
 	flush := func() {
 		entries := batch
 		group.Go(func() error { return f.copyFiles(project, entries) })
@@ -118,9 +135,16 @@ func (f *filling) copy(project string, except ...string) error {
 		if slices.ContainsFunc(skip, func(dir string) bool { return strings.HasPrefix(e.Path, dir) }) {
 			continue
 		}
-		if !e.Tracked && likelySecret(e.Path, nil) { // git may only not have been told to ignore it
-			f.add(&f.lacks, e.Path)
+		if slices.Contains(f.named, e.Path) {
 			continue
+		}
+		if !e.Tracked {
+			if why := gate.withheld(e.Path); why == secret.IsExport {
+				continue
+			} else if why != "" {
+				f.add(&f.lacks, e.Path)
+				continue
+			}
 		}
 		if batch = append(batch, e); len(batch) == 512 {
 			flush()
@@ -128,6 +152,37 @@ func (f *filling) copy(project string, except ...string) error {
 	}
 	flush()
 	return group.Wait()
+}
+
+// addSparse takes from the index those of paths that a sparse checkout keeps out of the working tree.
+func (f *filling) addSparse(repo checkout, paths []string) error {
+	absent := map[string]bool{}
+	for _, path := range paths {
+		if _, err := os.Lstat(filepath.Join(f.root, path)); err != nil {
+			absent[path] = true
+		}
+	}
+	if len(absent) == 0 {
+		return nil
+	}
+	var sparse []string
+	err := repo.each(func(item string) error {
+		entry, skipped := strings.CutPrefix(item, "S ")
+		if _, path, _ := strings.Cut(entry, "\t"); skipped && absent[path] {
+			sparse = append(sparse, entry+"\x00")
+		}
+		return nil
+	}, "ls-files", "-z", "-t", "--stage")
+	if err != nil || len(sparse) == 0 {
+		return err
+	}
+	return f.checkOutEntries(repo, sparse, "")
+}
+
+// withoutLFS checks out an LFS file as its pointer. Its content may be large, or not to be had.
+func withoutLFS(repo checkout) checkout {
+	repo.config = []string{"-c", "filter.lfs.smudge=", "-c", "filter.lfs.process=", "-c", "filter.lfs.required=false"}
+	return repo
 }
 
 // copyFiles passes over a file that has gone, since the user may be at work.
@@ -155,23 +210,28 @@ func (f *filling) copyFiles(project string, entries []Entry) error {
 }
 
 // checkOut puts a commit or the index of repo in the folder prefix, with the commits that it names of the submodules
-// that are at hand. It works from an index of its own, which knows no sparse checkout and leaves the user's untouched.
+// that are at hand.
 func (f *filling) checkOut(repo checkout, tree Tree, prefix string) error {
+	list := []string{"ls-tree", "-r", "-z", "--full-tree", "--end-of-options", tree.Commit}
+	if tree.Index {
+		list = []string{"ls-files", "-z", "--stage"}
+	}
+	entries, err := repo.ask(list...)
+	if err != nil {
+		return err
+	}
+	return f.checkOutEntries(repo, []string{entries}, prefix)
+}
+
+// checkOutEntries works from an index of its own, which knows no sparse checkout and leaves the user's untouched.
+func (f *filling) checkOutEntries(repo checkout, entries []string, prefix string) error {
 	scratch, err := os.MkdirTemp("", "council-index-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	own := repo.with("GIT_INDEX_FILE=" + filepath.Join(scratch, "index"))
-	if tree.Index {
-		var staged string
-		if staged, err = repo.ask("ls-files", "-z", "--stage"); err == nil {
-			_, err = own.given([]string{staged}).ask("update-index", "-z", "--index-info")
-		}
-	} else {
-		_, err = own.ask("read-tree", "--no-recurse-submodules", "--end-of-options", tree.Commit)
-	}
-	if err != nil {
+	own := withoutLFS(repo).with("GIT_INDEX_FILE=" + filepath.Join(scratch, "index"))
+	if _, err := own.given(entries).ask("update-index", "-z", "--index-info"); err != nil {
 		return err
 	}
 	if _, err := own.ask("checkout-index", "--all", "--force", "--prefix="+filepath.Join(f.root, prefix)+"/"); err != nil {

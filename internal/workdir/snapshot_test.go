@@ -111,6 +111,40 @@ func TestASnapshotOfACommitIsWholeInASparseCheckout(t *testing.T) {
 	}
 }
 
+func TestASparseWorkingTreesSnapshotHasTheChangedFiles(t *testing.T) {
+	project := stagedBy(t, "git init -q; mkdir a b; echo 1 >a/f; echo 2 | tee b/f b/g >a/gone; git add .; git commit -qm one; git sparse-checkout set a; rm a/gone")
+	root, _, err := Snapshot{Project: project, Changed: []string{"a/gone", "b/f"}}.Take()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := holds(t, root); !slices.Equal(got, []string{"a/f=1", "b/f=2"}) {
+		t.Errorf("it holds %v", got)
+	}
+}
+
+func TestASnapshotDownloadsNoLFSFile(t *testing.T) {
+	project := stagedBy(t, `git init -q; echo pointer >big; touch -t 202001010000 big; git add big; echo 'big filter=lfs' >.gitattributes; git add .gitattributes; git commit -qm one
+		git config filter.lfs.process false; git config filter.lfs.smudge false; git config filter.lfs.required true`)
+	root, _, err := Snapshot{Project: project, Tree: Tree{Commit: "HEAD"}}.Take()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := holds(t, root); !slices.Contains(got, "big=pointer") {
+		t.Errorf("it holds %v", got)
+	}
+}
+
+func TestAWatchSeesARefInAReftable(t *testing.T) {
+	w, file := Watch{Dir: stagedBy(t, "mkdir -p .git/reftable"), Plain: true}, filepath.Join(t.TempDir(), "watch")
+	if err := w.Save(file); err != nil {
+		t.Fatal(err)
+	}
+	shellIn(t, w.Dir, "touch .git/reftable/tables.list")
+	if paths, _, err := w.Changes(file, 9); len(paths) != 1 {
+		t.Errorf("got %v, %v", paths, err)
+	}
+}
+
 func TestASnapshotHoldsNoSnapshot(t *testing.T) {
 	project := stagedBy(t, "git init -q; echo 1 >f")
 	t.Setenv("XDG_DATA_HOME", project)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"council/internal/record"
+	"council/internal/secret"
 )
 
 // stage gives git an index in scratch that stands for the change's head. Even
@@ -53,24 +54,28 @@ func (d *differ) stageUntracked() error {
 	// An entry with no time never matches its file, so git reads the file and not the id. Unlike git add, this stores nothing.
 	entry := func(path string) string { return "100644 " + d.change.Base + "\t" + path + "\x00" }
 	var added []string
+	gate := newGatekeeper(d.top)
 	err := d.git.each(func(path string) error {
 		left := record.ChangedFile{Path: strings.TrimSuffix(path, "/"), Status: "added"}
 		switch {
 		case left.Path != path:
 			left.Reason = record.LeftRepository
-		case Hidden(path) && !d.named(path):
-			left.Reason = record.LeftHidden
+		case d.named(path):
+			d.change.Named = append(d.change.Named, path)
 		default:
-			added = append(added, entry(path))
-			return nil
+			left.Reason = gate.withheld(path)
 		}
-		d.change.LeftOut = append(d.change.LeftOut, left)
+		if left.Reason == "" {
+			added = append(added, entry(path))
+		} else if left.Reason != secret.IsExport {
+			d.change.LeftOut = append(d.change.LeftOut, left)
+		}
 		return nil
 	}, append([]string{"ls-files", "-z", "--full-name", "--others", "--exclude-standard", "--"}, paths...)...)
 	if err == nil && len(d.Paths) > 0 {
 		err = d.git.each(func(path string) error {
 			if d.named(path) && !strings.HasSuffix(path, "/") {
-				added = append(added, entry(path))
+				added, d.change.Named = append(added, entry(path)), append(d.change.Named, path)
 			}
 			return nil
 		}, append([]string{"ls-files", "-z", "--full-name", "--others", "--ignored", "--exclude-standard", "--"}, paths...)...)

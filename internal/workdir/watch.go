@@ -71,7 +71,7 @@ type Watch struct {
 }
 
 // Of .git, only what a writer could use is watched; the rest changes whenever the user runs git.
-var watchedInGit = []string{"HEAD", "config", "hooks", "packed-refs", "refs", "worktrees"}
+var watchedInGit = []string{"HEAD", "config", "hooks", "packed-refs", "refs", "reftable", "worktrees"}
 
 // look leaves out directories that git ignores, the project's memory, and this program's own output.
 func (w Watch) look(see func(path, stamp string)) error {

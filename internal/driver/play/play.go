@@ -13,6 +13,7 @@ import (
 	"council/internal/record"
 	"council/internal/report"
 	"council/internal/runs"
+	"council/internal/secret"
 	"council/internal/workdir"
 )
 
@@ -48,7 +49,7 @@ func finish(r *runs.Run, s chamber.Setup, step string, o record.Outcome) error {
 		return err
 	}
 	if s.Launch.Output != "" {
-		if err := os.WriteFile(s.Launch.Output, []byte(report.Markdown(r.Run, d, r.Load, "")), 0o600); err != nil {
+		if err := os.WriteFile(s.Launch.Output, []byte(secret.MaskedPatch(report.Markdown(r.Run, d, r.Load, ""))), 0o600); err != nil {
 			s.User.Show(chamber.Event{Notice: "The report could not be copied: " + err.Error()})
 		}
 	}

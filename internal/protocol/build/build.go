@@ -129,9 +129,6 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 		c.Must(err)
 		return patch
 	})
-	if secrets := workdir.Secrets(diff.Text); len(secrets) > 0 {
-		c.Note("secrets", "The recorded changes are likely to hold a secret, and so would an export: "+strings.Join(secrets, ", ")+".")
-	}
 	changes := record.Section{Title: "The changes", Blocks: []record.Block{{File: diff.Path}}}
 	if diff.Text == "" {
 		changes.Blocks, o.Short, o.Headline[located] = nil, true, "No file was changed in "+where+"."
