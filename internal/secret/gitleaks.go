@@ -27,10 +27,11 @@ type rule struct {
 	Allowlists  []allowlist
 }
 
-// An allowlist names matches that are no secrets. No file is exempt by its path.
+// An allowlist names matches that are no secrets.
 type allowlist struct {
 	RegexTarget string
 	Regexes     []pattern
+	Paths       []pattern // lock files and the like, which are exempt from the generic rule alone
 	StopWords   []string
 	Condition   string // AND if it holds only in some files
 }
@@ -53,10 +54,10 @@ var gitleaks = sync.OnceValue(func() (set ruleSet) {
 })
 
 // inLine applies the rules that hold in any file.
-func (set ruleSet) inLine(line string) (spans []span) {
+func (set ruleSet) inLine(name, line string) (spans []span) {
 	lower := strings.ToLower(line)
 	for _, r := range set.Rules {
-		if r.Path.get == nil && containsAny(lower, r.Keywords) {
+		if r.Path.get == nil && containsAny(lower, r.Keywords) && (r.ID != "generic-api-key" || !matchesAny(set.Allowlist.Paths, name)) {
 			spans = append(spans, r.find(line, set.Allowlist)...)
 		}
 	}
@@ -98,8 +99,11 @@ func (r *rule) secret(m []int) span {
 
 func (a allowlist) allows(key, match, line string) bool {
 	target := map[string]string{"": key, "match": match, "line": line}[a.RegexTarget]
-	return a.Condition != "AND" && (containsAny(strings.ToLower(key), a.StopWords) ||
-		slices.ContainsFunc(a.Regexes, func(p pattern) bool { return p.get().MatchString(target) }))
+	return a.Condition != "AND" && (containsAny(strings.ToLower(key), a.StopWords) || matchesAny(a.Regexes, target))
+}
+
+func matchesAny(patterns []pattern, text string) bool {
+	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.get().MatchString(text) })
 }
 
 func containsAny(text string, words []string) bool {

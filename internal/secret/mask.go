@@ -100,7 +100,7 @@ func find(name, text string) (spans []span) {
 			found = values(line)
 		}
 		if hasToken(line) {
-			found = append(found, gitleaks().inLine(line)...)
+			found = append(found, gitleaks().inLine(name, line)...)
 		}
 		if strings.Contains(line, "@") && strings.Contains(line, "://") {
 			found = append(found, urlPasswords(line)...)
@@ -146,6 +146,7 @@ var (
 	addressWithPassword = lazy(`\b[a-z][a-z0-9+]*://[^\s:/@]*:([^\s/@$<{%*\[][^\s/@]{2,})@([\w.-]+)`)
 	harmlessHost        = lazy(`(?i)^([\w-]+|127\.[\d.]+|0\.0\.0\.0|(.+\.)?(example(\.\w+)?|test|invalid|localhost))$`)
 	assignment          = lazy(`^[\s#;-]*(?:export\s+)?["']?([^\s"'=]+?)["']?\s*(?:=|:\s|:$|:")[\s"']*(.*?)["',\s]*$`)
+	unlabelled          = lazy(`(?:^\s*|\bpassword\s+)(\S+)(?:\s*$|\s+(?:login|account)\b)`) // as in .pgpass and .netrc
 	secretLabel         = lazy(`(?i)pass|pwd|secret|token|key|auth|cred|private|dsn|salt|cookie|session|webhook`)
 	noValue             = lazy(`^\s*([#;].*|\[.*\]|-----.*|[\s{}\[\],|>-]*|\$\{?\w+\}?|\{\{.*\}\}|true|false)\s*$`)
 )
@@ -183,13 +184,16 @@ func urlPasswords(line string) (spans []span) {
 }
 
 // values finds what is secret in a line of a file of secrets, where a weak password counts too:
-// a value with a telling label or the look of a key, or a whole line that has no label.
+// a value with a telling label or the look of a key, or a line of one word.
 func values(line string) []span {
 	line = strings.TrimRight(line, "\r\n")
 	m := assignment().FindStringSubmatchIndex(line)
 	switch {
 	case m == nil && !noValue().MatchString(line):
-		return []span{{len(line) - len(strings.TrimLeft(line, " \t")), len(line)}}
+		if m = unlabelled().FindStringSubmatchIndex(line); m != nil {
+			return []span{{m[2], m[3]}}
+		}
+		return nil
 	case m == nil || noValue().MatchString(line[m[4]:m[5]]):
 		return nil
 	case secretLabel().MatchString(line[m[2]:m[3]]) || hasToken(line[m[4]:m[5]]):

@@ -65,6 +65,8 @@ func TestMask(t *testing.T) {
 		{"a.py", "db('postgres://app:hunter2@db.corp.net/x')", "db('postgres://app:§@db.corp.net/x')", "[1]"},
 		{"k.yaml", "kind: Secret\ndata:\n  db: aHVudGVyMmh1bnRlcjI=\n", "kind: Secret\ndata:\n  db: §\n", "[3]"},
 		{"prod.env", "# Ours\nDEBUG=1\nDB_PASSWORD=\"hunter2\"\nTOKEN=${T}\nX=" + random, "# Ours\nDEBUG=1\nDB_PASSWORD=\"§\"\nTOKEN=${T}\nX=§", "[3 5]"},
+		{".netrc", "machine h login me password hunter2\nplain words stay\n", "machine h login me password §\nplain words stay\n", "[1]"},
+		{"go.sum", "a.io/oauth2 v1.0.0 h1:" + random + "=\n", "a.io/oauth2 v1.0.0 h1:" + random + "=\n", "[]"},
 		{".pgpass", "db:5432:app:me:hunter2\n", "§\n", "[1]"},
 		{"credentials.json", "{\n  \"user\": \"me\",\n  \"password\": \"a b\"\n}", "{\n  \"user\": \"me\",\n  \"password\": \"§\"\n}", "[3]"},
 		{"credentials.json", `{"user":"me","password":"pw"}`, `§`, "[1]"},
