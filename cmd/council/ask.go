@@ -19,6 +19,8 @@ func askCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "ask-api DIALECT URL MODEL", Hidden: true, Args: cobra.ExactArgs(3)}
 	keyEnv := cmd.Flags().String("key-env", "", "the `variable` that holds the key")
 	cmd.Flags().IntVar(&q.MaxOutput, "max-output", 0, "the most tokens in the reply")
+	cmd.Flags().IntVar(&q.Stable, "stable", 0, "how many bytes at the start of the prompt the next one will share")
+	cmd.Flags().BoolVar(&q.OpenRouter, "openrouter", false, "the server is OpenRouter")
 	cmd.Flags().IntVar(&q.Parallel, "parallel", 0, "how many may ask the server at once")
 	cmd.Flags().DurationVar(&q.Timeout, "timeout", 10*time.Minute, "time allowed once the server is asked")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

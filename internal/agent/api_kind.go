@@ -87,6 +87,9 @@ func checkURL(name, address string) error {
 // address is where this process's environment says that the server is.
 func (e Endpoint) address() (string, error) {
 	given := strings.TrimSpace(os.Getenv(e.URLEnv))
+	if e.URLEnv == ollamaHost {
+		given = strings.TrimSpace(strings.Trim(given, `"'`)) // as Ollama does
+	}
 	if given == "" {
 		return strings.TrimRight(e.URL, "/"), nil
 	}
@@ -98,6 +101,9 @@ func (e Endpoint) address() (string, error) {
 
 // ollamaURL reads OLLAMA_HOST as Ollama does: the scheme, the host and the port may each be left out.
 func ollamaURL(given string) string {
+	if given == "ollama.com" {
+		given = "https://ollama.com"
+	}
 	if !strings.Contains(given, "://") {
 		hostPort, path, _ := strings.Cut(given, "/")
 		host, port, err := net.SplitHostPort(hostPort)
@@ -135,6 +141,9 @@ func (s Spec) askArgv() []string {
 	argv := []string{self, "ask-api", k.API, k.Address, cmp.Or(s.Model, k.Model)}
 	if k.KeyEnv != "" {
 		argv = append(argv, "--key-env", k.KeyEnv)
+	}
+	if cmp.Or(k.Extends, k.Name) == "openrouter" || k.URLEnv == vendors["openrouter"].URLEnv || strings.Contains(k.Address, "openrouter.ai/") {
+		argv = append(argv, "--openrouter")
 	}
 	if k.MaxOutput > 0 {
 		argv = append(argv, "--max-output", strconv.Itoa(k.MaxOutput))

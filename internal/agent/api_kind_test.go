@@ -20,7 +20,7 @@ brief = { extends = "openai", model = "m", max_output = 9 }`)
 		"anthropic":  "anthropic http://localhost:2  --parallel 3",
 		"moved":      "openai https://other.example/v1 ",
 		"brief":      "openai https://gateway.example/v1 m --key-env OPENAI_API_KEY --max-output 9",
-		"openrouter": "openai https://openrouter.ai/api/v1  --key-env OPENROUTER_API_KEY",
+		"openrouter": "openai https://openrouter.ai/api/v1  --key-env OPENROUTER_API_KEY --openrouter",
 		"ollama":     "openai http://box:11434/v1  --parallel 1",
 	} {
 		k, err := kinds[name].Locate()
@@ -32,6 +32,22 @@ brief = { extends = "openai", model = "m", max_output = 9 }`)
 	t.Setenv("OPENAI_BASE_URL", "")
 	if err := started.CheckFlags(t.Context(), API); err == nil {
 		t.Error("a resumed run would send the key of one address to another")
+	}
+}
+
+func TestOllamaHostIsReadAsOllamaReadsIt(t *testing.T) {
+	for given, want := range map[string]string{
+		`"box:1"`:          "http://box:1/v1",
+		` 'https://box/' `: "https://box/v1",
+		`""`:               "http://127.0.0.1:11434/v1",
+		":1":               "http://127.0.0.1:1/v1",
+		"::1":              "http://[::1]:11434/v1",
+		"ollama.com":       "https://ollama.com/v1",
+	} {
+		t.Setenv(ollamaHost, given)
+		if got, err := vendors["ollama"].address(); got != want || err != nil {
+			t.Errorf("%s is %s (%v), want %s", given, got, err, want)
+		}
 	}
 }
 

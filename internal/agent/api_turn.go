@@ -17,10 +17,12 @@ import (
 const (
 	ReplyCut  = "cut at the token limit"
 	PromptCut = "over the context window"
+	Declined  = "declined to answer"
 )
 
 var apiClasses = map[api.Cause]string{
-	api.KeyRefused: LoggedOut, api.RateLimited: RateLimited, api.OutOfQuota: OutOfQuota, api.ReplyCut: ReplyCut, api.PromptCut: PromptCut,
+	api.KeyRefused: LoggedOut, api.RateLimited: RateLimited, api.OutOfQuota: OutOfQuota,
+	api.ReplyCut: ReplyCut, api.PromptCut: PromptCut, api.Declined: Declined,
 }
 
 // patience is how long a driver waits for a turn. An API's turn keeps its own

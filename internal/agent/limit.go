@@ -11,7 +11,7 @@ import (
 
 // Lasting reports whether asking again at once would only meet the same fault.
 func (f *Fault) Lasting() bool {
-	return f.Class == RateLimited || f.Class == OutOfQuota || f.Class == LoggedOut
+	return f.Class == RateLimited || f.Class == OutOfQuota || f.Class == LoggedOut || f.Class == Declined
 }
 
 var (

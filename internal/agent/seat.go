@@ -35,6 +35,7 @@ type Seat interface {
 // A Request is one turn.
 type Request struct {
 	Prompt     string // before escaping; it contains Nonce
+	Stable     int    // how many bytes at the start of Prompt are the same in the seat's next turn
 	Nonce      string
 	Terminator string
 	Timeout    time.Duration

@@ -63,7 +63,8 @@ func (s *subprocess) Send(ctx context.Context, r Request) error {
 		if _, err := s.spec.Kind.locateAPI(); err != nil { // a resumed run may not have checked
 			return &Fault{Class: LoggedOut, Detail: err.Error()}
 		}
-		launch.Argv = append(launch.Argv, "--timeout", r.Timeout.String())
+		stable := len(s.spec.Kind.Escape(r.Prompt[:r.Stable]))
+		launch.Argv = append(launch.Argv, "--timeout", r.Timeout.String(), "--stable", strconv.Itoa(stable))
 	}
 	var files [3]*os.File
 	for i, suffix := range []string{".in", ".out", ".err"} {

@@ -1,69 +1,71 @@
 package api
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"encoding/json"
-	"io"
-	"net/http"
+	"regexp"
+	"strconv"
 	"strings"
 
-	"github.com/anthropics/anthropic-sdk-go/v2/packages/ssestream"
 	"github.com/tidwall/gjson"
 )
 
-// defaultMaxOutput is for the Messages API, which takes no question without a limit.
-const defaultMaxOutput = 16000
+// The Messages API takes no question without a limit on the reply, and the model's thinking counts towards it.
+const (
+	longestOutput = 128000 // the most that current models write
+	modestOutput  = 16000  // for a server that refuses the longest, and names no limit of its own
+)
 
-// messages speaks Anthropic's Messages API. Of the SDK it takes only the stream
-// decoder: its client is large, and finds keys by itself.
-func (q Question) messages(ctx context.Context, w io.Writer, end *ending) error {
-	body, err := json.Marshal(map[string]any{
-		"model": q.Model, "stream": true, "max_tokens": cmp.Or(q.MaxOutput, defaultMaxOutput),
-		"messages": []map[string]string{{"role": "user", "content": q.Prompt}},
-	})
-	if err != nil {
-		return err
+// messagesAPI is Anthropic's Messages API.
+func (r *request) messagesAPI() protocol {
+	body := object{"model": r.Model, "stream": true, "max_tokens": r.limit}
+	return protocol{r.root() + "/v1/messages", r.withPrompt(body, "messages", "text"), (*ending).readMessage}
+}
+
+var (
+	overModelLimit = regexp.MustCompile(`max_tokens: \d+ > (\d+)`)
+	overWindow     = regexp.MustCompile(`context limit: (\d+) \+ \d+ > (\d+)`)
+)
+
+// shorterOutput is the limit on the reply that a refusal calls for, or the present one if it calls for none.
+func (r *request) shorterOutput(f *Failure) int {
+	if m := overModelLimit.FindStringSubmatch(f.Detail); m != nil {
+		most, _ := strconv.Atoi(m[1]) // the patterns admit only numbers
+		return cmp.Or(most, r.limit)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(q.URL, "/v1")+"/v1/messages", bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Anthropic-Version", "2023-06-01")
-	if q.Key != "" {
-		request.Header.Set("X-Api-Key", q.Key)
-	}
-	response, err := client{}.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	events := ssestream.NewDecoder(response)
-	for events.Next() {
-		var text string
-		switch event := gjson.ParseBytes(events.Event().Data); event.Get("type").Str {
-		case "error":
-			return refusalIn(0, event.Raw)
-		case "message_start":
-			end.Model = event.Get("message.model").Str
-			end.addMessageUsage(event.Get("message.usage"))
-		case "content_block_start":
-			text = event.Get("content_block.text").Str
-		case "content_block_delta":
-			text = event.Get("delta.text").Str
-		case "message_delta":
-			end.reason = cmp.Or(event.Get("delta.stop_reason").Str, end.reason)
-			end.addMessageUsage(event.Get("usage"))
-		case "message_stop":
-			return nil
-		}
-		if _, err := io.WriteString(w, text); err != nil {
-			return err
+	if m := overWindow.FindStringSubmatch(f.Detail); m != nil {
+		prompt, _ := strconv.Atoi(m[1])
+		if window, _ := strconv.Atoi(m[2]); prompt < window {
+			return window - prompt
 		}
 	}
-	return events.Err()
+	if f.says(`max_?(completion_|output_?)?tokens|(output|completion) tokens|context.(length|window|size)`) && f.Cause != RateLimited {
+		return modestOutput
+	}
+	return r.limit
+}
+
+func (e *ending) readMessage(event gjson.Result) (string, error) {
+	switch event.Get("type").Str {
+	case "message_start":
+		e.Model = event.Get("message.model").Str
+		e.addMessageUsage(event.Get("message.usage"))
+	case "content_block_start":
+		return event.Get("content_block.text").Str, nil
+	case "content_block_delta":
+		return event.Get("delta.text").Str, nil
+	case "message_delta":
+		e.reason = cmp.Or(event.Get("delta.stop_reason").Str, e.reason)
+		e.addMessageUsage(event.Get("usage"))
+		if details := event.Get("delta.stop_details"); e.reason == "refusal" {
+			if category := details.Get("category").Str; category != "" {
+				e.declined = "(" + category + ") "
+			}
+			e.declined = strings.TrimSpace(e.declined + details.Get("explanation").Str)
+		}
+	case "message_stop":
+		e.closed = true
+	}
+	return "", nil
 }
 
 // addMessageUsage takes running totals, of which an event may give only some.

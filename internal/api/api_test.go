@@ -33,7 +33,7 @@ func stopped(reason string, read int) string {
 
 func ask(t *testing.T, q Question) (string, Outcome) {
 	var reply strings.Builder
-	q.Model, q.Timeout = "m", cmp.Or(q.Timeout, time.Minute)
+	q.Model, q.Timeout = cmp.Or(q.Model, "m"), cmp.Or(q.Timeout, time.Minute)
 	outcome := q.Ask(t.Context(), &reply)
 	return reply.String(), outcome
 }
@@ -72,13 +72,22 @@ func TestFailuresAreNamedAndNotRetried(t *testing.T) {
 		{OpenAI, 429, `{"error":{"message":"slow down"}}`, RateLimited},
 		{OpenAI, 429, `{"error":{"code":"insufficient_quota"}}`, OutOfQuota},
 		{OpenAI, 400, `{"error":{"code":"context_length_exceeded"}}`, PromptCut},
-		{OpenAI, 500, key, Other},
+		{OpenAI, 404, key, Other},
+		{OpenAI, 500, key, RateLimited}, // it says when to come back
+		{OpenAI, 429, `{"error":{"code":"rate_limit_exceeded","message":"Request too large for m on tokens per min (TPM)"}}`, PromptCut},
+		{OpenAI, 429, `{"error":{"code":"insufficient_quota","message":"Quota exceeded for requests per minute"}}`, RateLimited},
+		{OpenAI, 402, `{"error":{"metadata":{"limit_source":"openrouter_in_flight_budget"}}}`, RateLimited},
+		{OpenAI, 200, ": waiting\n\n" + events(`{"error":{"code":429,"message":"busy"}}`), RateLimited},
+		{OpenAI, 200, `{"error":{"code":429,"message":"busy"}}`, RateLimited},
+		{OpenAI, 200, events(said("half"), `{"error":{"code":502,"message":"gone"}}`), Other},
+		{OpenAI, 200, events(said("half"), `{"choices":[{"delta":{"content":"lost`, stopped("stop", 4000)), Other},
+		{Anthropic, 200, events(`{"type":"content_block_de`, `{"type":"message_delta","delta":{"stop_reason":"end_turn"}}`), Other},
 		{OpenAI, 307, "", Other},
 		{OpenAI, 200, "<html>", Other},
 		{OpenAI, 200, events(said("half")), Other},
 		{OpenAI, 200, events(said("half"), `{"error":{"code":429,"message":"busy"}}`), RateLimited},
 		{OpenAI, 200, events(said("half"), stopped("length", 4000)), ReplyCut},
-		{OpenAI, 200, events(said("half"), stopped("content_filter", 4000)), Other},
+		{OpenAI, 200, events(said("half"), stopped("content_filter", 4000)), Declined},
 		{OpenAI, 200, events(said("all"), stopped("stop", 2048)), PromptCut},
 		{OpenAI, 200, events(`{"model":"m","system_fingerprint":"fp_ollama"}`, said("all"), stopped("stop", 4094)), PromptCut},
 		{Anthropic, 307, "", Other},

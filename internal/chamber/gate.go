@@ -30,7 +30,7 @@ func (c *Chamber) gate(round string, tasks []task) {
 	}
 	c.proceed()
 	if c.mode == preview {
-		text, _ := c.compose(tasks[0], "<nonce>")
+		text, _, _ := c.compose(tasks[0], "<nonce>")
 		c.log.Lock()
 		c.firstPrompt = cmp.Or(c.firstPrompt, text)
 		c.log.Unlock()
@@ -63,7 +63,7 @@ func (c *Chamber) checkBudget(round string, tasks []task) {
 	}
 	var over []string
 	for _, t := range tasks {
-		text, _ := c.compose(t, record.Token())
+		text, _, _ := c.compose(t, record.Token())
 		if err := t.seat.spec.Fits(text); err != nil {
 			over = append(over, t.seat.Name+": "+err.Error())
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"council/internal/agent"
 	"council/internal/form"
 	"council/internal/inert"
 	"council/internal/record"
@@ -111,7 +112,8 @@ func (c *Chamber) known(s *Seat) map[string]bool {
 }
 
 // compose builds a prompt with its unchanging parts first, for the vendors' caches.
-func (c *Chamber) compose(t task, nonce string) (text string, gave []string) {
+// For an API seat, the first stable bytes are the same in every prompt that has the attachments.
+func (c *Chamber) compose(t task, nonce string) (text string, stable int, gave []string) {
 	known := c.known(t.seat)
 	p := t.prompt(t.seat)
 	blocks := p.Known
@@ -126,15 +128,26 @@ func (c *Chamber) compose(t task, nonce string) (text string, gave []string) {
 	if !known[frame] {
 		gave = []string{frame}
 	}
-	if t.styled && !known[record.ContractFile] {
-		parts, gave = append(parts, inert.Tags(c.style)), append(gave, record.ContractFile)
-	}
 	parts = append(parts, rules+"\n"+c.permission(t.seat)+wordSize(c.Task), inert.Block("BRIEF", "", strings.TrimRight(c.Task, "\r\n")))
-	for _, b := range blocks {
+	lasting := len(parts) // how many parts never change
+	for i, b := range blocks {
 		if !known[b.Key] && b.Text != "" {
 			known[b.Key] = true
 			parts, gave = append(parts, b.Text), append(gave, b.Key)
 		}
+		if !t.bare && i < len(c.shared) {
+			lasting = len(parts)
+		}
+	}
+	contractAt := 1
+	if t.seat.spec.Transport == agent.API { // only some turns get the contract, so it must follow the part that is marked for the cache
+		contractAt = lasting
+		if !t.bare || len(c.shared) == 0 {
+			stable = len(strings.Join(parts[:lasting], "\n\n"))
+		}
+	}
+	if t.styled && !known[record.ContractFile] {
+		parts, gave = slices.Insert(parts, contractAt, inert.Tags(c.style)), append(gave, record.ContractFile)
 	}
 	if criteria := c.Criteria(); criteria != "" {
 		parts = append(parts, "The user's criteria:\n"+inert.Block("BRIEF", `part="criteria"`, criteria))
@@ -148,5 +161,5 @@ func (c *Chamber) compose(t task, nonce string) (text string, gave []string) {
 	if t.fault != "" {
 		parts = append(parts, "Your last reply could not be used: "+inert.Tags(t.fault)+". Answer again, in full.")
 	}
-	return strings.Join(append(parts, strings.TrimSpace(p.Text), closing+nonce+"."), "\n\n") + "\n", gave
+	return strings.Join(append(parts, strings.TrimSpace(p.Text), closing+nonce+"."), "\n\n") + "\n", stable, gave
 }

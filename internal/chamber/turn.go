@@ -81,7 +81,7 @@ func (c *Chamber) send(t task, lost *record.Turn) *record.Turn {
 
 	req := agent.Request{Nonce: record.Token(), Terminator: t.end, Timeout: c.Settings.Timeout}
 	var gave []string
-	req.Prompt, gave = c.compose(t, req.Nonce)
+	req.Prompt, req.Stable, gave = c.compose(t, req.Nonce)
 	c.begin(t, req, gave, lost)
 	if err := cmp.Or(unready, s.spec.Fits(req.Prompt)); err != nil {
 		return c.end(t, agent.Reply{}, err)

@@ -1,0 +1,59 @@
+package api
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+// A cuttingServer counts four bytes as a token, and cuts a prompt that does not fit as Ollama does.
+type cuttingServer struct {
+	window, keep int
+	old          bool // before 0.30.11, it cuts to the whole window
+	unlisted     bool // its own API cannot be reached
+	disguised    bool // a proxy also drops its fingerprint
+}
+
+func (s cuttingServer) answer(path string, body gjson.Result) (status int, answer string) {
+	switch {
+	case strings.HasPrefix(path, "/api/") && (s.unlisted || s.disguised):
+		return 404, ""
+	case path == "/api/ps":
+		return 200, fmt.Sprintf(`{"models":[{"name":"m:latest","context_length":%d}]}`, s.window)
+	case path == "/api/show":
+		return 200, fmt.Sprintf(`{"parameters":"stop \"x\"\nnum_keep     %d"}`, s.keep)
+	}
+	read := len(body.Get("messages.0.content").Str) / 4
+	switch {
+	case read >= s.window && s.old:
+		read = s.window
+	case read >= s.window:
+		read = s.window - (s.window-s.keep-1)/2 // it also keeps the token that opens a prompt
+	}
+	if !s.disguised {
+		answer = events(`{"model":"m","system_fingerprint":"fp_ollama"}`)
+	}
+	return 200, answer + events(said("READ: ALL"), stopped("stop", read))
+}
+
+func TestAPromptFailsIfAndOnlyIfItWasCut(t *testing.T) {
+	for _, s := range []cuttingServer{
+		{window: 4096, keep: 4}, {window: 4096, keep: 24}, {window: 7777, keep: 700}, {window: 32768, keep: 4},
+		{window: 4096, old: true}, {window: 4096, keep: 4, unlisted: true}, {window: 5000, keep: 4, unlisted: true},
+		{window: 4096, keep: 4, disguised: true}, {window: 4096, old: true, disguised: true},
+	} {
+		cutTo := s.window - (s.window-s.keep-1)/2
+		for _, tokens := range []int{300, s.window / 2, cutTo, cutTo + 100, s.window - 10, s.window + 1, s.window + 1000, s.window * 3} {
+			prompt := strings.Repeat("a_long_name ", tokens/3) + strings.Repeat("four", tokens%3) // three tokens to a word, as in a diff
+			var want Cause
+			if tokens > s.window {
+				want = PromptCut
+			}
+			if _, f, _ := exchange(t, Question{Dialect: OpenAI, Prompt: prompt}, s.answer); causeOf(f) != want {
+				t.Errorf("%+v, with a prompt of %d tokens: got %v", s, tokens, f)
+			}
+		}
+	}
+}
