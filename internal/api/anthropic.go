@@ -69,8 +69,10 @@ func (e *ending) readMessage(event gjson.Result) (string, error) {
 }
 
 // addMessageUsage takes running totals, of which an event may give only some.
+// The latest counts, even if it is lower: Ollama's first is an estimate for the prompt before any cut.
 func (e *ending) addMessageUsage(u gjson.Result) {
-	cached := count(u, "cache_read_input_tokens")
-	e.Usage.Input = max(e.Usage.Input, count(u, "input_tokens")+count(u, "cache_creation_input_tokens")+cached)
-	e.Usage.Cached, e.Usage.Output = max(e.Usage.Cached, cached), max(e.Usage.Output, count(u, "output_tokens"))
+	e.uncached = cmp.Or(count(u, "input_tokens"), e.uncached)
+	e.cacheWritten = cmp.Or(count(u, "cache_creation_input_tokens"), e.cacheWritten)
+	e.Usage.Cached = cmp.Or(count(u, "cache_read_input_tokens"), e.Usage.Cached)
+	e.Usage.Input, e.Usage.Output = e.uncached+e.cacheWritten+e.Usage.Cached, cmp.Or(count(u, "output_tokens"), e.Usage.Output)
 }

@@ -84,6 +84,8 @@ type ending struct {
 	ollama   bool
 	begun    bool // some of the reply has been written
 	closed   bool // the server has said that nothing follows
+
+	uncached, cacheWritten int // the parts of Usage.Input, besides Usage.Cached, that the Messages API counts apart
 }
 
 // Ask writes the reply to w as it arrives, and leaves waiting out a rate limit to its caller.
@@ -127,7 +129,7 @@ func (q Question) root() string { return strings.TrimSuffix(q.URL, "/v1") }
 
 func (e *ending) check() error {
 	if e.declined != "" || e.reason == "refusal" || e.reason == "content_filter" {
-		return &Failure{Cause: Declined, Detail: "the model declined to answer: " + cmp.Or(e.declined, "the server says only "+e.reason)}
+		return &Failure{Cause: Declined, Detail: cmp.Or(e.declined, fmt.Sprintf("the server gives only the reason %q", e.reason))}
 	}
 	switch strings.ToLower(e.reason) {
 	case "stop", "end_turn", "stop_sequence", "eos", "eos_token":

@@ -10,13 +10,19 @@ import (
 // slack is how far a server's count of a cut prompt may be from the figure that it cuts to.
 const slack = 16
 
+// fewest is the lowest count that a cut is looked for in. No window in use is smaller.
+const fewest = 256 - slack
+
 // checkWindow fails if the model did not have the whole prompt. A server may
 // drop what does not fit in silence, so this goes by the tokens that it counted.
 func (r *request) checkWindow(ctx context.Context, end *ending) error {
 	read, words := end.Usage.Input, len(strings.Fields(r.Prompt))
 	window, advice := 0, "give the model a larger context window"
-	if end.ollama {
-		window, advice = r.ollamaWindow(ctx, end.Model), ollamaAdvice
+	if end.ollama || r.Dialect == Anthropic && Local(r.URL) && read >= fewest { // in that dialect, Ollama does not name itself
+		window = r.ollamaWindow(ctx, end.Model)
+	}
+	if end.ollama || window > 0 {
+		advice = ollamaAdvice
 	}
 	cut := func(format string, args ...any) error {
 		return &Failure{Cause: PromptCut, Detail: fmt.Sprintf(format, args...) + "; " + advice}
@@ -27,7 +33,7 @@ func (r *request) checkWindow(ctx context.Context, end *ending) error {
 		return cut("the prompt and reply overran Ollama's context window of %d tokens", window)
 	case window > 0 && read == 0 && len(r.Prompt) > window:
 		return cut("Ollama counted no tokens, and a prompt of %d bytes may overrun its context window of %d tokens", len(r.Prompt), window)
-	case read < 256-slack:
+	case read < fewest:
 		return nil
 	// A word is at least a token. But some servers leave what they had cached out of
 	// their count, so it must also be the size of a window, or be very far short.

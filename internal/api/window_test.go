@@ -25,12 +25,17 @@ func (s cuttingServer) answer(path string, body gjson.Result) (status int, answe
 	case path == "/api/show":
 		return 200, fmt.Sprintf(`{"parameters":"stop \"x\"\nnum_keep     %d"}`, s.keep)
 	}
-	read := len(body.Get("messages.0.content").Str) / 4
+	sent := len(body.Get("messages.0.content").Str) / 4
+	read := sent
 	switch {
 	case read >= s.window && s.old:
 		read = s.window
 	case read >= s.window:
 		read = s.window - (s.window-s.keep-1)/2 // it also keeps the token that opens a prompt
+	}
+	if path == "/v1/messages" {
+		return 200, events(fmt.Sprintf(`{"type":"message_start","message":{"model":"m","usage":{"input_tokens":%d}}}`, sent),
+			fmt.Sprintf(`{"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"input_tokens":%d,"output_tokens":5}}`, read))
 	}
 	if !s.disguised {
 		answer = events(`{"model":"m","system_fingerprint":"fp_ollama"}`)
@@ -51,8 +56,14 @@ func TestAPromptFailsIfAndOnlyIfItWasCut(t *testing.T) {
 			if tokens > s.window {
 				want = PromptCut
 			}
-			if _, f, _ := exchange(t, Question{Dialect: OpenAI, Prompt: prompt}, s.answer); causeOf(f) != want {
-				t.Errorf("%+v, with a prompt of %d tokens: got %v", s, tokens, f)
+			dialects := []string{OpenAI, Anthropic}
+			if s.unlisted { // without its list, only OpenAI's dialect shows that it is Ollama
+				dialects = dialects[:1]
+			}
+			for _, dialect := range dialects {
+				if _, f, _ := exchange(t, Question{Dialect: dialect, Prompt: prompt}, s.answer); causeOf(f) != want {
+					t.Errorf("%+v, with a prompt of %d tokens in %s's dialect: got %v", s, tokens, dialect, f)
+				}
 			}
 		}
 	}
