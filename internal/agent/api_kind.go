@@ -142,7 +142,8 @@ func (s Spec) askArgv() []string {
 	if k.KeyEnv != "" {
 		argv = append(argv, "--key-env", k.KeyEnv)
 	}
-	if cmp.Or(k.Extends, k.Name) == "openrouter" || k.URLEnv == vendors["openrouter"].URLEnv || strings.Contains(k.Address, "openrouter.ai/") {
+	if cmp.Or(k.Extends, k.Name) == "openrouter" || k.URLEnv == vendors["openrouter"].URLEnv ||
+		strings.Contains(k.Address, "://openrouter.ai/") {
 		argv = append(argv, "--openrouter")
 	}
 	if k.MaxOutput > 0 {
