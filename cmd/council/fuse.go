@@ -11,13 +11,15 @@ import (
 	"council/fusion"
 	"council/internal/agent"
 	"council/internal/config"
+	"council/internal/form"
 	"council/internal/textfile"
 )
 
 func fuseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "fuse PLAN...", Short: "Fuse saved plans into one document",
-		Long:    "Fuse saved plans without losing a word. Each file's base name is its pseudonym, and topics are matched by their words.",
+		Long: "Fuse saved plans without losing a word. A model's thinking is left out, as in a run.\n" +
+			"Each file's base name is its pseudonym, and topics are matched by their words.",
 		Example: "  council fuse alice.md bob.md > fused.md", Args: cobra.MinimumNArgs(1),
 	}
 	sections := cmd.Flags().String("sections", "", "the plans' middle headings, if not "+config.DefaultSections())
@@ -31,7 +33,7 @@ func fuseCommand() *cobra.Command {
 		for _, path := range paths {
 			text, err := textfile.Read(path, stdin(cmd.Context()), agent.MaxReply)
 			name := filepath.Base(path)
-			p := fusion.Plan{Author: strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".reply"), Text: text}
+			p := fusion.Plan{Author: strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".reply"), Text: form.Spoken(text)}
 			switch {
 			case err != nil:
 				return err
@@ -39,6 +41,8 @@ func fuseCommand() *cobra.Command {
 				return fmt.Errorf("%s ends its lines with CR alone; save it with LF or CRLF", path)
 			case strings.TrimSpace(text) == "":
 				return fmt.Errorf("%s is empty", path)
+			case strings.TrimSpace(p.Text) == "":
+				return fmt.Errorf("%s holds only a model's thinking, and no plan", path)
 			case slices.ContainsFunc(plans, func(other fusion.Plan) bool { return other.Author == p.Author }):
 				return fmt.Errorf("two plans would have the pseudonym %q; rename one", p.Author)
 			}

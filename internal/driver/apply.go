@@ -29,9 +29,12 @@ func (d Driver) Apply(run string) (said string, err error) {
 	target, _ := r.Target()
 	top, _ := workdir.Project(d.Dir)
 	before := r.Applied() || target.Branch == "" && r.Project == runs.Project(d.Dir)
-	changed, err := workdir.Apply(top, changes, before)
-	if rest := d.unapplied(changes); err != nil && len(rest) > 0 && len(rest) < len(changes) {
-		changed, err = workdir.Apply(top, rest, before) // the user has worked on from what was applied
+	for i := range changes {
+		changes[i].Applied = changes[i].Applied || before
+	}
+	changed, err := workdir.Apply(top, changes)
+	if rest := unapplied(changes); errors.As(err, new(workdir.ConflictError)) && len(rest) > 0 && len(rest) < len(changes) {
+		changed, err = workdir.Apply(top, rest) // the user has worked on from what was applied
 	}
 	switch conflict := errors.As(err, new(workdir.ConflictError)); {
 	case conflict && before:
@@ -52,8 +55,8 @@ func (d Driver) Apply(run string) (said string, err error) {
 	if r.Outcome.Short {
 		d.terminal().Warn("This build fell short of what was asked; council show " + r.Run.Run + " says how.")
 	}
-	if r.WorkedOn() {
-		d.terminal().Warn(workedOn(r) + ". Only the build was applied.")
+	if more, _ := beyondBuild(r); more != "" {
+		d.terminal().Warn(more + ". Only the build was applied.")
 	}
 	err = r.MarkApplied()
 	for _, c := range changes {
@@ -65,9 +68,9 @@ func (d Driver) Apply(run string) (said string, err error) {
 }
 
 // unapplied returns the changes after the last one that was applied.
-func (d Driver) unapplied(changes []workdir.Edit) []workdir.Edit {
+func unapplied(changes []workdir.Edit) []workdir.Edit {
 	for i, c := range slices.Backward(changes) {
-		if r, err := d.Read(c.Run); err == nil && r.Applied() {
+		if c.Applied {
 			return changes[i+1:]
 		}
 	}

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"council/herdr"
 	"council/internal/hint"
+	"council/internal/inert"
 	"council/internal/journal"
 	"council/internal/runs"
 )
@@ -46,7 +48,8 @@ func interrupt(ctx context.Context, dir string) (*runs.Run, error) {
 func (d Driver) CloseAll(ctx context.Context, force bool, say func(string)) error {
 	all := runs.List()
 	survey(ctx, all)
-	return forEach(ctx, all, func(s runs.Summary) error {
+	orphans := removeOrphans(false, say)
+	failures := forEach(ctx, all, func(s runs.Summary) error {
 		r, err := runs.Read(s.Dir)
 		if err != nil || s.Workspace != runs.Open && !r.HasLeftovers() && !r.SpentWorktree() {
 			return nil //nolint:nilerr // a damaged run cannot say what it has left
@@ -72,6 +75,7 @@ func (d Driver) CloseAll(ctx context.Context, force bool, say func(string)) erro
 		}
 		return err
 	})
+	return cmp.Or(failures, orphans)
 }
 
 // forEach goes on after a run that fails, and names each in its error.
@@ -94,19 +98,45 @@ func closeRun(ctx context.Context, r *runs.Run, force bool) (said string, err er
 	if said, err = closeWorkspace(ctx, r); err != nil || !r.SpentWorktree() {
 		return said, err
 	}
-	if !force && r.WorkedOn() {
-		return fmt.Sprintf("%s Its worktree stays, since %s; council close --force %s discards it.", said, workedOn(r), r.Run.Run), nil
+	more, caches := beyondBuild(r)
+	if !force && more != "" {
+		return fmt.Sprintf("%s Its worktree stays, since %s; council close --force %s discards it.", said, more, r.Run.Run), nil
 	}
 	if err := r.RemoveBuild(); err != nil {
 		return said, Failed(err)
 	}
-	return said + " Removed its worktree and branch.", nil
+	return said + " Removed its worktree and branch" + caches + ".", nil
 }
 
-// workedOn says what Run.WorkedOn has found.
-func workedOn(r *runs.Run) string {
+// beyondBuild says what the run's worktree and branch hold besides the recorded build. more is work that only
+// force may remove, if there is any. caches is a clause that names the build caches, which go with the worktree.
+func beyondBuild(r *runs.Run) (more, caches string) {
 	t, _ := r.Target()
-	return fmt.Sprintf("%s, on the branch %s, has edits or commits that are no part of the recorded build", t.Root, t.Branch)
+	work, cached := r.Unrecorded()
+	var held []string
+	if r.WorkedOn() {
+		held = append(held, "edits or commits that are no part of the recorded build")
+	}
+	if len(work) > 0 {
+		held = append(held, "files that git ignores or the build did not record: "+someOf(work))
+	}
+	if len(held) > 0 {
+		more = fmt.Sprintf("%s, on the branch %s, has %s", t.Root, t.Branch, strings.Join(held, ", and "))
+	}
+	if len(cached) > 0 {
+		caches = ", with the build caches " + someOf(cached)
+	}
+	return more, caches
+}
+
+// someOf names the first of paths, and counts the rest.
+func someOf(paths []string) string {
+	const most = 20
+	names := inert.Line(strings.Join(paths[:min(len(paths), most)], ", "))
+	if len(paths) > most {
+		names += fmt.Sprintf(" and %d more", len(paths)-most)
+	}
+	return names
 }
 
 // closeWorkspace closes the run's workspace and removes its leftovers.

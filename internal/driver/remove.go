@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,7 +58,8 @@ func (d Driver) Remove(ctx context.Context, run string, how Removal) (said strin
 // Prune removes the runs in which nothing has happened for age, and says what became of each. It returns how many were that old.
 func (d Driver) Prune(ctx context.Context, age time.Duration, how Removal, say func(string)) (int, error) {
 	old := slices.DeleteFunc(runs.List(), func(s runs.Summary) bool { return s.Updated.IsZero() || time.Since(s.Updated) < age })
-	return len(old), forEach(ctx, old, func(s runs.Summary) error {
+	orphans := removeOrphans(how.DryRun, say)
+	failures := forEach(ctx, old, func(s runs.Summary) error {
 		if s.Status == record.Paused && !how.Force {
 			say("Kept " + s.Run + ": it is paused, and waits for you.")
 			return nil
@@ -71,6 +73,20 @@ func (d Driver) Prune(ctx context.Context, age time.Duration, how Removal, say f
 		}
 		return err
 	})
+	return len(old), cmp.Or(failures, orphans)
+}
+
+// removeOrphans removes the snapshots that killed launches left behind, and names each.
+func removeOrphans(dryRun bool, say func(string)) error {
+	verb := "Removed "
+	if dryRun {
+		verb = "Would remove "
+	}
+	roots, err := workdir.RemoveOrphans(dryRun)
+	for _, root := range roots {
+		say(verb + root + ", the snapshot of a run that never started.")
+	}
+	return Failed(err)
 }
 
 // remove deletes the run that is filed under id. The directory goes last, since it is what names all the rest.
@@ -86,15 +102,19 @@ func remove(ctx context.Context, id, dir string, how Removal) (said string, err 
 	if damage == nil {
 		_, damage = r.Launch()
 	}
+	var more, caches string
+	if damage == nil && !how.Force {
+		more, caches = beyondBuild(r)
+	}
 	switch {
 	case damage != nil && !how.Force:
 		return "", refuse("it cannot be read ("+damage.Error()+")", "--force removes the files that it still names")
 	case damage == nil && r.Unapplied() && !how.Force:
 		return "", refuse("its build has not been applied", "council apply "+id+" brings it over, and --force discards it")
-	case damage == nil && !how.Force && r.WorkedOn():
-		return "", refuse(workedOn(r), "take from there what you want to keep; --force discards it")
+	case more != "":
+		return "", refuse(more, "take from there what you want to keep; --force discards it")
 	case how.DryRun:
-		return "Would remove " + id + ".", nil
+		return "Would remove " + id + caches + ".", nil
 	case damage == nil:
 		if err := removeOutside(ctx, r, how.Force); err != nil {
 			return "", err
@@ -108,9 +128,9 @@ func remove(ctx context.Context, id, dir string, how Removal) (said string, err 
 		err = os.Remove(link)
 	}
 	if stays {
-		return fmt.Sprintf("Removed %s. %s stays, since it holds other files.", id, dir), err
+		return fmt.Sprintf("Removed %s%s. %s stays, since it holds other files.", id, caches, dir), err
 	}
-	return "Removed " + id + ".", err
+	return "Removed " + id + caches + ".", err
 }
 
 // removeOutside removes what a run has outside its directory.

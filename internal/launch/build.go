@@ -41,7 +41,7 @@ func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 	}
 	p.Launch.Earlier = workdir.Lineage{Commit: cmp.Or(target.Tip(top), l.Earlier.Commit), Changes: changes}
 	if p.Start.Project == earlier.Project && (writes || !earlier.Applied()) {
-		p.unseen, p.applied = changes, earlier.Applied()
+		p.unseen = changes
 	}
 	if earlier.WorkedOn() {
 		p.warn("The earlier build's worktree was worked on since. A follow-up leaves its uncommitted edits behind, and council apply brings over neither those nor its commits.", "")

@@ -55,9 +55,9 @@ type Plan struct {
 	runDir string
 
 	projectSettings []string
-	named           []string       // untracked files of the diff that the user named
-	unseen          []workdir.Edit // earlier builds that the snapshot needs and the user's files may lack
-	applied         bool           // council apply has brought those over once
+	named           []string         // untracked files of the diff that the user named
+	unseen          []workdir.Edit   // earlier builds that the snapshot needs and the user's files may lack
+	pending         *workdir.Pending // marks the snapshot until the run is stored
 }
 
 // Text decodes a task, and refuses one that is empty or too long.
@@ -195,6 +195,7 @@ func (p *Plan) id() string {
 
 // Create makes the run's directory, and returns the run with its lock held.
 func (p *Plan) Create() (_ *runs.Run, err error) {
+	defer func() { p.pending.End() }()
 	if err := p.snapshot(); err != nil {
 		return nil, err
 	}
@@ -223,5 +224,8 @@ func (p *Plan) createIn(dir string) (*runs.Run, error) {
 		return nil, err
 	}
 	p.files[record.LaunchFile] = string(private)
+	if err := p.pending.Expect(filepath.Join(dir, record.LaunchFile)); err != nil {
+		return nil, err
+	}
 	return runs.Create(dir, p.Start, p.files)
 }

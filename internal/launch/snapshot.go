@@ -43,14 +43,18 @@ func (p *Plan) snapshot() (err error) {
 			s.Changed = append(s.Changed, f.Path)
 		}
 	}
+	if p.pending, err = workdir.BeginLaunch(); err != nil {
+		return fmt.Errorf("no snapshot of the project could be made: %w", err)
+	}
+	s.Launch = p.pending.ID
 	var lacks []string
 	if s.Tree == (workdir.Tree{}) { // a diff's head stays as it is
-		s.Changes, s.Applied = p.unseen, p.applied
+		s.Changes = p.unseen
 	}
 	p.Launch.Snapshot, lacks, err = s.Take()
 	if errors.As(err, new(workdir.ConflictError)) {
 		p.Start.Notices = append(p.Start.Notices, "The snapshot is of the earlier build without your later changes, since "+inert.Clip(err.Error(), 400)+".")
-		s.Tree.Commit, s.Applied = cmp.Or(p.Launch.Earlier.Commit, "HEAD"), false
+		s.Tree.Commit = cmp.Or(p.Launch.Earlier.Commit, "HEAD")
 		p.Launch.Snapshot, lacks, err = s.Take()
 	}
 	if err != nil {

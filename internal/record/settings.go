@@ -54,6 +54,7 @@ const (
 	TaskFile     = "task.md"
 	ReportFile   = "council_report.md"
 	LaunchFile   = "private/launch.json"
+	BaseFile     = "private/base.json" // the changed files as a build found them
 	ContractFile = "style.md"
 	DiffFile     = "changes.diff"   // what a build changed
 	PlanFile     = "caller-plan.md" // the caller's plan, for the lead pattern

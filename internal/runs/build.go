@@ -32,15 +32,25 @@ func (r *Run) Changed() bool {
 // Changes returns what the builds that the run continues changed, and then what its own did.
 func (r *Run) Changes() ([]workdir.Edit, error) {
 	l, _ := r.Launch() // a copy without private/ has its own change only
-	t, _ := r.Target()
+	changes := l.Earlier.Changes
+	for i, c := range changes {
+		earlier, err := Read(filepath.Join(journal.Runs(), c.Run)) // it may have been removed
+		changes[i].Applied = r.Applied() || err == nil && earlier.Applied()
+	}
 	if r.Files[record.DiffFile] == "" {
-		return l.Earlier.Changes, nil
+		return changes, nil
 	}
 	patch, err := journal.Load(r.Dir, record.DiffFile, r.Files[record.DiffFile], nil) // it need not be UTF-8
 	if err != nil || patch == "" {
-		return l.Earlier.Changes, err
+		return changes, err
 	}
-	return append(l.Earlier.Changes, t.Edit(r.Run.Run, patch)), nil
+	t, _ := r.Target()
+	own := t.Edit(r.Run.Run, patch)
+	own.Applied = r.Applied()
+	if r.Files[record.BaseFile] != "" && exists(filepath.Join(r.Dir, record.BaseFile)) {
+		err = r.private(record.BaseFile, &own.Base)
+	}
+	return append(changes, own), err
 }
 
 // Applied reports whether council apply has brought the build's change into the user's files.

@@ -42,6 +42,19 @@ func (r *Run) WorkedOn() bool {
 	return worked || err != nil
 }
 
+// Unrecorded is workdir.Target.Unrecorded for the run's worktree.
+func (r *Run) Unrecorded() (work, caches []string) {
+	if _, err := r.Launch(); err != nil {
+		return nil, nil // a copy without private/ has no worktree
+	}
+	t, _ := r.Target()
+	work, caches, err := t.Unrecorded()
+	if err != nil {
+		return []string{"what could not be listed (" + err.Error() + ")"}, nil
+	}
+	return work, caches
+}
+
 // SpentWorktree reports whether the run's worktree is still there although its build was applied, or changed nothing.
 func (r *Run) SpentWorktree() bool {
 	t, _ := r.Target()

@@ -56,7 +56,7 @@ func TestBuildIsRecordedAndApplied(t *testing.T) {
 				}
 				for try := range 2 {
 					there := inPlace || try > 0
-					if changed, err := Apply(top, []Edit{target.Edit("x", patch)}, there); err != nil || there != (len(changed) == 0) {
+					if changed, err := Apply(top, []Edit{target.Edit("x", patch)}); err != nil || there != (len(changed) == 0) {
 						t.Fatalf("apply %d changed %v: %v", try, changed, err)
 					}
 				}
@@ -101,7 +101,7 @@ func TestApplyUnderAFolder(t *testing.T) {
 	target := Target{Dir: filepath.Join(top, "app")}
 	_, patch := recorded(t, target, "echo b > a")
 	script(t, top, "git checkout -q .")
-	if changed, err := Apply(top, []Edit{target.Edit("x", patch)}, false); err != nil || strings.Join(changed, " ") != "app/a" {
+	if changed, err := Apply(top, []Edit{target.Edit("x", patch)}); err != nil || strings.Join(changed, " ") != "app/a" {
 		t.Errorf("changed %v: %v", changed, err)
 	}
 }

@@ -35,7 +35,7 @@ type Snapshot struct {
 	Project  string // its top
 	Tree     Tree
 	Changes  []Edit   // earlier builds, to merge into it
-	Applied  bool     // the project has had them before; see Apply
+	Launch   string   // the ID of the launch's Pending
 	Settings []string // names at its top that a CLI would act on
 	Changed  []string // the files of a diff, which it holds even outside a sparse checkout
 	Named    []string // untracked files that the user named, which it holds as they are
@@ -51,7 +51,7 @@ func (s Snapshot) Take() (root string, lacks []string, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	if root, err = os.MkdirTemp(filepath.Join(data, snapshots), snapshotPrefix); err != nil {
+	if root, err = os.MkdirTemp(filepath.Join(data, snapshots), snapshotPrefix+s.Launch); err != nil {
 		return "", nil, err
 	}
 	f := &filling{root: root, named: s.Named}
@@ -64,7 +64,7 @@ func (s Snapshot) Take() (root string, lacks []string, err error) {
 	}
 	if err == nil && len(s.Changes) > 0 { // first, since a build may bring links and settings of its own
 		var changed []string
-		changed, err = applyTo(root, s.Project, s.Changes, s.Applied)
+		changed, err = applyTo(root, s.Project, s.Changes)
 		f.relink(changed)
 	}
 	if err == nil {

@@ -4,6 +4,7 @@ package build
 import (
 	"cmp"
 	"embed"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 
 	"council/internal/chamber"
 	"council/internal/form"
+	"council/internal/journal"
 	"council/internal/protocol"
 	"council/internal/record"
 	"council/internal/workdir"
@@ -117,7 +119,7 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 		o.Short = o.Short || !green.Passed || red.Passed && acceptance != ""
 		o.Headline = append(o.Headline, checkLine(red, green, attempts))
 	}
-	end := b.snapshot("end")
+	end := b.lastSnapshot(start)
 	if touched := b.touchedCheck(check, start, guarded, end); len(touched) > 0 {
 		o.Headline = append(o.Headline, "A builder changed the check itself: "+strings.Join(touched, ", ")+".")
 	}
@@ -153,6 +155,20 @@ func (b *builder) snapshot(name string) string {
 		tree, err := b.history.Snapshot()
 		b.Must(err)
 		return tree
+	})
+}
+
+// lastSnapshot also stores the base, from which council apply merges when the history is gone.
+func (b *builder) lastSnapshot(start string) string {
+	return chamber.Record(b.Chamber, record.Stepped, "snapshot-end", func(files journal.Files) string {
+		end, err := b.history.Snapshot()
+		b.Must(err)
+		base, err := b.history.Base(start, end)
+		b.Must(err)
+		stored, err := json.Marshal(base)
+		b.Must(err)
+		files[record.BaseFile] = string(stored)
+		return end
 	})
 }
 
