@@ -185,7 +185,8 @@ func TestApplyWithoutAStoredBase(t *testing.T) {
 	script(t, home, "repo p; cd p; seq 4 > n; ci; seq 5 > loose; cp -R . ../tree; seq 0 4 > n; seq 0 5 > loose")
 	changes := []Edit{{Patch: editIn(t, tree, func() { script(t, tree, "echo x >> n; echo x >> loose") }).Patch}}
 	was := everything(t, top)
-	if _, err := Apply(top, changes); err == nil || !strings.Contains(err.Error(), "no copy of loose") || !maps.Equal(was, everything(t, top)) {
+	_, err := Apply(top, changes)
+	if err == nil || !strings.Contains(err.Error(), "no copy of loose") || !maps.Equal(was, everything(t, top)) {
 		t.Fatalf("want a refusal and no change, got %v", err)
 	}
 	script(t, top, "seq 5 > loose")

@@ -35,8 +35,10 @@ func (m merger) merge(ours versions, d delta) (versions, error) {
 	var conflicts []string
 	for _, path := range d.paths {
 		switch v, clean := mergeFile(path, before[path], merged[path], d.after[path]); {
-		case !clean:
+		case !clean && !ours[path].exists: // the user knows it by its old name
 			conflicts = append(conflicts, cmp.Or(d.renamed[path], path))
+		case !clean:
+			conflicts = append(conflicts, path)
 		case v.exists:
 			merged[path] = v
 		default:
