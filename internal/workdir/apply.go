@@ -53,7 +53,7 @@ func planUpdate(dir, project string, changes []Edit) (u update, err error) {
 			}
 			paths = append(paths, builds[i].paths...)
 		}
-		if u.old, err = readVersions(dir, paths); err != nil {
+		if u.old, err = readStates(dir, paths); err != nil {
 			return err
 		}
 		u.new, err = m.mergeSeries(u.old, builds)
@@ -66,7 +66,7 @@ func planUpdate(dir, project string, changes []Edit) (u update, err error) {
 }
 
 // mergeSeries merges builds, each made on top of the one before, into ours.
-func (m merger) mergeSeries(ours versions, builds []delta) (versions, error) {
+func (m merger) mergeSeries(ours fileStates, builds []delta) (fileStates, error) {
 	merged, err := m.mergeEach(ours, builds)
 	if errors.As(err, new(ConflictError)) {
 		// A build also conflicts with files that have it already, together with a later one that rewrote its lines.
@@ -79,7 +79,7 @@ func (m merger) mergeSeries(ours versions, builds []delta) (versions, error) {
 	return merged, err
 }
 
-func (m merger) mergeEach(ours versions, builds []delta) (_ versions, err error) {
+func (m merger) mergeEach(ours fileStates, builds []delta) (_ fileStates, err error) {
 	for _, d := range builds {
 		if ours, err = m.merge(ours, d); err != nil {
 			return nil, err
@@ -89,11 +89,11 @@ func (m merger) mergeEach(ours versions, builds []delta) (_ versions, err error)
 }
 
 // hasAll reports whether ours stays the same if the later builds are taken out, and then all are merged in.
-func (m merger) hasAll(ours versions, builds []delta) bool {
+func (m merger) hasAll(ours fileStates, builds []delta) bool {
 	var undo []delta
 	for _, d := range slices.Backward(builds[1:]) {
 		undo = append(undo, d.reversed())
 	}
 	again, err := m.mergeEach(ours, append(undo, builds...))
-	return err == nil && maps.EqualFunc(ours, again, version.same)
+	return err == nil && maps.EqualFunc(ours, again, fileState.same)
 }

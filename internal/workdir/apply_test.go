@@ -42,7 +42,7 @@ func everything(t *testing.T, dir string) map[string]string {
 			return err
 		}
 		info, err := e.Info()
-		v, _ := readVersion(name) // a folder has no content
+		v, _ := readState(name) // a folder has no content
 		all[name] = fmt.Sprint(info.Mode(), v.content)
 		return err
 	}))

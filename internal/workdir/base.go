@@ -62,7 +62,7 @@ func (h History) compare(from, to string, flags ...string) (all []difference, er
 // A delta is a build as whole files, before and after it.
 type delta struct {
 	paths         []string
-	before, after versions
+	before, after fileStates
 	renamed       map[string]string // the old path of each file that has a new one
 	applied       bool              // see Edit
 }
@@ -77,7 +77,7 @@ func (d delta) reversed() delta {
 
 // rebuild turns c into whole files. Its patch is only ever applied to the very files that it was made from.
 func (m merger) rebuild(c Edit) (d delta, err error) {
-	d = delta{before: versions{}, after: versions{}, renamed: map[string]string{}, applied: c.Applied}
+	d = delta{before: fileStates{}, after: fileStates{}, renamed: map[string]string{}, applied: c.Applied}
 	if d.paths, err = m.touched(c); err != nil {
 		return d, err
 	}
@@ -119,7 +119,7 @@ func (m merger) load(differences []difference, d delta) error {
 		return err
 	}
 	replies := bufio.NewReader(strings.NewReader(out))
-	next := func(into versions, path string, b blob) error {
+	next := func(into fileStates, path string, b blob) error {
 		header, err := replies.ReadString('\n')
 		if err != nil || b.mode == noMode {
 			return err
@@ -130,7 +130,7 @@ func (m merger) load(differences []difference, d delta) error {
 		}
 		content := make([]byte, size+1) // and a line break
 		_, err = io.ReadFull(replies, content)
-		into[path] = version{content: string(content[:size]), link: b.mode == "120000", executable: b.mode == "100755", exists: true}
+		into[path] = fileState{content: string(content[:size]), link: b.mode == "120000", executable: b.mode == "100755", exists: true}
 		return err
 	}
 	for _, e := range differences {
@@ -204,7 +204,7 @@ func (m merger) findBase(file Edit, path, id string) (string, error) {
 	full := filepath.Join(m.project, path)
 	repository, _ := Project(filepath.Dir(full)) // it may be a submodule
 	inside, _ := filepath.Rel(repository, full)
-	present, err := readVersions(m.Dir, []string{path})
+	present, err := readStates(m.Dir, []string{path})
 	if err != nil {
 		return "", err
 	}

@@ -16,7 +16,7 @@ type merger struct {
 }
 
 // merge returns ours with the build d, or a ConflictError that names every file that does not fit.
-func (m merger) merge(ours versions, d delta) (versions, error) {
+func (m merger) merge(ours fileStates, d delta) (fileStates, error) {
 	merged, before := maps.Clone(ours), maps.Clone(d.before)
 	for to, from := range d.renamed { // the user's edits follow a file to its new name
 		if ours[from].exists == ours[to].exists {
@@ -53,7 +53,7 @@ func (m merger) merge(ours versions, d delta) (versions, error) {
 
 // mergeAgain is mergeFile for a change that was applied before. Among repeated lines a second merge
 // can make the change twice, so it changes a file only if that has no part of the change left.
-func (m merger) mergeAgain(path string, base, ours, theirs version) (merged version, clean bool) {
+func (m merger) mergeAgain(path string, base, ours, theirs fileState) (merged fileState, clean bool) {
 	if merged, clean = m.mergeFile(path, base, ours, theirs); !clean || merged.same(ours) || ours.same(base) {
 		return merged, clean
 	}
@@ -62,7 +62,7 @@ func (m merger) mergeAgain(path string, base, ours, theirs version) (merged vers
 }
 
 // mergeFile merges into ours the change from base to theirs.
-func (m merger) mergeFile(path string, base, ours, theirs version) (merged version, clean bool) {
+func (m merger) mergeFile(path string, base, ours, theirs fileState) (merged fileState, clean bool) {
 	base, theirs = m.matchLineEnds(path, base, ours, theirs)
 	switch {
 	case ours.same(theirs), base.same(theirs):
@@ -106,7 +106,7 @@ func (m merger) mergeContent(base, ours, theirs string) (merged string, clean bo
 
 // matchLineEnds gives base and theirs the line ends of ours, since two checkouts of a file need not have the same.
 // A build that changes line ends is left as it is, unless that came with another edit and git would undo it.
-func (m merger) matchLineEnds(path string, base, ours, theirs version) (version, version) {
+func (m merger) matchLineEnds(path string, base, ours, theirs fileState) (fileState, fileState) {
 	end := ours.lineEnd()
 	newBase, newTheirs := base.withLineEnd(end), theirs.withLineEnd(end)
 	switch {

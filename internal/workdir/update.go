@@ -14,7 +14,7 @@ import (
 // An update replaces some files of a directory, all of them or none.
 type update struct {
 	dir      string
-	old, new versions
+	old, new fileStates
 }
 
 // changed lists the paths that differ, in order.
@@ -127,7 +127,7 @@ func (s *swap) run(changed []string) error {
 		if err := s.rename(filepath.Join(s.dir, path), staged("old", i)); err != nil {
 			return fmt.Errorf("%s cannot be replaced: %w", path, err)
 		}
-		if now, err := readVersion(staged("old", i)); err != nil || !now.same(s.old[path]) {
+		if now, err := readState(staged("old", i)); err != nil || !now.same(s.old[path]) {
 			return fmt.Errorf("%s changed during the merge", path)
 		}
 	}

@@ -9,27 +9,27 @@ import (
 	"strings"
 )
 
-// A version is what a path holds: a file, a link or, if it is zero, neither.
-type version struct {
+// A fileState is what a path holds: a file, a link or, if it is zero, neither.
+type fileState struct {
 	exists, link, executable bool
 
 	content string      // of a link, its target
 	perm    fs.FileMode // 0 leaves it to the umask
 }
 
-// versions holds the files that exist, by path.
-type versions map[string]version
+// fileStates holds the files that exist, by path.
+type fileStates map[string]fileState
 
 // same compares what git would record.
-func (v version) same(other version) bool {
+func (v fileState) same(other fileState) bool {
 	v.perm = other.perm
 	return v == other
 }
 
-func (v version) text() bool { return v.exists && !v.link && !strings.Contains(v.content, "\x00") }
+func (v fileState) text() bool { return v.exists && !v.link && !strings.Contains(v.content, "\x00") }
 
 // lineEnd returns what every line of a text ends with, or "".
-func (v version) lineEnd() string {
+func (v fileState) lineEnd() string {
 	switch all, crlf := strings.Count(v.content, "\n"), strings.Count(v.content, "\r\n"); {
 	case !v.text() || all == 0:
 	case crlf == 0:
@@ -40,15 +40,15 @@ func (v version) lineEnd() string {
 	return ""
 }
 
-func (v version) withLineEnd(end string) version {
+func (v fileState) withLineEnd(end string) fileState {
 	if v.text() {
 		v.content = strings.NewReplacer("\r\n", end, "\n", end).Replace(v.content)
 	}
 	return v
 }
 
-// readVersions reads those of paths in dir that are a file or a link, and lie behind no link.
-func readVersions(dir string, paths []string) (versions, error) {
+// readStates reads those of paths in dir that are a file or a link, and lie behind no link.
+func readStates(dir string, paths []string) (fileStates, error) {
 	spellings := map[string]string{}
 	ambiguous := map[string]bool{} // a file system that ignores case finds one file under both names
 	for _, path := range paths {
@@ -57,7 +57,7 @@ func readVersions(dir string, paths []string) (versions, error) {
 		}
 		spellings[strings.ToLower(path)] = path
 	}
-	found := versions{}
+	found := fileStates{}
 	for _, path := range paths {
 		full := filepath.Join(dir, path)
 		if _, err := os.Lstat(full); errors.Is(err, fs.ErrPermission) {
@@ -66,7 +66,7 @@ func readVersions(dir string, paths []string) (versions, error) {
 		if !(History{Dir: dir}).isFile(path) || ambiguous[path] && !speltSo(dir, path) {
 			continue
 		}
-		v, err := readVersion(full)
+		v, err := readState(full)
 		if err != nil {
 			return nil, err
 		}
@@ -87,21 +87,21 @@ func speltSo(dir, path string) bool {
 	return true
 }
 
-func readVersion(name string) (version, error) {
+func readState(name string) (fileState, error) {
 	info, err := os.Lstat(name)
 	if err != nil {
-		return version{}, err
+		return fileState{}, err
 	}
 	if info.Mode()&fs.ModeSymlink != 0 {
 		target, err := os.Readlink(name)
-		return version{exists: true, link: true, content: target}, err
+		return fileState{exists: true, link: true, content: target}, err
 	}
 	content, err := os.ReadFile(name)
-	return version{exists: true, executable: info.Mode()&0o100 != 0, content: string(content), perm: info.Mode().Perm()}, err
+	return fileState{exists: true, executable: info.Mode()&0o100 != 0, content: string(content), perm: info.Mode().Perm()}, err
 }
 
 // create writes v under a name that is free.
-func (v version) create(name string) error {
+func (v fileState) create(name string) error {
 	if v.link {
 		return os.Symlink(v.content, name)
 	}
