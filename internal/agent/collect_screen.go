@@ -108,7 +108,9 @@ func (w *watch) chase(ctx context.Context, v view, atRest bool) *ending {
 		}
 	case w.stage == stageSighted:
 		if atRest && time.Since(w.looks.moved) > w.patience {
-			return failure(Classify(v.tail(12)+"\nit stopped, and no finished reply is in its transcript or on its screen", Empty))
+			fault := v.fault(w.Nonce, Empty)
+			fault.Detail += "\nit stopped, and no finished reply is in its transcript or on its screen"
+			return failure(fault)
 		}
 	case atRest && w.Recovering && w.empty != nil && w.box(v) && !w.draft(v):
 		return failure(ErrNoTrace)

@@ -35,6 +35,19 @@ func (f *Fault) Pause() (pause time.Duration) {
 }
 
 var (
+	shortWindow = regexp.MustCompile(`(?i)per[ _-]?(min|sec)|\b[RT]PM\b`)
+	longWindow  = regexp.MustCompile(`(?i)per[ _-]?(day|month)|daily|weekly|monthly|insufficient_quota|limit: 0\b`)
+	ownRetry    = regexp.MustCompile(`(?i)retrying`)
+)
+
+// passesSoon reports whether an error about a quota is only a rate limit: the quota is for a minute, or the server
+// names a short wait. Google names one for a daily quota too, and a CLI's own "retrying in 5s" promises nothing.
+func passesSoon(words string) bool {
+	pause := (&Fault{Detail: ownRetry.ReplaceAllString(words, "")}).Pause()
+	return !longWindow.MatchString(words) && (shortWindow.MatchString(words) || pause > 0 && pause <= 10*time.Minute)
+}
+
+var (
 	errorWords = regexp.MustCompile(`(?i)error|fail|exceed|exhaust|reached|hit your|too low|out of|\b4(02|29)\b`)
 	numbers    = regexp.MustCompile(`\d+`)
 )
@@ -49,6 +62,9 @@ func quotaComplaint(path string, from int64, prompt string, times int) *Fault {
 	defer file.Close()
 	const most = 64 << 10
 	tail, _ := io.ReadAll(io.NewSectionReader(file, max(from, size(path)-most), most)) // what could not be read names no cause
+	if passesSoon(ownLines(string(tail), prompt, "")) {                                // one error may take several lines
+		return nil
+	}
 	seen := map[string]int{}
 	for line := range strings.Lines(string(tail)) {
 		if !errorWords.MatchString(line) || strings.Contains(prompt, strings.TrimSpace(line)) {

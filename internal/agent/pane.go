@@ -130,8 +130,10 @@ func (p *pane) look(ctx context.Context) (view, error) {
 		return view{}, nil
 	case slices.ContainsFunc(running, p.launched):
 		return v, nil
+	case p.fresh: // no model has spoken yet
+		return v, Classify(v.tail(12), Exited)
 	}
-	return v, Classify(v.tail(12), Exited)
+	return v, v.fault("", Exited)
 }
 
 // launched reports whether argv is the seat's command. Herdr leaves out empty

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
 	"council/internal/form"
-	"council/internal/inert"
 	"council/transcript"
 )
 
@@ -98,30 +96,6 @@ type Dialog struct {
 
 func (d *Dialog) Error() string { return "the pane shows a dialog:\n" + d.Screen }
 
-var causes = []struct {
-	class string
-	words *regexp.Regexp
-}{
-	{OutOfQuota, regexp.MustCompile(`(?i)quota|usage limit|credits? balance|out of (\w+ )?(credits|usage)|(hit|reached) your [\w-]* ?limit|` +
-		`spend(ing)? (limit|cap)|billing_error|(http|status|error|code)\W{1,4}402\b|payment required`)},
-	{RateLimited, regexp.MustCompile(`(?i)\b429\b|rate.?limit|too many requests`)},
-	{LoggedOut, regexp.MustCompile(`(?i)\b401\b|unauthori[sz]ed|authenticat|logged (in|out)|please (run /?)?(log|sign) ?in|invalid api key|api key not valid|auth method|` +
-		`(log|sign) ?in again|token could not be refreshed|failed to sign in|no longer supported for gemini`)},
-	{Denied, regexp.MustCompile(`headless mode cannot prompt for`)},
-	{Usage, regexp.MustCompile(`(?im)^\s*usage:|unknown (option|argument|flag)|unexpected argument`)},
-}
-
-// Classify names the cause in a CLI's own words; otherwise is the class if they name none.
-func Classify(words, otherwise string) *Fault {
-	words = strings.TrimSpace(inert.Text(words[max(len(words)-2000, 0):]))
-	for _, c := range causes {
-		if c.words.MatchString(words) {
-			return &Fault{Class: c.class, Detail: words}
-		}
-	}
-	return &Fault{Class: otherwise, Detail: words}
-}
-
 // judge turns a finished turn into a reply or a fault.
 func judge(t transcript.Turn, r Request) (Reply, error) {
 	reply := Reply{Text: t.Reply, Usage: t.Usage}
@@ -139,9 +113,8 @@ func judge(t transcript.Turn, r Request) (Reply, error) {
 		return spent, &Fault{Class: Empty, Detail: "it ended without an error and without a word"}
 	case !r.answeredBy(t.Reply):
 		// Some CLIs print their errors as if they were answers.
-		said := r.said(t.Reply)
-		if f := Classify(said[:min(len(said), 200)], ""); f.Class == Usage || f.Class != "" && len(said) < 400 {
-			return spent, f
+		if fault := printedError(r.said(t.Reply)); fault != nil {
+			return spent, fault
 		}
 	}
 	return reply, nil

@@ -133,10 +133,11 @@ func (s *subprocess) Collect(ctx context.Context, r Request) (Reply, error) {
 			s.Retire(ctx, "") // it may not have saved its session
 		}
 	case turn.State != transcript.Failed && exit != nil:
-		err = Classify(fmt.Sprintf("%s\n%s\n%v", turn.Reply[max(len(turn.Reply)-400, 0):], stderr, exit), Exited)
+		err = exitFault(r, turn.Reply, string(stderr), exit)
 	case turn.State == transcript.Working, turn.Reply == "" && turn.State == transcript.Done && len(stderr) > 0:
 		stdout, _ := os.ReadFile(s.spool(r, ".out"))
-		err = Classify(fmt.Sprintf("%.600s\n%s\nit exited without a reply", stdout, stderr), Empty)
+		words := fmt.Sprintf("%.600s\n%s", outsideEvents(string(stdout)), ownLines(string(stderr), r.Prompt, turn.Reply))
+		err = Classify(words+"\nit exited without a reply", Empty)
 	default:
 		reply, err = judge(s.account(turn), r)
 	}
