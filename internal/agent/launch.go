@@ -139,10 +139,10 @@ var inherited = strings.Fields(`HERDR_ TMUX OLDPWD= AGENT= AI_AGENT=
 // InsideVariable is set for whatever a council starts, so that a researcher cannot start a council of its own.
 const InsideVariable = "COUNCIL_INSIDE"
 
-// Environment is the driver's own, less what ties it to its terminal and host, plus extra.
+// Environment is the driver's own, less what ties it to its terminal, host and repository, plus extra.
 func Environment(dir string, extra map[string]string) map[string]string {
 	env := map[string]string{}
-	for _, pair := range os.Environ() {
+	for _, pair := range EnvironWithoutGit() {
 		name, value, _ := strings.Cut(pair, "=")
 		if name != "" && !slices.ContainsFunc(inherited, func(prefix string) bool { return strings.HasPrefix(pair, prefix) }) {
 			env[name] = value

@@ -47,7 +47,7 @@ func (k Kind) ask(ctx context.Context, limit time.Duration, args ...string) (std
 	defer cancel()
 	var out, errOut strings.Builder
 	cmd := Command(ctx, append([]string{k.Program()}, args...))
-	cmd.Dir, cmd.Stdout, cmd.Stderr = os.TempDir(), &out, &errOut
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = os.TempDir(), EnvironWithoutGit(), &out, &errOut
 	if err = cmd.Run(); err != nil {
 		err = fmt.Errorf("%s %s: %w", k.Name, strings.Join(args, " "), cmp.Or(context.Cause(ctx), err))
 		if errOut.Len() > 0 {

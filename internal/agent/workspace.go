@@ -239,7 +239,8 @@ func (w *Workspace) Post(ctx context.Context, tokens map[string]string) {
 // Orchestrate runs argv in a pane of the run's workspace, in place of an earlier orchestrator.
 func (w *Workspace) Orchestrate(ctx context.Context, argv []string, dir string) error {
 	old, _ := w.Herdr.Pane(ctx, w.State.Driver) // there may be none
-	launch := wrappedLaunch("council orchestrator", dir, Launch{Argv: argv}, herdrVariables)
+	// It is council itself, and has to see the same repository.
+	launch := wrappedLaunch("council orchestrator", dir, Launch{Argv: argv, Env: gitEnvironment()}, herdrVariables)
 	panes, err := w.open(ctx, []string{"orchestrator"}, []herdr.Launch{launch})
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package chamber
 
 import (
 	"errors"
-	"os"
 	"os/exec"
 	"strings"
 
@@ -25,7 +24,7 @@ func (c *Chamber) RunCheck(id, dir, command string) CheckRun {
 		defer cancel()
 		var output tail
 		cmd := agent.Command(ctx, []string{"/bin/sh", "-c", command})
-		cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = dir, &output, &output, append(os.Environ(), "PWD="+dir)
+		cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = dir, &output, &output, append(agent.EnvironWithoutGit(), "PWD="+dir)
 		c.Must(cmd.Start())
 		err := cmd.Wait()
 		agent.StopGroup(cmd.Process.Pid)
