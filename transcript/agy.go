@@ -94,6 +94,9 @@ func field(message []byte, path ...protowire.Number) string {
 }
 
 func agyOutput(f *fold, r gjson.Result) {
+	if r.Get("event").Str == "result" { // a stream wraps what --output-format json prints bare
+		r = r.Get("result")
+	}
 	status := r.Get("status").Str
 	if status == "" {
 		return

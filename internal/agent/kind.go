@@ -81,6 +81,7 @@ type Rule struct {
 	Args    []string          `toml:"args" json:"args,omitempty"`
 	Env     map[string]string `toml:"env" json:"env,omitempty"`
 	File    string            `toml:"file" json:"file,omitempty"`
+	Stdin   string            `toml:"stdin" json:"stdin,omitempty"`
 	NoTools bool              `toml:"no_tools" json:"no_tools,omitempty"`
 	Tell    string            `toml:"tell" json:"tell,omitempty"`
 	Last    bool              `toml:"last" json:"last,omitempty"`

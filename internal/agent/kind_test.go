@@ -89,7 +89,7 @@ func TestCommandLinesOfTheUntestedCLIs(t *testing.T) {
 	}{
 		{"agy", Spec{Transport: Pane}, false, "agy --mode plan --sandbox"},
 		{"agy", Spec{Transport: Pane, Edit: true, Model: "M"}, false, "agy --mode accept-edits --sandbox --model M"},
-		{"agy", Spec{}, true, "agy --mode plan --sandbox --output-format json --print-timeout 24h -p PROMPT"},
+		{"agy", Spec{}, true, "agy --mode plan --sandbox --input-format stream-json --output-format stream-json --print-timeout 24h -p="},
 		{"grok", Spec{Transport: Pane, Web: true}, false, "grok --no-auto-update --sandbox read-only --session-id ID"},
 		{"grok", Spec{Transport: Pane, Web: true, Edit: true}, false, "grok --no-auto-update --sandbox workspace --allow Edit --allow Write --session-id ID"},
 		{"cursor", Spec{Transport: Pane, OwnDir: true}, false, "cursor-agent --sandbox enabled --mode ask"},
@@ -109,7 +109,6 @@ func TestAPromptThatWouldBeCutIsRefused(t *testing.T) {
 		fits, over int
 	}{
 		{Spec{Kind: builtInKind(t, "grok"), Transport: Pane}, 25_000, 25_001},
-		{Spec{Kind: builtInKind(t, "agy")}, 130_000, 132_000},
 		{Spec{Kind: CommandKind("llm", Enforced, "llm", "--ask={prompt}")}, 130_000, 132_000},
 		{Spec{Kind: builtInKind(t, "agy"), Transport: Pane}, 1_000_000, 1 << 20},
 	} {

@@ -35,6 +35,7 @@ type Launch struct {
 	Argv    []string
 	Env     map[string]string // beyond the driver's own
 	File    string            // the content of {file}
+	Stdin   string            // what a headless turn reads
 	NoTools bool
 	Tell    string // sentences for the model, each after a space
 }
@@ -49,17 +50,17 @@ func pick(holds bool, yes, no string) string {
 var tomlEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 
 // Launch applies the kind's rules. file is where Launch.File will be; prompt
-// matters only to a kind that takes it as an argument.
+// matters only to a headless turn.
 func (s Spec) Launch(session string, resume bool, file, prompt string) Launch {
 	if s.Kind.Sort == APIModel {
-		return Launch{Argv: s.askArgv(), NoTools: true}
+		return Launch{Argv: s.askArgv(), Stdin: prompt, NoTools: true}
 	}
 	holds := []string{
 		pick(s.Transport == Pane, "pane", "headless"), pick(s.Edit, "edit", "read-only"), pick(s.Web, "web", "no-web"),
 		pick(s.Neutral, "neutral", "repo"), pick(s.OwnDir, "own-dir", ""), pick(resume, "resume", "first"),
 		pick(s.Model != "", "model", ""), "each-server",
 	}
-	l := Launch{Env: map[string]string{}}
+	l := Launch{Env: map[string]string{}, Stdin: prompt}
 	add := func(args []string, server string) {
 		fill := strings.NewReplacer("{session}", session, "{model}", s.Model, "{file}", file, "{prompt}", prompt,
 			"{server}", server, "{quoted-dir}", `"`+tomlEscapes.Replace(s.Dir)+`"`)
@@ -86,6 +87,10 @@ func (s Spec) Launch(session string, resume bool, file, prompt string) Launch {
 		}
 		maps.Copy(l.Env, r.Env)
 		l.File += r.File
+		if r.Stdin != "" {
+			quoted, _ := json.Marshal(prompt) // a string always encodes
+			l.Stdin = strings.ReplaceAll(r.Stdin, "{quoted-prompt}", string(quoted)) + "\n"
+		}
 		l.NoTools = l.NoTools || r.NoTools
 		if r.Tell != "" {
 			l.Tell += " " + r.Tell

@@ -73,7 +73,7 @@ func (s *subprocess) Send(ctx context.Context, r Request) error {
 		}
 		defer files[i].Close()
 	}
-	if _, err := files[0].WriteAt([]byte(prompt), 0); err != nil {
+	if _, err := files[0].WriteAt([]byte(launch.Stdin), 0); err != nil {
 		return err
 	}
 	if err := syscall.Flock(int(files[1].Fd()), syscall.LOCK_EX); err != nil {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 func TestEachCLIsWordingHasItsClass(t *testing.T) {
@@ -93,5 +95,18 @@ func TestClaudeSaysWhenItsLimitResets(t *testing.T) {
 		if !errors.As(err, &fault) || fault.RetryAfter.Round(time.Hour) != want {
 			t.Errorf("%s: got %#v", status, err)
 		}
+	}
+}
+
+func TestHeadlessAgyReadsALongPromptFromStandardInput(t *testing.T) {
+	b := newBench(t, "agy", `cat >stdin; printf '%s\n' '{"event":"init","conversation_id":"c1"}' \
+		'{"event":"result","result":{"status":"SUCCESS","response":"Use Redis.\nEND-OF-PLAN\n","usage":{"input_tokens":7}}}'`)
+	b.turn.Prompt = strings.Repeat("A \"line\"\twith \\ and {quoted-prompt}.\n", 16_000)
+	check(t, b.spec.Fits(b.turn.Prompt))
+	if reply, err := b.send(State{}).Collect(t.Context(), b.turn); err != nil || reply.Text != plan || reply.Usage.Input != 7 {
+		t.Errorf("got %+v, %v", reply, err)
+	}
+	if line := b.await("stdin"); strings.Contains(line, "\n") || gjson.Get(line, "message.content.0.text").Str != b.turn.Prompt {
+		t.Errorf("it read %.200q", line)
 	}
 }
