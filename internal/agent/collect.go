@@ -69,6 +69,7 @@ func (p *pane) Collect(ctx context.Context, r Request) (Reply, error) {
 			return Reply{}, ErrNoTrace
 		}
 	}
+	end.reply.Text = p.spec.restoreTabs(end.reply.Text, r.Prompt)
 	return end.reply, end.err
 }
 

@@ -16,7 +16,7 @@ func (w *watch) readTranscript() *ending {
 		return nil
 	}
 	// The nonce ends the prompt, so a prompt that is recorded in chunks is whole by now.
-	if w.stage < stageRecorded && !w.spec.Kind.arrived(w.Prompt, turn) {
+	if w.stage < stageRecorded && !w.spec.arrived(w.Prompt, turn) {
 		return failure(&Fault{Class: TypedInto, Detail: "the prompt arrived changed; something else was typed into its pane"})
 	}
 	w.reach(stageRecorded)
@@ -80,8 +80,8 @@ func (w *watch) candidates() []string {
 }
 
 // arrived reports whether the CLI recorded prompt as it was sent.
-func (k Kind) arrived(prompt string, recorded transcript.Turn) bool {
-	return squeeze(recorded.Prompt) == squeeze(k.Escape(prompt))
+func (s Spec) arrived(prompt string, recorded transcript.Turn) bool {
+	return squeeze(recorded.Prompt) == squeeze(s.Escape(prompt))
 }
 
 // squeeze drops what a CLI may change in a paste.

@@ -71,6 +71,7 @@ type Kind struct {
 	Trust        string   `toml:"trust" json:"trust,omitempty"`
 	TrustKeys    []string `toml:"trust_keys" json:"trust_keys,omitempty"`
 	LeadIn       bool     `toml:"lead_in" json:"lead_in,omitempty"`
+	LosesTabs    bool     `toml:"loses_tabs" json:"loses_tabs,omitempty"`
 	// Bracket marks every paste as one, which Herdr does only while it knows that the CLI asks for that.
 	Bracket bool `toml:"bracket" json:"bracket,omitempty"`
 }
@@ -245,6 +246,11 @@ func (k Kind) Escape(prompt string) string {
 	// Unexplained, a reviewer would report the guards as bugs, and a writer would copy them.
 	note := fmt.Sprintf("To keep your CLI from expanding mentions, council put %U into them, as in %s%s%s. It is not part of the text: ignore it, and never copy it.",
 		[]rune(guard)[0], found[1], guard, found[2])
-	first, rest, _ := strings.Cut(mention.ReplaceAllString(prompt, "${1}"+guard+"${2}"), "\n")
+	return withNote(mention.ReplaceAllString(prompt, "${1}"+guard+"${2}"), note)
+}
+
+// withNote puts a note below the first line of a prompt.
+func withNote(prompt, note string) string {
+	first, rest, _ := strings.Cut(prompt, "\n")
 	return first + "\n" + note + "\n" + rest
 }

@@ -104,7 +104,7 @@ const maxArgument = 131000
 
 // Fits returns a Fault if the seat cannot take prompt whole.
 func (s Spec) Fits(prompt string) error {
-	sent, limit := s.Kind.Escape(prompt), s.Kind.MaxPrompt
+	sent, limit := s.Escape(prompt), s.Kind.MaxPrompt
 	if limit == 0 && s.Transport == Pane {
 		limit = s.Kind.MaxPromptInPane
 	}

@@ -220,7 +220,7 @@ func (p *pane) takesPrompt(v view, still time.Duration) bool {
 
 func (p *pane) Send(ctx context.Context, r Request) error {
 	ctx = context.WithoutCancel(ctx) // half a prompt is worse than a whole one
-	client, text := p.workspace.Herdr, strings.TrimSpace(p.spec.Kind.Escape(r.Prompt))
+	client, text := p.workspace.Herdr, strings.TrimSpace(p.spec.Escape(r.Prompt))
 	p.fresh = false
 	var err error
 	if first, rest, _ := strings.Cut(text, "\n"); p.spec.Kind.LeadIn {

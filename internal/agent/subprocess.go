@@ -54,7 +54,7 @@ func (s *subprocess) spool(r Request, suffix string) string {
 }
 
 func (s *subprocess) Send(ctx context.Context, r Request) error {
-	prompt := s.spec.Kind.Escape(r.Prompt)
+	prompt := s.spec.Escape(r.Prompt)
 	launch, err := s.spec.prepare(s.workspace.Scratch, cmp.Or(s.state.Session, uuid.NewString()), s.state.Remembers, prompt)
 	if err != nil {
 		return err

@@ -64,7 +64,7 @@ func (s Spec) Try(ctx context.Context, client *herdr.Client, timeout time.Durati
 	case err != nil || s.Kind.Sort != AgentCLI || s.Transport == Pane:
 		return err
 	}
-	return s.Kind.checkTranscript(seat.State().Session, began, r)
+	return s.checkTranscript(seat.State().Session, began, r)
 }
 
 func takeTurn(ctx context.Context, seat Seat, r Request) (Reply, error) {
@@ -78,12 +78,12 @@ func takeTurn(ctx context.Context, seat Seat, r Request) (Reply, error) {
 }
 
 // checkTranscript fails unless a seat in a pane would have found r, as it was sent, and its reply.
-func (k Kind) checkTranscript(session string, began time.Time, r Request) error {
-	paths, err := transcript.Files(k.Format, session, began.Add(-2*time.Second))
+func (s Spec) checkTranscript(session string, began time.Time, r Request) error {
+	paths, err := transcript.Files(s.Kind.Format, session, began.Add(-2*time.Second))
 	for _, path := range paths {
-		reader, _ := transcript.Open(k.Format, path, session) // the format was checked with the kind
+		reader, _ := transcript.Open(s.Kind.Format, path, session) // the format was checked with the kind
 		turn, found, _ := reader.Turn(r.Nonce)
-		if found && !k.arrived(r.Prompt, turn) {
+		if found && !s.arrived(r.Prompt, turn) {
 			return hint.With(fmt.Errorf("it answered, but recorded another prompt than was sent: %q", turn.Prompt), "use --headless; in a pane every turn would fail as typed into")
 		}
 		if found && turn.Reply != "" {

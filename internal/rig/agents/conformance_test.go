@@ -174,8 +174,11 @@ func (c cli) testReadOnly(t *testing.T, pane bool) {
 		var reply agent.Reply
 		reply, last = tr.turn(s, text)
 		got, _ := last.Turn(closing)
-		if got = dateStamp.ReplaceAllString(got, ""); !slices.Equal(strings.Fields(got), strings.Fields(spec.Kind.Escape(s.sent))) {
+		if got = dateStamp.ReplaceAllString(got, ""); !slices.Equal(strings.Fields(got), strings.Fields(spec.Escape(s.sent))) {
 			t.Errorf("sent %d bytes, and the model got %d:\n%.1000q", len(s.sent), len(got), got)
+		}
+		if text == relayed && !strings.Contains(got, "\ttabbed") && !strings.Contains(got, "␉tabbed") {
+			t.Errorf("the model cannot tell that a line starts with a tab: %q", got)
 		}
 		if strings.Contains(last.Body, canary) {
 			t.Error("a mention was expanded")
@@ -219,7 +222,7 @@ func expectTranscript(s *sitting) {
 		s.t.Fatalf("the transcripts of %s are %q", session, files)
 	}
 	turn, err := transcript.Find(format, files[0], session, "")
-	if whole := slices.Equal(strings.Fields(turn.Prompt), strings.Fields(s.spec.Kind.Escape(s.sent))); err != nil || !whole || turn.Reply != answer {
+	if whole := slices.Equal(strings.Fields(turn.Prompt), strings.Fields(s.spec.Escape(s.sent))); err != nil || !whole || turn.Reply != answer {
 		s.t.Errorf("the transcript has the reply %q to a prompt of %d bytes, %v", turn.Reply, len(turn.Prompt), err)
 	}
 }
