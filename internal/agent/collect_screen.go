@@ -71,8 +71,16 @@ func (w *watch) readPane(ctx context.Context) *ending {
 		w.reach(stageSighted)
 	}
 	switch doing {
-	case asking: // unless it is a reply that reads like a dialog
-		return w.replyOnScreen(ctx, failure(&Dialog{v.tail(25)}))
+	case asking:
+		// A CLI may draw its input box first, and ask about the folder only after the prompt was pasted.
+		if w.stage < stageRecorded && !echoed && w.mayTrust(v) {
+			w.looks.dialogs = 0
+			if err := w.giveTrust(ctx, v); err != nil {
+				return failure(err)
+			}
+			return nil
+		}
+		return w.replyOnScreen(ctx, failure(&Dialog{v.tail(25)})) // unless it is a reply that reads like a dialog
 	case halting:
 		return w.replyOnScreen(ctx, nil)
 	case stirring, resting:

@@ -23,6 +23,7 @@ type pane struct {
 	state     State
 	fresh     bool // launched by this driver, and not yet prompted
 	seen      bool // by this driver
+	answers   trustAnswers
 	readers   map[string]*transcript.Reader
 }
 
@@ -75,7 +76,7 @@ func (p *pane) Retire(ctx context.Context, why string) {
 		_ = p.press(ctx, "esc", "esc") // stop paying for a reply that nobody will read
 	}
 	p.workspace.relabel(ctx, p.spec, p.state, why)
-	p.state, p.readers, p.face = p.state.nextLife(), nil, faceOf(p.spec.Kind)
+	p.state, p.readers, p.face, p.answers = p.state.nextLife(), nil, faceOf(p.spec.Kind), trustAnswers{}
 }
 
 func (p *pane) replace(ctx context.Context, cause *Fault) {
@@ -150,7 +151,7 @@ const (
 
 func (p *pane) Ready(ctx context.Context) error {
 	var last view
-	since, start, trusted := time.Now(), time.Now(), false
+	since, start := time.Now(), time.Now()
 	for {
 		if err := p.workspace.Assemble(ctx, []Seat{p}); err != nil {
 			return err
@@ -170,7 +171,7 @@ func (p *pane) Ready(ctx context.Context) error {
 		switch isFault := errors.As(err, &fault); {
 		case isFault && !p.fresh:
 			p.replace(ctx, fault)
-			start, trusted = time.Now(), false
+			start = time.Now()
 		case isFault:
 			p.Retire(ctx, "failed")
 			return err
@@ -178,8 +179,8 @@ func (p *pane) Ready(ctx context.Context) error {
 			return err
 		case p.takesPrompt(v, still):
 			return nil
-		case !trusted && p.spec.OwnDir && !p.state.proven() && p.asksTrust(v) && still > glance:
-			trusted, err = true, p.press(ctx, p.spec.Kind.TrustKeys...)
+		case p.mayTrust(v) && (still > settle || still > glance && p.answers.count == 0):
+			err = p.giveTrust(ctx, v)
 			since = time.Now()
 		case (p.dialog(v) || p.asksTrust(v)) && still > settle, time.Since(start) > patience:
 			return &Dialog{v.tail(25)}

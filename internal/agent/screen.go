@@ -30,6 +30,13 @@ var (
 	dialogConsent = regexp.MustCompile(`(Allow (access to|calling|creation of) this \w+|Run this command|Accept this file edit)\?.* Yes\b.* No\b`)
 )
 
+var selection = regexp.MustCompile(`(?m)^[ │]*[❯›●▶>].*`)
+
+// selected returns the lines of a dialog that its cursor may be on.
+func (v view) selected() string {
+	return unwrapped(strings.Join(selection.FindAllString(v.foot(), -1), " "))
+}
+
 // unwrapped is text on one line, however a narrow pane broke it.
 func unwrapped(text string) string { return strings.Join(strings.Fields(text), " ") }
 

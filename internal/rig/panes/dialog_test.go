@@ -24,6 +24,18 @@ func TestTrustIsGivenForADirectoryThatTheRunMade(t *testing.T) {
 	expect(t, s.Agent, standin.InDialog, 2)
 }
 
+func TestTrustIsGivenAgainIfItsKeysWereDiscarded(t *testing.T) {
+	s := newWorkspace(t).seat(standin.Script{Dialog: standin.Trust, Deaf: 2})
+	s.send().answers()
+	expect(t, s.Agent, standin.InDialog, 2)
+}
+
+func TestTrustIsGivenIfItIsAskedAfterThePaste(t *testing.T) {
+	s := newWorkspace(t).seat(faulty(standin.AsksTrust))
+	s.send().answers()
+	expect(t, s.Agent, standin.InDialog, 2)
+}
+
 func TestEveryOtherDialogIsTheUsers(t *testing.T) {
 	t.Parallel()
 	const bare = "Yes, I trust this folder" // with nothing that marks it as a question

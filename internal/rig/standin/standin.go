@@ -24,6 +24,7 @@ type Script struct {
 	Startup      time.Duration
 	Think        time.Duration // before each reply
 	Dialog       string        // shown at each start
+	Deaf         int           // keys that a dialog discards before it listens
 	NoTranscript bool
 	Faults       map[int]Fault // by turn, from 1, counted over all its starts
 }
@@ -44,6 +45,7 @@ const (
 	LosesEnter   Fault = "loses Enter"  // once
 	LosesPrompt  Fault = "loses prompt" // empties its input box and does nothing
 	Asks         Fault = "asks"         // shows Billing before it replies
+	AsksTrust    Fault = "asks trust"   // shows Trust before it takes the prompt
 	Exits        Fault = "exits"        // without a reply
 	RepliesExits Fault = "replies, exits"
 	RateLimited  Fault = "rate limited"

@@ -117,6 +117,9 @@ func (t *tui) box(busy bool) string {
 func (t *tui) ask(dialog string) (accepted bool) {
 	t.draw("", ansi.SetWindowTitle("✳ stand-in")+"\n"+rule+"\n"+dialog)
 	defer t.draw("", "")
+	for range t.Deaf {
+		<-t.keys
+	}
 	for key := range t.keys {
 		if t.log(InDialog, key); key == enter {
 			break
@@ -157,6 +160,9 @@ func (t *tui) answer() bool {
 	t.input, t.shown = "", ""
 	if t.log(Prompted, prompt); fault == LosesPrompt {
 		return true
+	}
+	if fault == AsksTrust && !t.ask(Trust) {
+		return false
 	}
 	t.record("user", prompt, object{"promptSource": "typed"})
 	t.draw(indent("❯", prompt), t.box(fault != LooksIdle))
