@@ -1,6 +1,8 @@
 package report
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -14,26 +16,34 @@ import (
 
 type object = map[string]any
 
-// levels gives each severity SARIF's level. A severity is also a rule, since no two findings share anything else.
+// levels gives each severity SARIF's level.
 var levels = map[string]string{"critical": "error", "high": "error", "medium": "warning", "low": "note"}
+
+// sarifRule is the rule of every finding. Code scanning matches alerts by rule, so it must not change with the severity.
+const sarifRule = "review/defect"
 
 // SARIF is a review in SARIF 2.1.0, with a result for each finding that stands.
 func SARIF(run *record.Run, d Digest) (string, error) {
-	rules, results, notices := []object{}, []object{}, []object{}
-	for _, severity := range record.Severities {
-		rules = append(rules, object{
-			"id":                   "review/" + severity,
-			"shortDescription":     object{"text": "A defect of " + severity + " severity"},
-			"fullDescription":      object{"text": "AI models reported this defect in a review, and it was not refuted in cross-examination."},
-			"help":                 object{"text": "The message has the failing case, the fix, and how many reviewers stand behind it."},
-			"defaultConfiguration": object{"level": levels[severity]},
-		})
-	}
+	rules := []object{{
+		"id":               sarifRule,
+		"shortDescription": object{"text": "A defect found in review"},
+		"fullDescription":  object{"text": "AI models reported this defect in a review, and it was not refuted in cross-examination."},
+		"help":             object{"text": "The message has the failing case, the fix, and how many reviewers stand behind it."},
+	}}
+	results, notices, prints := []object{}, []object{}, fingerprints{}
 	for _, f := range d.Review.Findings {
-		results = append(results, sarifResult(run, f))
+		result := sarifResult(run, f)
+		result["partialFingerprints"] = prints.next(f)
+		results = append(results, result)
+	}
+	// Code scanning refuses an unsuccessful run. That is right only for an incomplete review
+	// with nothing to show, which would otherwise close every open alert.
+	successful, gapLevel := true, "warning"
+	if len(d.Review.Gaps) > 0 && len(results) == 0 {
+		successful, gapLevel = false, "error"
 	}
 	for _, gap := range d.Review.Gaps {
-		notices = append(notices, object{"level": "error", "message": message(gap.By + ": " + gap.Text)})
+		notices = append(notices, object{"level": gapLevel, "message": message(gap.By + ": " + gap.Text)})
 	}
 	for _, note := range d.Notes {
 		notices = append(notices, object{"level": "note", "message": message(note)})
@@ -43,11 +53,33 @@ func SARIF(run *record.Run, d Digest) (string, error) {
 		"version": "2.1.0",
 		"runs": []object{{
 			"tool":        object{"driver": object{"name": "council", "rules": rules}},
-			"invocations": []object{{"executionSuccessful": len(d.Review.Gaps) == 0, "toolExecutionNotifications": notices}},
+			"invocations": []object{{"executionSuccessful": successful, "toolExecutionNotifications": notices}},
 			"results":     results,
 			"properties":  object{"run": run.Run, "verdict": run.Outcome.Review.Verdict, "reviewed": newReviewed(*run.Change)},
 		}},
 	})
+}
+
+// fingerprints counts the findings that have each hash.
+type fingerprints map[string]int
+
+// next identifies a finding across reviews by its file and its line's text, or by its title if it has no line.
+func (seen fingerprints) next(f Finding) object {
+	text := f.Title
+	if f.Anchored {
+		text = f.Code
+	}
+	sum := sha256.Sum256([]byte(f.Path + "\x00" + strings.Join(strings.Fields(text), " ")))
+	hash := fmt.Sprintf("%x", sum[:8])
+	seen[hash]++
+	value := fmt.Sprintf("%s:%d", hash, seen[hash])
+	prints := object{"councilFinding/v1": value}
+	// GitHub reads only this key. Its upload-sarif fills it in from the line, and warns if it finds another value,
+	// so it is set only where that gives none, or would merge two findings.
+	if !f.Anchored || seen[hash] > 1 {
+		prints["primaryLocationLineHash"] = value
+	}
+	return prints
 }
 
 func sarifResult(run *record.Run, f Finding) object {
@@ -68,7 +100,7 @@ func sarifResult(run *record.Run, f Finding) object {
 	}
 	upholding, denying := f.Sides()
 	return object{
-		"ruleId": "review/" + f.Severity, "level": levels[f.Severity],
+		"ruleId": sarifRule, "level": levels[f.Severity],
 		"message":   message(strings.Join(text, "\n\n")),
 		"locations": []object{{"physicalLocation": physical}},
 		"properties": object{
