@@ -27,7 +27,7 @@ func mcpCommand() *cobra.Command {
 		if err := errors.Join(err, err2); err != nil {
 			return failed(err)
 		}
-		server := mcp.Server{Dir: dir, Version: version, Child: []string{self, "mcp", "--child", "--dir=" + dir}}
+		server := mcp.Server{Dir: dir, DirGiven: *project != "", Version: version, Child: []string{self, "mcp", "--child"}}
 		if *child {
 			return server.Carry(cmd.Context(), os.Stdin, os.Stdout)
 		}

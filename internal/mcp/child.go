@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"council/internal/agent"
@@ -33,7 +34,7 @@ func (s Server) delegate(ctx context.Context, o order) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd := agent.Command(context.WithoutCancel(ctx), s.Child)
+	cmd := agent.Command(context.WithoutCancel(ctx), slices.Concat(s.Child, []string{"--dir=" + s.Dir}))
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), os.Stderr
 	output, err := cmd.Output()
 	var got receipt
@@ -75,7 +76,7 @@ func (s Server) carry(ctx context.Context, d driver.Driver, o order) (driver.Sta
 	case o.Start != nil:
 		return s.start(ctx, d, *o.Start)
 	case o.Review != nil:
-		return review(ctx, d, *o.Review)
+		return s.review(ctx, d, *o.Review)
 	case o.Answer != nil:
 		return s.answer(ctx, d, *o.Answer)
 	}

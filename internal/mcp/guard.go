@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -139,7 +140,7 @@ func checkRange(text string) error {
 
 // checkInside keeps a caller from sending the vendors a file that its host would not let it read.
 func (s Server) checkInside(path string) error {
-	if err := checkNoFlags(path); err != nil {
+	if err := cmp.Or(checkProject(s.Dir), checkNoFlags(path)); err != nil {
 		return err
 	}
 	o := config.Options{Dir: s.Dir}

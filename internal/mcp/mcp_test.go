@@ -91,9 +91,11 @@ type host struct {
 	out      *bufio.Reader
 	id       int
 	progress []gjson.Result
+	roots    []args
 }
 
-func (u *user) host() *host {
+// host starts a server. With roots, it offers to list them.
+func (u *user) host(roots ...args) *host {
 	server := u.command("mcp")
 	server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	in, err := server.StdinPipe()
@@ -102,8 +104,12 @@ func (u *user) host() *host {
 	must(u.t, err)
 	must(u.t, server.Start())
 	u.t.Cleanup(func() { _, _ = in.Close(), server.Wait() }) // a test may have killed it
-	h := &host{t: u.t, server: server, in: in, out: bufio.NewReader(out)}
-	h.request("initialize", args{"protocolVersion": "2025-06-18", "capabilities": args{}, "clientInfo": args{"name": "test", "version": "1"}})
+	h := &host{t: u.t, server: server, in: in, out: bufio.NewReader(out), roots: roots}
+	can := args{}
+	if roots != nil {
+		can["roots"] = args{}
+	}
+	h.request("initialize", args{"protocolVersion": "2025-06-18", "capabilities": can, "clientInfo": args{"name": "test", "version": "1"}})
 	must(u.t, json.NewEncoder(in).Encode(args{"jsonrpc": "2.0", "method": "notifications/initialized"}))
 	return h
 }
@@ -120,6 +126,8 @@ func (h *host) request(method string, params args) gjson.Result {
 			h.t.Fatalf("the server wrote %q", line)
 		case message.Get("method").Str == "notifications/progress":
 			h.progress = append(h.progress, message.Get("params"))
+		case message.Get("method").Str == "roots/list":
+			must(h.t, json.NewEncoder(h.in).Encode(args{"jsonrpc": "2.0", "id": message.Get("id").Value(), "result": args{"roots": h.roots}}))
 		case message.Get("id").Int() == int64(h.id):
 			return message.Get("result")
 		}
@@ -195,9 +203,35 @@ func TestACouncilFromStartToReport(t *testing.T) {
 }
 
 func TestAReview(t *testing.T) {
-	result := newUser(t, "").host().settle("finished", "review", args{"range": "HEAD", "paths": []string{"cache.conf"}})
+	h := newUser(t, "").host()
+	result := h.settle("finished", "review", args{"range": "HEAD", "paths": []string{"cache.conf"}})
 	if result.Get("verdict").Str != "FAIL" || result.Get("findings.0.path").Str != "cache.conf" {
 		t.Errorf("the review gave %s", result)
+	}
+	shown := h.call("show", args{"run": "last"})
+	if shown.Get("findings").Exists() || !strings.Contains(shown.Get("text").Str, "F1") {
+		t.Errorf("show should have each finding once, in its text: %s", shown)
+	}
+}
+
+func TestEachArgumentHasOneType(t *testing.T) {
+	tools := newUser(t, "").host().request("tools/list", args{})
+	if strings.Contains(tools.Raw, `"null"`) || tools.Get(`tools.#(name=="start").inputSchema.properties.agents.type`).Str != "array" {
+		t.Errorf("the tools are %s", tools)
+	}
+}
+
+func TestALineThatIsNoMessageIsAnsweredAndTheServerGoesOn(t *testing.T) {
+	h := newUser(t, "").host()
+	for line, code := range map[string]int64{"hello": -32700, `{"jsonrpc":`: -32700, "{} {}": -32700, "{}": -32600, "[]": -32600, "null": -32600} {
+		_, err := fmt.Fprintf(h.in, "\n%s\n", line)
+		must(t, err)
+		answer, err := h.out.ReadString('\n')
+		must(t, err)
+		if gjson.Get(answer, "error.code").Int() != code {
+			t.Errorf("%s gave %s", line, answer)
+		}
+		h.call("list", args{})
 	}
 }
 

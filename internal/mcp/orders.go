@@ -71,7 +71,12 @@ func outsideHerdr() bool {
 func (s Server) start(ctx context.Context, d driver.Driver, a startArgs) (driver.Standing, error) {
 	// The pattern and the mode are always given, so that neither the config nor the task's words choose them.
 	a.Pattern = cmp.Or(a.Pattern, "council")
-	if a.Context == "" && s.configuredLive() {
+	switch refusal := s.checkRepository(); {
+	case refusal != nil && a.Context == record.Repo:
+		return driver.Standing{}, refusal
+	case refusal != nil:
+		a.Context = cmp.Or(a.Context, record.Neutral)
+	case a.Context == "" && s.configuredLive():
 		a.Context = record.Repo
 	}
 	options := map[string]string{"pattern": a.Pattern, "context": a.Context}
@@ -92,7 +97,10 @@ func (s Server) start(ctx context.Context, d driver.Driver, a startArgs) (driver
 	return d.Start(ctx, r)
 }
 
-func review(ctx context.Context, d driver.Driver, a reviewArgs) (driver.Standing, error) {
+func (s Server) review(ctx context.Context, d driver.Driver, a reviewArgs) (driver.Standing, error) {
+	if err := s.checkRepository(); err != nil {
+		return driver.Standing{}, err
+	}
 	options := map[string]string{"diff": a.Range, "fail-on": a.FailOn}
 	if a.Staged {
 		options["staged"] = "true"

@@ -7,8 +7,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"council/internal/driver"
@@ -29,9 +31,10 @@ const (
 
 // A Server serves one project.
 type Server struct {
-	Dir     string // absolute
-	Version string
-	// Child is the command that calls Carry for the same Dir.
+	Dir      string // absolute
+	DirGiven bool   // the user chose Dir, so the host is not asked for its roots
+	Version  string
+	// Child is the command that calls Carry, once --dir is added.
 	Child []string
 }
 
@@ -44,26 +47,26 @@ func (s Server) Serve(ctx context.Context) error {
 	spends := &sdk.ToolAnnotations{DestructiveHint: new(false)}
 	reads := &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	add(server, "start", "Start a council on a question. It returns at once; follow it with wait.", spends,
-		func(ctx context.Context, _ *sdk.CallToolRequest, a startArgs) (any, error) {
-			return s.delegate(ctx, order{Start: &a})
+		func(ctx context.Context, r *sdk.CallToolRequest, a startArgs) (any, error) {
+			return s.forHost(ctx, r.Session).delegate(ctx, order{Start: &a})
 		})
 	add(server, "review", "Start a review of a change: by default, all that differs from the default branch, uncommitted work included. It returns at once; follow it with wait.", spends,
-		func(ctx context.Context, _ *sdk.CallToolRequest, a reviewArgs) (any, error) {
-			return s.delegate(ctx, order{Review: &a})
+		func(ctx context.Context, r *sdk.CallToolRequest, a reviewArgs) (any, error) {
+			return s.forHost(ctx, r.Session).delegate(ctx, order{Review: &a})
 		})
 	add(server, "wait", `Wait until a run ends or pauses. If its status is still "running", call this again.`, reads, s.wait)
 	add(server, "answer", "Pass on the user's answer to a paused run's question, or go on with a run that was interrupted or failed. It cannot consent to writes.", spends,
-		func(ctx context.Context, _ *sdk.CallToolRequest, a answerArgs) (any, error) {
-			return s.delegate(ctx, order{Answer: &a})
+		func(ctx context.Context, r *sdk.CallToolRequest, a answerArgs) (any, error) {
+			return s.forHost(ctx, r.Session).delegate(ctx, order{Answer: &a})
 		})
 	add(server, "show", "Show a run's report, with its dissents.", reads, s.show)
 	add(server, "list", "List this project's runs, the latest first.", reads, s.list)
-	return driver.Failed(server.Run(ctx, &sdk.StdioTransport{}))
+	return driver.Failed(server.Run(ctx, stdio()))
 }
 
 // add offers a tool. Its schema comes from Args, and refuses any other argument.
 func add[Args any](server *sdk.Server, name, description string, hints *sdk.ToolAnnotations, call func(context.Context, *sdk.CallToolRequest, Args) (any, error)) {
-	sdk.AddTool(server, &sdk.Tool{Name: name, Description: description, Annotations: hints},
+	sdk.AddTool(server, &sdk.Tool{Name: name, Description: description, Annotations: hints, InputSchema: schemaOf[Args]()},
 		func(ctx context.Context, r *sdk.CallToolRequest, a Args) (*sdk.CallToolResult, any, error) {
 			value, err := call(ctx, r, a)
 			if err != nil {
@@ -72,6 +75,20 @@ func add[Args any](server *sdk.Server, name, description string, hints *sdk.Tool
 			result, err := marked(value)
 			return result, nil, err
 		})
+}
+
+// schemaOf gives each argument a single type. The library makes slices and pointers ["null", T], which Gemini's API refuses.
+func schemaOf[Args any]() *jsonschema.Schema {
+	schema, err := jsonschema.For[Args](nil)
+	if err != nil {
+		panic(err) // Args is one of this package's own types
+	}
+	for _, argument := range schema.Properties {
+		if types := slices.DeleteFunc(argument.Types, func(t string) bool { return t == "null" }); len(types) == 1 {
+			argument.Type, argument.Types = types[0], nil
+		}
+	}
+	return schema
 }
 
 // driver never takes a checkpoint's first choice, and never drives a run in the process that calls it.
@@ -89,6 +106,7 @@ type waitArgs struct {
 }
 
 func (s Server) wait(ctx context.Context, call *sdk.CallToolRequest, a waitArgs) (any, error) {
+	s = s.forHost(ctx, call.Session)
 	r, err := s.find(a.Run)
 	if err != nil {
 		return nil, err
@@ -116,14 +134,15 @@ func (s Server) wait(ctx context.Context, call *sdk.CallToolRequest, a waitArgs)
 	}
 }
 
-func (s Server) show(_ context.Context, _ *sdk.CallToolRequest, a runArgs) (any, error) {
-	r, err := s.find(a.Run)
+func (s Server) show(ctx context.Context, call *sdk.CallToolRequest, a runArgs) (any, error) {
+	r, err := s.forHost(ctx, call.Session).find(a.Run)
 	if err != nil {
 		return nil, err
 	}
 	shown := newStanding(r)
 	if shown.Status.Over() {
 		shown.Text = report.Markdown(r.Run, r.Digest(), r.Load, "")
+		shown.Findings, shown.Fixed = nil, nil // the report has them, and hosts limit a result's size
 	}
 	return shown, nil
 }
@@ -132,8 +151,8 @@ type listArgs struct {
 	Words []string `json:"words,omitempty" jsonschema:"keep the runs that have all of these in their task, summary or status"`
 }
 
-func (s Server) list(ctx context.Context, _ *sdk.CallToolRequest, a listArgs) (any, error) {
-	all := s.driver(io.Discard).List(ctx, true, a.Words)
+func (s Server) list(ctx context.Context, call *sdk.CallToolRequest, a listArgs) (any, error) {
+	all := s.forHost(ctx, call.Session).driver(io.Discard).List(ctx, true, a.Words)
 	n := min(len(all), mostListed)
 	return listing{Material: material, Runs: append([]runs.Summary{}, all[:n]...), More: len(all) - n}, nil
 }
