@@ -109,7 +109,7 @@ func (w *watch) chase(ctx context.Context, v view, atRest bool) *ending {
 	elapsed := time.Since(w.start)
 	switch {
 	// The text is never sent twice. After a crash the box may hold half of it, so it is not submitted either.
-	case !w.Recovering && w.needsEnter(v) && w.enters < 3 && elapsed > time.Second<<(2*w.enters):
+	case !w.Recovering && (w.needsEnter(v) || w.tallDraft(v, w.Nonce)) && w.enters < 3 && elapsed > time.Second<<(2*w.enters):
 		w.enters++
 		if err := w.workspace.Herdr.Press(ctx, w.state.Pane, "enter"); err != nil {
 			return failure(err)

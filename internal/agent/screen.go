@@ -69,6 +69,12 @@ func (f face) box(v view) bool {
 // draft reports whether the input box is known to hold text.
 func (f face) draft(v view) bool { return f.box(v) && f.empty != nil && !f.empty.MatchString(v.foot()) }
 
+// tallDraft reports whether the prompt with this nonce fills an input box whose top is above the foot.
+// Once a prompt is submitted, an empty box follows it.
+func (f face) tallDraft(v view, nonce string) bool {
+	return f.ready != nil && !f.box(v) && !v.asks() && strings.Contains(v.tail(4), nonce)
+}
+
 func (f face) dialog(v view) bool { return !f.box(v) && v.asks() }
 
 // asksTrust reports whether the folder-trust dialog is showing, however a narrow pane wraps it.

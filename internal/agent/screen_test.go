@@ -62,3 +62,17 @@ func TestAReplyOnScreenIsWhatFollowsItsPrompt(t *testing.T) {
 		}
 	}
 }
+
+func TestAPromptThatOverfillsItsBoxIsStillADraft(t *testing.T) {
+	codex := faceOf(builtInKind(t, "codex"))
+	prompt := "› Opening.\n" + strings.Repeat("  A line.\n", 14) + "  Turn 5f3a.\n"
+	for below, want := range map[string]bool{
+		"  model · /project\n":                     true,
+		"› Ask Codex\n  model · /project\n":        false,
+		"› 1. Open restricted\n  enter continue\n": false,
+	} {
+		if got := codex.tallDraft(view{screen: prompt + below}, "5f3a"); got != want {
+			t.Errorf("above %q it is a draft: %t", below, got)
+		}
+	}
+}
