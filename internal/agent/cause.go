@@ -18,7 +18,8 @@ var causes = []struct {
 	{OutOfQuota, regexp.MustCompile(`(?i)quota|usage limit|credits? balance|out of (\w+ )?(credits|usage)|(hit|reached) your [\w-]* ?limit|` +
 		`spend(ing)? (limit|cap)|billing_error|(http|status|error|code)\W{1,4}402\b|payment required`)},
 	{RateLimited, regexp.MustCompile(`(?i)\b429\b|rate.?limit|too many requests`)},
-	{LoggedOut, regexp.MustCompile(`(?i)\b401\b|unauthori[sz]ed|authenticat|logged (in|out)|please (run /?)?(log|sign) ?in|invalid api key|api key not valid|auth method|` +
+	{LoggedOut, regexp.MustCompile(`(?i)\b401\b|unauthori[sz]ed|authenticat|logged (in|out)|please (run /?)?(log|sign) ?in|` +
+		`invalid api key|api key not valid|auth method|` +
 		`(log|sign) ?in again|token could not be refreshed|failed to sign in|no longer supported for gemini`)},
 	{Usage, regexp.MustCompile(`(?im)^\s*usage:|unknown (option|argument|flag)|unexpected argument`)},
 }

@@ -223,7 +223,9 @@ func TestEachArgumentHasOneType(t *testing.T) {
 
 func TestALineThatIsNoMessageIsAnsweredAndTheServerGoesOn(t *testing.T) {
 	h := newUser(t, "").host()
-	for line, code := range map[string]int64{"hello": -32700, `{"jsonrpc":`: -32700, "{} {}": -32700, "{}": -32600, "[]": -32600, "null": -32600} {
+	for line, code := range map[string]int64{
+		"hello": -32700, `{"jsonrpc":`: -32700, "{} {}": -32700, "{}": -32600, "[]": -32600, "null": -32600,
+	} {
 		_, err := fmt.Fprintf(h.in, "\n%s\n", line)
 		must(t, err)
 		answer, err := h.out.ReadString('\n')
