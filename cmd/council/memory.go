@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"council/internal/git"
 	"council/internal/memory"
-	"council/internal/workdir"
 )
 
 func memoryCommand() *cobra.Command {
@@ -24,7 +24,7 @@ func memoryCommand() *cobra.Command {
 			if dir == "" {
 				return failed(errors.New("the working directory is gone"))
 			}
-			project, _ := workdir.Project(dir)
+			project, _ := git.Top(dir)
 			store, err := open(project)
 			if err != nil {
 				return err

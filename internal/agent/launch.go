@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"council/herdr"
+	"council/internal/git"
 )
 
 // A Spec is a seat as launched.
@@ -147,7 +148,7 @@ const InsideVariable = "COUNCIL_INSIDE"
 // Environment is the driver's own, less what ties it to its terminal, host and repository, plus extra.
 func Environment(dir string, extra map[string]string) map[string]string {
 	env := map[string]string{}
-	for _, pair := range EnvironWithoutGit() {
+	for _, pair := range git.Environ() {
 		name, value, _ := strings.Cut(pair, "=")
 		if name != "" && !slices.ContainsFunc(inherited, func(prefix string) bool { return strings.HasPrefix(pair, prefix) }) {
 			env[name] = value

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"council/fusion"
+	"council/internal/git"
 	"council/internal/inert"
 )
 
@@ -47,7 +48,7 @@ func (k Kind) ask(ctx context.Context, limit time.Duration, args ...string) (std
 	defer cancel()
 	var out, errOut strings.Builder
 	cmd := Command(ctx, append([]string{k.Program()}, args...))
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = os.TempDir(), EnvironWithoutGit(), &out, &errOut
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = os.TempDir(), git.Environ(), &out, &errOut
 	if err = cmd.Run(); err != nil {
 		err = fmt.Errorf("%s %s: %w", k.Name, strings.Join(args, " "), cmp.Or(context.Cause(ctx), err))
 		if errOut.Len() > 0 {

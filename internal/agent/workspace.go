@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"council/herdr"
+	"council/internal/git"
 	"council/internal/inert"
 )
 
@@ -240,7 +241,7 @@ func (w *Workspace) Post(ctx context.Context, tokens map[string]string) {
 func (w *Workspace) Orchestrate(ctx context.Context, argv []string, dir string) error {
 	old, _ := w.Herdr.Pane(ctx, w.State.Driver) // there may be none
 	// It is council itself, and has to see the same repository.
-	launch := wrappedLaunch("council orchestrator", dir, Launch{Argv: argv, Env: gitEnvironment()}, herdrVariables)
+	launch := wrappedLaunch("council orchestrator", dir, Launch{Argv: argv, Env: git.HookVariables()}, herdrVariables)
 	panes, err := w.open(ctx, []string{"orchestrator"}, []herdr.Launch{launch})
 	if err != nil {
 		return err

@@ -18,30 +18,32 @@ import (
 	"time"
 
 	"council/internal/agent"
+	"council/internal/change"
+	"council/internal/git"
 	"council/internal/journal"
 	"council/internal/record"
 	"council/internal/textfile"
-	"council/internal/workdir"
+	"council/internal/worktree"
 )
 
 // Launch is the private half of a run's settings.
 type Launch struct {
-	Seats   []agent.Spec          `json:"seats"`             // the first is the architect or lead, where there is one
-	Authors []agent.Spec          `json:"authors,omitempty"` // they have no vote; each stands in for the one before
-	Agents  []string              `json:"agents"`            // as the user gave them
-	Author  string                `json:"author,omitempty"`
-	Change  workdir.ChangeRequest `json:"change,omitzero"`  // as it was asked for
-	Backup  *agent.Spec           `json:"backup,omitempty"` // replaces a seat that fails; it has no name
-	Config  string                `json:"config,omitempty"` // the file that --config named, where newcomers are looked up
-	Seed    uint64                `json:"seed"`
-	Cwd     string                `json:"cwd"`
-	Scratch string                `json:"scratch"`
-	Output  string                `json:"output,omitempty"`
-	Tree    workdir.Tree          `json:"tree,omitzero"` // what the seats' snapshot is of: the head of the diff, if there is one
+	Seats   []agent.Spec   `json:"seats"`             // the first is the architect or lead, where there is one
+	Authors []agent.Spec   `json:"authors,omitempty"` // they have no vote; each stands in for the one before
+	Agents  []string       `json:"agents"`            // as the user gave them
+	Author  string         `json:"author,omitempty"`
+	Change  change.Request `json:"change,omitzero"`  // as it was asked for
+	Backup  *agent.Spec    `json:"backup,omitempty"` // replaces a seat that fails; it has no name
+	Config  string         `json:"config,omitempty"` // the file that --config named, where newcomers are looked up
+	Seed    uint64         `json:"seed"`
+	Cwd     string         `json:"cwd"`
+	Scratch string         `json:"scratch"`
+	Output  string         `json:"output,omitempty"`
+	Tree    git.Tree       `json:"tree,omitzero"` // what the seats' snapshot is of: the head of the diff, if there is one
 
-	Earlier workdir.Lineage `json:"earlier,omitzero"` // the builds that this run continues
+	Earlier worktree.Lineage `json:"earlier,omitzero"` // the builds that this run continues
 
-	// Snapshot is the root of the run's copy of the project, if it has one. workdir.RemoveSnapshot removes it.
+	// Snapshot is the root of the run's copy of the project, if it has one. snapshot.Remove removes it.
 	Snapshot string `json:"snapshot,omitempty"`
 	Folder   string `json:"folder,omitempty"` // where Cwd is in it, unless at the top
 }
@@ -197,7 +199,7 @@ func (c *Chamber) conclude(o record.Outcome) (string, record.Outcome) {
 }
 
 // Earlier returns the builds that this run continues.
-func (c *Chamber) Earlier() workdir.Lineage { return c.setup.Launch.Earlier }
+func (c *Chamber) Earlier() worktree.Lineage { return c.setup.Launch.Earlier }
 
 // Spool is a path for work in flight, which lasts until the run finishes.
 func (c *Chamber) Spool(name string) string {

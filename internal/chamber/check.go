@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"council/internal/agent"
+	"council/internal/git"
 	"council/internal/secret"
 )
 
@@ -24,7 +25,7 @@ func (c *Chamber) RunCheck(id, dir, command string) CheckRun {
 		defer cancel()
 		var output tail
 		cmd := agent.Command(ctx, []string{"/bin/sh", "-c", command})
-		cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = dir, &output, &output, append(agent.EnvironWithoutGit(), "PWD="+dir)
+		cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = dir, &output, &output, append(git.Environ(), "PWD="+dir)
 		c.Must(cmd.Start())
 		err := cmd.Wait()
 		agent.StopGroup(cmd.Process.Pid)

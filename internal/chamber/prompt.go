@@ -11,7 +11,7 @@ import (
 	"council/internal/inert"
 	"council/internal/record"
 	"council/internal/secret"
-	"council/internal/workdir"
+	"council/internal/snapshot"
 	"council/styles"
 )
 
@@ -73,7 +73,7 @@ func (c *Chamber) permission(s *Seat) string {
 
 func (c *Chamber) aboutSnapshot() string {
 	text := " Your working directory holds a snapshot of the user's whole project, without ignored files or git history: read what you need, and give paths from its top." +
-		" Agent settings at its top have " + workdir.Inert + " added to their names; cite them without it." +
+		" Agent settings at its top have " + snapshot.Inert + " added to their names; cite them without it." +
 		" Where a file says " + secret.Marker + ", the real one has a key."
 	if folder := c.setup.Launch.Folder; folder != "" {
 		text += " The user is in its folder " + inert.Tags(strconv.Quote(folder)) + ", where the brief's relative paths start."

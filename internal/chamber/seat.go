@@ -13,7 +13,8 @@ import (
 	"council/internal/inert"
 	"council/internal/journal"
 	"council/internal/record"
-	"council/internal/workdir"
+	"council/internal/snapshot"
+	"council/internal/worktree"
 )
 
 // A Seat is a researcher, as a pattern knows it.
@@ -64,7 +65,7 @@ func (c *Chamber) sit(spec agent.Spec) *Seat {
 
 // Visit gives s a separate session in the target, with edit flags if edit is
 // set. No other session ever has them. End it with Leave.
-func (c *Chamber) Visit(s *Seat, id string, target workdir.Target, edit bool) *Seat {
+func (c *Chamber) Visit(s *Seat, id string, target worktree.Target, edit bool) *Seat {
 	spec := s.spec
 	spec.Key += "-" + inert.Slug(id)
 	spec.Dir, spec.OwnDir, spec.Edit, spec.Neutral = target.Dir, target.Branch != "", edit, false
@@ -92,7 +93,7 @@ func (s *Seat) keep(files journal.Files) {
 }
 
 // Snapshot returns the root of the project as it stood at launch, or "" unless the run has --context repo.
-// workdir.InSnapshot finds a file under it. It goes when the run ends, so read it only in a Step.
+// snapshot.Path finds a file under it. It goes when the run ends, so read it only in a Step.
 func (c *Chamber) Snapshot() string { return c.setup.Launch.Snapshot }
 
 // furnish makes the seat's directory. Temporary directories may be gone after a pause.
@@ -110,9 +111,9 @@ func (c *Chamber) furnish(s *Seat) {
 	c.Must(os.RemoveAll(part))
 	c.Must(os.Mkdir(part, 0o700))
 	if s.snapshot {
-		c.Must(workdir.CopySnapshot(c.Snapshot(), part))
+		c.Must(snapshot.Copy(c.Snapshot(), part))
 	} else if !s.spec.Neutral {
-		c.Must(workdir.Copy(c.Cwd, part))
+		c.Must(snapshot.CopyProject(c.Cwd, part))
 	}
 	c.Must(os.Rename(part, s.spec.Dir))
 }

@@ -5,11 +5,11 @@ import (
 
 	"council/internal/journal"
 	"council/internal/record"
-	"council/internal/workdir"
+	"council/internal/snapshot"
 )
 
-func (c *Chamber) watch(s *Seat) workdir.Watch {
-	return workdir.Watch{Dir: s.spec.Dir, Except: c.log.Journal.Dir, Plain: s.snapshot || s.spec.Neutral}
+func (c *Chamber) watch(s *Seat) snapshot.Watch {
+	return snapshot.Watch{Dir: s.spec.Dir, Except: c.log.Journal.Dir, Plain: s.snapshot || s.spec.Neutral}
 }
 
 // look notes how the seat's directory stands as a turn begins. A writer's is not watched.

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/git"
 	"council/internal/hint"
 	"council/internal/inert"
 	"council/internal/runs"
-	"council/internal/workdir"
+	"council/internal/worktree"
 )
 
 // Apply brings a finished build, with those that it continues, into the caller's files, and says what it did.
@@ -27,16 +28,16 @@ func (d Driver) Apply(run string) (said string, err error) {
 		return "", Failed(hint.With(err, "council verify names what is damaged"))
 	}
 	target, _ := r.Target()
-	top, _ := workdir.Project(d.Dir)
+	top, _ := git.Top(d.Dir)
 	before := r.Applied() || target.Branch == "" && r.Project == runs.Project(d.Dir)
 	for i := range changes {
 		changes[i].Applied = changes[i].Applied || before
 	}
-	changed, err := workdir.Apply(top, changes)
-	if rest := unapplied(changes); errors.As(err, new(workdir.ConflictError)) && len(rest) > 0 && len(rest) < len(changes) {
-		changed, err = workdir.Apply(top, rest) // the user has worked on from what was applied
+	changed, err := worktree.Apply(top, changes)
+	if rest := unapplied(changes); errors.As(err, new(worktree.ConflictError)) && len(rest) > 0 && len(rest) < len(changes) {
+		changed, err = worktree.Apply(top, rest) // the user has worked on from what was applied
 	}
-	switch conflict := errors.As(err, new(workdir.ConflictError)); {
+	switch conflict := errors.As(err, new(worktree.ConflictError)); {
 	case conflict && before:
 		return "The change was applied before, and its files have changed since. Nothing was done.", nil
 	case conflict:
@@ -68,7 +69,7 @@ func (d Driver) Apply(run string) (said string, err error) {
 }
 
 // unapplied returns the changes after the last one that was applied.
-func unapplied(changes []workdir.Edit) []workdir.Edit {
+func unapplied(changes []worktree.Edit) []worktree.Edit {
 	for i, c := range slices.Backward(changes) {
 		if c.Applied {
 			return changes[i+1:]

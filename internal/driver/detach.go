@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"council/internal/agent"
-	"council/internal/driver/play"
 	"council/internal/hint"
 	"council/internal/journal"
 	"council/internal/runs"
@@ -51,7 +50,7 @@ func (d Driver) handOver(ctx context.Context, s sitting) (Standing, error) {
 }
 
 func inBackground(ctx context.Context, r *runs.Run, argv []string) error {
-	log, err := os.OpenFile(filepath.Join(r.Dir, journal.Spool, play.LogName), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	log, err := os.OpenFile(filepath.Join(r.Dir, journal.Spool, runs.DriverLog), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 
 	"council/herdr"
 	"council/internal/chamber"
-	"council/internal/driver/play"
 	"council/internal/inert"
 	"council/internal/launch"
 	"council/internal/record"
@@ -52,7 +51,7 @@ func (d Driver) drive(ctx context.Context, s sitting) (Standing, error) {
 	}}
 	setup.Launch, setup.User, setup.Timeout = s.launch, user, s.timeout
 	setup.Recruiter = s.recruiter()
-	cause := errors.Join(play.Run(ctx, r, setup), r.Close())
+	cause := errors.Join(r.Play(ctx, setup), r.Close())
 	result := r.Result()
 	status := result.Status.Words()
 	board.Close(status)

@@ -14,7 +14,7 @@ import (
 	"council/internal/journal"
 	"council/internal/record"
 	"council/internal/runs"
-	"council/internal/workdir"
+	"council/internal/snapshot"
 )
 
 // A Removal says how far Remove and Prune may go.
@@ -82,7 +82,7 @@ func removeOrphans(dryRun bool, say func(string)) error {
 	if dryRun {
 		verb = "Would remove "
 	}
-	roots, err := workdir.RemoveOrphans(dryRun)
+	roots, err := snapshot.RemoveOrphans(dryRun)
 	for _, root := range roots {
 		say(verb + root + ", the snapshot of a run that never started.")
 	}
@@ -152,7 +152,7 @@ func removeOutside(ctx context.Context, r *runs.Run, force bool) error {
 	if err != nil {
 		return err
 	}
-	return workdir.RemoveSnapshot(l.Snapshot)
+	return snapshot.Remove(l.Snapshot)
 }
 
 // recorded lists the run's files, as far as its journal can be read.

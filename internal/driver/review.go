@@ -7,8 +7,8 @@ import (
 	"os"
 	"strings"
 
+	"council/internal/change"
 	"council/internal/hint"
-	"council/internal/workdir"
 )
 
 // Review is Start on a change. As with git, words are a range and then paths, and a word that names a file is a path.
@@ -18,7 +18,7 @@ func (d Driver) Review(ctx context.Context, r Request, words, paths []string) (S
 	for i, word := range words {
 		_, missing := os.Lstat(d.files(ctx).Path(word))
 		switch {
-		case missing == nil && !workdir.IsRevision(d.Dir, word):
+		case missing == nil && !change.IsRevision(d.Dir, word):
 			err = errors.Join(err, o.Set("path", word))
 		case i == 0 && !o.Given("diff") && !strings.ContainsAny(word, " \n"):
 			err = errors.Join(err, o.Set("diff", word))

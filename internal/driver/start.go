@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"council/herdr"
-	"council/internal/advice"
 	"council/internal/agent"
 	"council/internal/config"
 	"council/internal/launch"
@@ -26,7 +25,7 @@ type Request struct {
 // A Preview is what a dry run shows, with the questions that a person would be asked.
 // The prompt comes last in its JSON, since an agent CLI shows its model only the start of a long output.
 type Preview struct {
-	Questions []advice.Question `json:"questions"`
+	Questions []launch.Question `json:"questions"`
 	launch.Preview
 }
 
@@ -53,7 +52,7 @@ func (d Driver) Start(ctx context.Context, r Request) (_ Standing, err error) {
 	asking = asking && !s.reviews()
 	noHerdr := s.findHerdr(ctx)
 	task, err := s.task()
-	if text, _ := launch.Text(task); noHerdr != nil && !advice.AsksForReview(&s.Options, text) { // a review needs none
+	if text, _ := launch.Text(task); noHerdr != nil && !launch.AsksForReview(&s.Options, text) { // a review needs none
 		return Standing{}, noHerdr
 	}
 	if asking && r.Task == nil && r.TaskFile == "" {
@@ -76,8 +75,8 @@ func (d Driver) Start(ctx context.Context, r Request) (_ Standing, err error) {
 	if err != nil {
 		return Standing{}, err
 	}
-	if advice.Route(&s.Options, text); s.reviews() {
-		advice.Aim(&s.Options, text)
+	if launch.Route(&s.Options, text); s.reviews() {
+		launch.Aim(&s.Options, text)
 		if err := s.findHerdr(ctx); err != nil {
 			return Standing{}, err
 		}
@@ -214,7 +213,7 @@ func prepare(ctx context.Context, r launch.Request) (*launch.Plan, error) {
 		return plan, err
 	}
 	task, _ := launch.Text(r.Task) // Prepare has read it
-	notice, err := advice.Unshown(r.Options, task)
+	notice, err := launch.Unshown(r.Options, task)
 	if notice != "" {
 		plan.Warnings = append(plan.Warnings, notice+" For that, use council review, or attach it with --diff.")
 		plan.Start.Notices = append(plan.Start.Notices, notice)
@@ -224,7 +223,7 @@ func prepare(ctx context.Context, r launch.Request) (*launch.Plan, error) {
 
 func preview(ctx context.Context, r launch.Request) (Standing, error) {
 	// The questions come first, since preparing fills in defaults.
-	v := &Preview{Questions: advice.Questions(r.Options, string(r.Task), launch.Installed(r.Options.Kinds))}
+	v := &Preview{Questions: launch.Questions(r.Options, string(r.Task), launch.Installed(r.Options.Kinds))}
 	plan, err := prepare(ctx, r)
 	if err != nil {
 		return Standing{}, err

@@ -4,6 +4,7 @@
 package durable
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -73,4 +74,9 @@ func Remove(path string) error {
 		return err
 	}
 	return SyncDirs(filepath.Dir(path))
+}
+
+// DataDir holds what has to outlast a reboot and is no part of a run's record.
+func DataDir() string {
+	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(os.Getenv("HOME"), ".local", "share")), "council")
 }

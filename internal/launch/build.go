@@ -7,11 +7,12 @@ import (
 	"unicode/utf8"
 
 	"council/internal/config"
+	"council/internal/git"
 	"council/internal/hint"
 	"council/internal/record"
 	"council/internal/runs"
 	"council/internal/secret"
-	"council/internal/workdir"
+	"council/internal/worktree"
 )
 
 // continueBuild has a follow-up start from what the earlier run built, unless the project has that by now.
@@ -25,21 +26,21 @@ func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 	if err != nil {
 		return err
 	}
-	top, _ := workdir.Project(p.Launch.Cwd)
+	top, _ := git.Top(p.Launch.Cwd)
 	writes := o.Mode == record.Edit
 	switch {
 	case p.Start.Project != earlier.Project && writes:
 		return hint.With(errors.New("that build belongs to another project"), "follow it up from "+l.Cwd)
 	case earlier.Applied():
-		if committed, err := workdir.Committed(top, changes); committed || o.InPlace || err != nil {
+		if committed, err := worktree.Committed(top, changes); committed || o.InPlace || err != nil {
 			return err
 		}
 	case o.InPlace && writes:
-		if err := workdir.Fits(top, changes); err != nil {
+		if err := worktree.Fits(top, changes); err != nil {
 			return hint.With(err, "leave out --in-place, to continue in a worktree")
 		}
 	}
-	p.Launch.Earlier = workdir.Lineage{Commit: cmp.Or(target.Tip(top), l.Earlier.Commit), Changes: changes}
+	p.Launch.Earlier = worktree.Lineage{Commit: cmp.Or(target.Tip(top), l.Earlier.Commit), Changes: changes}
 	if p.Start.Project == earlier.Project && (writes || !earlier.Applied()) {
 		p.unseen = changes
 	}

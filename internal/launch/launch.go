@@ -26,8 +26,9 @@ import (
 	"council/internal/protocol"
 	"council/internal/record"
 	"council/internal/runs"
+	"council/internal/snapshot"
 	"council/internal/textfile"
-	"council/internal/workdir"
+	"council/internal/worktree"
 )
 
 // MaxTask is the longest task that is taken.
@@ -55,9 +56,9 @@ type Plan struct {
 	runDir string
 
 	projectSettings []string
-	named           []string         // untracked files of the diff that the user named
-	unseen          []workdir.Edit   // earlier builds that the snapshot needs and the user's files may lack
-	pending         *workdir.Pending // marks the snapshot until the run is stored
+	named           []string          // untracked files of the diff that the user named
+	unseen          []worktree.Edit   // earlier builds that the snapshot needs and the user's files may lack
+	pending         *snapshot.Pending // marks the snapshot until the run is stored
 }
 
 // Text decodes a task, and refuses one that is empty or too long.
@@ -112,7 +113,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		}
 	}
 	if o.Mode == record.Edit {
-		dirty, err := workdir.Writable(p.Launch.Cwd, o.InPlace)
+		dirty, err := worktree.Writable(p.Launch.Cwd, o.InPlace)
 		if err != nil {
 			return nil, err
 		}
@@ -201,7 +202,7 @@ func (p *Plan) Create() (_ *runs.Run, err error) {
 	}
 	defer func() {
 		if err != nil {
-			_ = workdir.RemoveSnapshot(p.Launch.Snapshot) // the first error is the one to tell
+			_ = snapshot.Remove(p.Launch.Snapshot) // the first error is the one to tell
 		}
 	}()
 	scratch, err := os.MkdirTemp("", "council-")

@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"council/internal/agent"
+	"council/internal/git"
 	"council/internal/hint"
 	"council/internal/inert"
 	"council/internal/journal"
 	"council/internal/record"
-	"council/internal/workdir"
+	"council/internal/snapshot"
+	"council/internal/worktree"
 )
 
 // projectSettings lists those of every kind, since a list of the seated ones would tell the researchers who sits.
@@ -27,7 +29,7 @@ func projectSettings(kinds map[string]agent.Kind) (names []string) {
 
 // project returns the top of what a snapshot holds, and the folder in it that the run starts from, unless that is the top.
 func (p *Plan) project() (top, folder string) {
-	top, _ = workdir.Project(p.Launch.Cwd)
+	top, _ = git.Top(p.Launch.Cwd)
 	return top, strings.Trim(strings.TrimPrefix(p.Launch.Cwd, top), "/")
 }
 
@@ -36,23 +38,23 @@ func (p *Plan) snapshot() (err error) {
 	if p.Start.Settings.Context != record.Repo {
 		return nil
 	}
-	s := workdir.Snapshot{Tree: p.Launch.Tree, Named: p.named, Settings: p.projectSettings, Except: filepath.Dir(journal.Runs())}
+	s := snapshot.Spec{Tree: p.Launch.Tree, Named: p.named, Settings: p.projectSettings, Except: filepath.Dir(journal.Runs())}
 	s.Project, p.Launch.Folder = p.project()
 	if change := p.Start.Change; change != nil {
 		for _, f := range slices.Concat(change.Files, change.LeftOut) {
 			s.Changed = append(s.Changed, f.Path)
 		}
 	}
-	if p.pending, err = workdir.BeginLaunch(); err != nil {
+	if p.pending, err = snapshot.BeginLaunch(); err != nil {
 		return fmt.Errorf("no snapshot of the project could be made: %w", err)
 	}
 	s.Launch = p.pending.ID
 	var lacks []string
-	if s.Tree == (workdir.Tree{}) { // a diff's head stays as it is
+	if s.Tree == (git.Tree{}) { // a diff's head stays as it is
 		s.Changes = p.unseen
 	}
 	p.Launch.Snapshot, lacks, err = s.Take()
-	if errors.As(err, new(workdir.ConflictError)) {
+	if errors.As(err, new(worktree.ConflictError)) {
 		p.Start.Notices = append(p.Start.Notices, "The snapshot is of the earlier build without your later changes, since "+inert.Clip(err.Error(), 400)+".")
 		s.Tree.Commit = cmp.Or(p.Launch.Earlier.Commit, "HEAD")
 		p.Launch.Snapshot, lacks, err = s.Take()

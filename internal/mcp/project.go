@@ -11,8 +11,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"council/internal/git"
 	"council/internal/hint"
-	"council/internal/workdir"
 )
 
 // checkProject refuses a directory that holds all of the user's files. Hosts start a user-level server in such a one.
@@ -30,8 +30,8 @@ func (s Server) checkRepository() error {
 	if err != nil {
 		return err
 	}
-	top, _ := workdir.Project(dir)
-	given, _ := workdir.Project(s.Dir)
+	top, _ := git.Top(dir)
+	given, _ := git.Top(s.Dir)
 	return cmp.Or(checkProject(top), checkProject(given))
 }
 

@@ -8,7 +8,7 @@ import (
 	"council/internal/durable"
 	"council/internal/journal"
 	"council/internal/record"
-	"council/internal/workdir"
+	"council/internal/worktree"
 )
 
 // appliedFile holds the hash of the change that was applied. It is no part of the
@@ -17,7 +17,7 @@ const appliedFile = journal.Private + "applied"
 
 // Target returns where the run's build works, if it has come that far.
 // It has a Branch only for a worktree, which may be not yet made, or gone.
-func (r *Run) Target() (t workdir.Target, ok bool) {
+func (r *Run) Target() (t worktree.Target, ok bool) {
 	err := json.Unmarshal(r.Steps["target"], &t)
 	return t, err == nil
 }
@@ -30,7 +30,7 @@ func (r *Run) Changed() bool {
 }
 
 // Changes returns what the builds that the run continues changed, and then what its own did.
-func (r *Run) Changes() ([]workdir.Edit, error) {
+func (r *Run) Changes() ([]worktree.Edit, error) {
 	l, _ := r.Launch() // a copy without private/ has its own change only
 	changes := l.Earlier.Changes
 	for i, c := range changes {

@@ -11,11 +11,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"council/fusion"
+	"council/internal/git"
 	"council/internal/hint"
 	"council/internal/journal"
 	"council/internal/record"
 	"council/internal/textfile"
-	"council/internal/workdir"
 )
 
 // Project is the digest under which runs started in dir are filed. The path itself is private.
@@ -23,7 +23,7 @@ func Project(dir string) string {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
-	top, _ := workdir.Project(dir)
+	top, _ := git.Top(dir)
 	return fusion.Tag(top)
 }
 

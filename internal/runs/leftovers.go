@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"council/internal/snapshot"
 
-	"council/internal/workdir"
+	"github.com/tidwall/gjson"
 )
 
 func exists(path string) bool {
@@ -42,7 +42,7 @@ func (r *Run) WorkedOn() bool {
 	return worked || err != nil
 }
 
-// Unrecorded is workdir.Target.Unrecorded for the run's worktree.
+// Unrecorded is worktree.Target.Unrecorded for the run's worktree.
 func (r *Run) Unrecorded() (work, caches []string) {
 	if _, err := r.Launch(); err != nil {
 		return nil, nil // a copy without private/ has no worktree
@@ -77,7 +77,7 @@ func (r *Run) RemoveLeftovers() error {
 		err = os.RemoveAll(l.Scratch)
 	}
 	if r.Outcome.Final() {
-		err = errors.Join(err, workdir.RemoveSnapshot(l.Snapshot))
+		err = errors.Join(err, snapshot.Remove(l.Snapshot))
 	}
 	return err
 }

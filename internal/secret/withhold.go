@@ -21,7 +21,7 @@ const (
 // Withheld says why an untracked file is not sent unless the user names it. It returns "" for one that may be sent.
 // name is relative to the project, with slashes.
 func Withheld(name string, content []byte) string {
-	switch text := decoded(content); {
+	switch text := textfile.Lenient(content); {
 	case exported().MatchString(text):
 		return IsExport
 	case Hidden(name) && !isToolConfig(name):
@@ -30,14 +30,6 @@ func Withheld(name string, content []byte) string {
 		return IsSecret
 	}
 	return ""
-}
-
-// decoded reads UTF-16 as text, and leaves any other bytes as they are.
-func decoded(content []byte) string {
-	if text, err := textfile.Decode("", content); err == nil {
-		return text
-	}
-	return string(content)
 }
 
 // Hidden reports whether the name of a file, or of a directory on its relative path, starts with a dot.

@@ -4,6 +4,7 @@ package textfile
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -39,4 +40,26 @@ func Decode(name string, data []byte) (string, error) {
 // Read is Bytes, then Decode.
 func Read(path string, stdin io.Reader, limit int) (string, error) {
 	return Source{Stdin: stdin}.Text(path, limit)
+}
+
+// Lenient reads UTF-16 as text, and leaves any other bytes as they are.
+func Lenient(content []byte) string {
+	if text, err := Decode("", content); err == nil {
+		return text
+	}
+	return string(content)
+}
+
+// Head returns the first size bytes of a regular file, or nil for anything else.
+func Head(name string, size int) []byte {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, int64(size)))
+	return start
 }

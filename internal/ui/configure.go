@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/advice"
 	"council/internal/config"
 	"council/internal/launch"
 )
@@ -24,11 +23,11 @@ func (t *Terminal) Task(ctx context.Context) (string, error) {
 func (t *Terminal) Configure(ctx context.Context, o *config.Options, task string, installed []string) error {
 	offered := false
 	for {
-		left := advice.Questions(o, task, installed)
+		left := launch.Questions(o, task, installed)
 		if len(left) == 0 {
 			return nil
 		}
-		if left[0].Batch == advice.Detail && !offered {
+		if left[0].Batch == launch.Detail && !offered {
 			offered = true
 			if taken, err := t.offerDefaults(ctx, o, left); taken || err != nil {
 				return err
@@ -41,7 +40,7 @@ func (t *Terminal) Configure(ctx context.Context, o *config.Options, task string
 }
 
 // pick shows four options at most; the last then leads to the rest.
-func (t *Terminal) pick(ctx context.Context, q advice.Question) (advice.Option, error) {
+func (t *Terminal) pick(ctx context.Context, q launch.Question) (launch.Option, error) {
 	left, reason := slices.Concat(q.Options, q.Others), q.Reason
 	for page := 0; ; page++ {
 		var rows [][]string
@@ -67,7 +66,7 @@ func (t *Terminal) pick(ctx context.Context, q advice.Question) (advice.Option, 
 	}
 }
 
-func (t *Terminal) askOption(ctx context.Context, o *config.Options, q advice.Question) error {
+func (t *Terminal) askOption(ctx context.Context, o *config.Options, q launch.Question) error {
 	chosen, err := t.pick(ctx, q)
 	if err != nil {
 		return err
@@ -86,7 +85,7 @@ func (t *Terminal) askOption(ctx context.Context, o *config.Options, q advice.Qu
 	return o.Set(q.Flag, chosen.Value)
 }
 
-func (t *Terminal) offerDefaults(ctx context.Context, o *config.Options, details []advice.Question) (taken bool, err error) {
+func (t *Terminal) offerDefaults(ctx context.Context, o *config.Options, details []launch.Question) (taken bool, err error) {
 	var values, names []string
 	for _, q := range details {
 		names = append(names, q.Flag)

@@ -14,11 +14,11 @@ import (
 
 	"council/internal/chamber"
 	"council/internal/form"
+	"council/internal/git"
 	"council/internal/inert"
 	"council/internal/memory"
 	"council/internal/protocol"
 	"council/internal/record"
-	"council/internal/workdir"
 )
 
 // V1 is the protocol consult/1.
@@ -45,7 +45,7 @@ var outlooks = map[string]string{
 
 // Memory opens the memory of the project that dir is in.
 func Memory(dir string) (memory.Store, error) {
-	project, _ := workdir.Project(dir)
+	project, _ := git.Top(dir)
 	return memory.Open(project)
 }
 

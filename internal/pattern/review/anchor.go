@@ -9,7 +9,7 @@ import (
 
 	"council/internal/chamber"
 	"council/internal/record"
-	"council/internal/workdir"
+	snapshots "council/internal/snapshot"
 )
 
 // A place is where code found a report's quote.
@@ -40,7 +40,7 @@ func anchorAll(c *chamber.Chamber, reports []record.Report) []place {
 type snapshot struct{ *os.Root }
 
 func (s snapshot) Open(name string) (fs.File, error) {
-	return s.FS().Open(workdir.InSnapshot(s.Name(), name))
+	return s.FS().Open(snapshots.Path(s.Name(), name))
 }
 
 // anchor moves a report to the nearest line of its file that has its quote. If there is none, it stays, unanchored.
@@ -101,7 +101,7 @@ func likeness(quote, line string) match {
 // does, from the snapshot's root or from a subfolder, or give only a changed file's name.
 func meanings(tree fs.FS, changed []string, written string) (likeliest string, others []string) {
 	written = path.Clean(strings.ReplaceAll(written, `\`, "/"))
-	if known := strings.Replace(written, workdir.Inert, "", 1); slices.Contains(changed, known) {
+	if known := strings.Replace(written, snapshots.Inert, "", 1); slices.Contains(changed, known) {
 		return known, nil
 	}
 	others = slices.DeleteFunc(slices.Clone(changed), func(file string) bool { return !strings.HasSuffix(file, "/"+written) })

@@ -16,7 +16,7 @@ import (
 	"council/internal/journal"
 	"council/internal/protocol"
 	"council/internal/record"
-	"council/internal/workdir"
+	"council/internal/worktree"
 )
 
 //go:embed *.tmpl
@@ -62,8 +62,8 @@ func Turns(checked bool, jobs int) int {
 
 type builder struct {
 	*chamber.Chamber
-	target  workdir.Target
-	history workdir.History
+	target  worktree.Target
+	history worktree.History
 	known   []chamber.Block
 	reports record.Section
 	skipped bool
@@ -73,8 +73,8 @@ type builder struct {
 // of it to o. With acceptance criteria, a check is written first.
 func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, known ...chamber.Block) {
 	b := &builder{Chamber: c, known: known, reports: record.Section{Title: "The builders' reports"}}
-	b.target = chamber.Step(c, "target", func() workdir.Target { return workdir.PlanTarget(c.Cwd, c.Run, c.Settings.InPlace) })
-	b.history = workdir.History{Dir: b.target.Recorded(), Store: c.Spool("history.git")}
+	b.target = chamber.Step(c, "target", func() worktree.Target { return worktree.PlanTarget(c.Cwd, c.Run, c.Settings.InPlace) })
+	b.history = worktree.History{Dir: b.target.Recorded(), Store: c.Spool("history.git")}
 	where := b.target.Dir + ", in place"
 	if b.target.Branch != "" {
 		where = fmt.Sprintf("%s, a new worktree of HEAD on the branch %s", b.target.Dir, b.target.Branch)

@@ -19,7 +19,6 @@ import (
 	"council/internal/chamber"
 	"council/internal/config"
 	"council/internal/demo"
-	"council/internal/driver/play"
 	"council/internal/launch"
 	"council/internal/memory"
 	"council/internal/record"
@@ -108,7 +107,7 @@ func (c *Cast) Drive(tb testing.TB, dir string, change func(*runs.Run, *chamber.
 	if change != nil {
 		change(r, &s)
 	}
-	if err := play.Run(tb.Context(), r, s); change == nil {
+	if err := r.Play(tb.Context(), s); change == nil {
 		Must(tb, err)
 	}
 	return r

@@ -1,0 +1,74 @@
+package change
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"council/internal/record"
+	"council/internal/secret"
+	"council/internal/textfile"
+)
+
+// mask masks the keys in each file's part of the patch. It looks for them in the whole of both versions,
+// since a hunk may hold only the middle of a key.
+func (d *differ) mask(files []*changed) error {
+	return d.versions(files, secret.MaxScanned, func(f *changed, before, after []byte) {
+		if !f.named {
+			f.mask(&d.change.Masked, version{f.Path, textfile.Lenient(after)}, version{cmp.Or(f.From, f.Path), textfile.Lenient(before)})
+		}
+	})
+}
+
+type version struct{ path, text string }
+
+// mask adds to places the line of each key that it masks.
+func (f *changed) mask(places *[]string, versions ...version) {
+	type replacement struct{ text, place string }
+	keys := map[string]replacement{} // by line
+	for _, v := range versions {
+		masked, numbers := secret.Mask(v.path, v.text)
+		was, is := strings.Split(v.text, "\n"), strings.Split(masked, "\n")
+		for _, n := range numbers {
+			line := strings.TrimSuffix(was[n-1], "\r")
+			keys[line] = cmp.Or(keys[line], replacement{strings.TrimSuffix(is[n-1], "\r"), fmt.Sprint(v.path, ":", n)})
+		}
+	}
+	if len(keys) == 0 {
+		return
+	}
+	var patch []byte
+	for line := range strings.Lines(string(f.text)) {
+		if key, ok := keys[strings.TrimRight(line[1:], "\r\n")]; ok {
+			line, *places = line[:1]+key.text+"\n", append(*places, key.place)
+		} else if end := strings.Index(line, " @@ "); strings.HasPrefix(line, "@@ ") && end > 0 {
+			line = line[:end] + " @@\n" // git puts the start of an earlier line there
+		}
+		patch = append(patch, line...)
+	}
+	f.text = patch
+}
+
+// versions visits each file with its first bytes before the change and after it.
+func (d *differ) versions(files []*changed, size int, visit func(f *changed, before, after []byte)) error {
+	var ids []string
+	for _, f := range files {
+		ids = append(ids, f.before+"\n", f.after+"\n")
+	}
+	return d.git.Input(ids...).Stream(func(r *bufio.Reader) error {
+		for _, f := range files {
+			before, err1 := nextOpening(r, size)
+			after, err2 := nextOpening(r, size)
+			if err := cmp.Or(err1, err2); err != nil {
+				return err
+			}
+			if d.change.Of == record.OfWorkingTree && after == nil {
+				after = textfile.Head(filepath.Join(d.top, f.Path), size)
+			}
+			visit(f, before, after)
+		}
+		return nil
+	}, "cat-file", "--batch")
+}

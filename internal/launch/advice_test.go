@@ -1,0 +1,39 @@
+package launch
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+
+	"council/internal/config"
+)
+
+func TestRecommendations(t *testing.T) {
+	const details = " style=caveman:full web=on criteria="
+	for _, c := range []struct{ task, flags, installed, want string }{
+		{"Which cache?", "", "claude codex agy gemini", "pattern=council agents=claude,codex,agy mode=read-only rounds=3 context=neutral" + details},
+		{"Is Redis faster than Memcached?", "", "claude", "pattern=debate agents=claude,claude rounds=3 context=neutral" + details},
+		{"Should we use Redis or Memcached?", "--rounds=1 --mode=read-only", "", "pattern=council context=neutral" + details},
+		{"Monorepos are a mistake.", "--web=off --style=plain --criteria=x", "", "pattern=debate rounds=3 context=neutral"},
+		{"Can you fix the login bug?", "--agents=a,b", "", "pattern=council mode=edit rounds=3 context=repo" + details},
+		{"Why is this codebase slow?", "--pattern=opinion", "claude codex", "agents=claude,codex context=repo" + details},
+		{"Why is launch.go slow?", "--pattern=tracks", "", "rounds=5 context=repo" + details},
+		{"Add a cache", "--pattern=collaborate --agents=a,b", "", "architect=a rounds=3 context=repo" + details},
+		{"Is it safe?", "--personas=DBA", "", "context=neutral" + details},
+	} {
+		f := pflag.NewFlagSet("", pflag.PanicOnError)
+		o := config.Bind(f)
+		_ = f.Parse(strings.Fields(c.flags))
+		var got []string
+		for _, q := range Questions(o, c.task, strings.Fields(c.installed)) {
+			got = append(got, q.Flag+"="+q.Options[0].Value)
+			if len(q.Options) < 2 || len(q.Options) > 4 || q.Reason == "" || q.Options[len(q.Options)-1].TradeOff == "" {
+				t.Errorf("%q: %+v", c.task, q)
+			}
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%q %s:\n got %s\nwant %s", c.task, c.flags, strings.Join(got, " "), c.want)
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"council/internal/change"
+	"council/internal/config"
+	"council/internal/hint"
+)
+
+// changeRequest reads --diff, --staged, --pr and --path. Paths alone mean their uncommitted
+// changes; to a review, which always has a change, they narrow what differs from the default branch.
+func (p *Plan) changeRequest(o *config.Options) (r change.Request, asked bool) {
+	revisions, paths, _ := strings.Cut(" "+o.Diff+" ", " -- ")
+	r = change.Request{Dir: o.Dir, Range: strings.TrimSpace(revisions), Staged: o.Staged, PR: o.PR, Forked: p.Pattern.Reviews, Paths: append(pathWords(paths), o.Paths...)}
+	if r.Range == "" && !r.Staged && r.PR == "" && !p.Pattern.Reviews {
+		r.Range = "HEAD"
+	}
+	return r, p.Pattern.Reviews || o.Diff != "" || o.Staged || o.PR != "" || len(o.Paths) > 0
+}
+
+var pathWord = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
+
+// pathWords cuts text at spaces, except inside quotes.
+func pathWords(text string) (words []string) {
+	for _, m := range pathWord.FindAllStringSubmatch(text, -1) {
+		words = append(words, m[1]+m[2]+m[3])
+	}
+	return words
+}
+
+// readChange reads a change, records what it is of, and tells the user what seats will and will not get.
+func (p *Plan) readChange(r change.Request) (*change.Change, error) {
+	c, err := change.Read(r)
+	if errors.Is(err, change.ErrEmpty) && p.Pattern.Reviews {
+		err = fmt.Errorf("there is nothing to review: %w", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if p.Pattern.Reviews && len(c.Files) == 0 {
+		return nil, hint.With(fmt.Errorf("there is nothing to review: %s has only files that are not shown, such as %s", r, c.LeftOut[0].Path), "to review a text file all the same, name it after --")
+	}
+	p.Launch.Change, p.named = r, c.Named
+	p.Start.Change, p.Launch.Tree = &c.Change, c.Tree()
+	var left []string
+	for _, f := range c.LeftOut {
+		left = append(left, f.Path+" ("+f.Reason+")")
+	}
+	p.noteFiles("Changed, but only listed in the diff", left, " To show a text file, name it with --path.")
+	p.noteMasked(c.Masked)
+	return c, nil
+}

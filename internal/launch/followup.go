@@ -1,0 +1,91 @@
+package launch
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"council/internal/change"
+	"council/internal/config"
+	"council/internal/hint"
+	"council/internal/record"
+	"council/internal/runs"
+	"council/internal/secret"
+)
+
+// follow starts from an earlier run's brief, artifacts, answer and dissents.
+func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error {
+	if earlier.Outcome == nil {
+		return hint.With(errors.New(earlier.Run.Run+" has not finished"), "finish it with council resume, or steer it with council refine")
+	}
+	if earlier.Files[record.PlanFile] != "" && p.Pattern.Takes("plan") && o.Plan == "" && o.Lead == "" {
+		return hint.With(errors.New("you were the lead of that run"), "give the plan as it stands now with --plan, or name a --lead")
+	}
+	p.Start.Follows = earlier.Run.Run
+	reviewsAgain := earlier.Outcome.Review != nil && p.Pattern.Reviews
+	for _, a := range earlier.Attachments {
+		if strings.HasPrefix(a.Path, artifacts) {
+			text, err := earlier.Text(a.Path)
+			if err != nil {
+				return err
+			}
+			if earlier.Change != nil && earlier.Change.IsDiff(text) {
+				if reviewsAgain {
+					continue
+				}
+				text = secret.MaskedPatch(text) // a stored run's may not be
+			}
+			p.attachArtifact(a.Name+", as the earlier council saw it", text)
+		}
+	}
+	if reviewsAgain {
+		return p.followReview(*earlier.Outcome.Review)
+	}
+	brief, err := earlier.Text(record.TaskFile)
+	if err != nil {
+		return err
+	}
+	p.attach("the earlier council's answer", "earlier/answer.md", strings.Join(earlier.Outcome.Headline, "\n")+"\n\n"+earlier.Outcome.Words(record.TheAnswer))
+	if dissents := earlier.Outcome.Words(record.Dissent); dissents != "" {
+		p.attach("the earlier council's dissents", "earlier/dissents.md", dissents)
+	}
+	if err := p.continueBuild(o, earlier); err != nil {
+		return err
+	}
+	brief = strings.TrimRight(brief, "\r\n") + "\n\nFollow-up, after an earlier council's answer:\n" + words
+	p.files[record.TaskFile] = brief
+	_, err = Text([]byte(brief))
+	return err
+}
+
+// followReview has the findings that stood looked at again. The reviewers get the change as it is now, and not as it was.
+func (p *Plan) followReview(earlier record.Review) error {
+	standing := slices.DeleteFunc(slices.Clone(earlier.Findings), func(f record.Finding) bool { return f.Status == record.Refuted })
+	text, err := json.Marshal(record.Review{Verdict: earlier.Verdict, Findings: standing, Numbered: earlier.Numbered})
+	p.files[record.EarlierFindingsFile] = string(text)
+	return err
+}
+
+// checkSameChange refuses to follow up a review with another branch's or repository's change, unless the user names it.
+// The earlier findings would not be there, and would all count as fixed.
+func (p *Plan) checkSameChange(o *config.Options, earlier *runs.Run) error {
+	if earlier == nil || earlier.Outcome.Review == nil || !p.Pattern.Reviews || o.Given("diff") || o.Given("pr") {
+		return nil
+	}
+	was, now := earlier.Change, p.Start.Change
+	branch := was.Branch
+	if branch == "" && o.PR == "" && was.Head != now.Head {
+		branch = change.OtherBranch(o.Dir, was.Head)
+	}
+	switch {
+	case earlier.Project != p.Start.Project && !change.HasCommit(o.Dir, was.Base):
+		return hint.With(errors.New("that review was of another repository"), "follow it up from there, or start anew with: council review")
+	case branch != "" && branch != now.Branch:
+		return hint.With(fmt.Errorf("that review was of the branch %s, and this is %s", branch, cmp.Or(now.Branch, "no branch")),
+			"switch back, name the change with --diff, or start anew with: council review")
+	}
+	return nil
+}

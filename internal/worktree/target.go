@@ -1,0 +1,145 @@
+// Package worktree manages where builds go. It makes and removes a run's worktree, records what a build
+// changed in a repository of its own, and merges that into the user's files.
+package worktree
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"council/internal/durable"
+	"council/internal/git"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Target is where a run may write.
+type Target struct {
+	Dir    string `json:"dir"`
+	Branch string `json:"branch,omitempty"` // set for a worktree of the run's own
+	Root   string `json:"root,omitempty"`   // of that worktree
+	// Up is the way from Dir to the top of what is recorded, such as "../..". Without it, only Dir is.
+	Up string `json:"up,omitempty"`
+}
+
+// Recorded is the directory whose changes are recorded, and where the paths of a patch start.
+func (t Target) Recorded() string { return filepath.Join(t.Dir, t.Up) }
+
+// PlanTarget chooses the target for a run started in dir, and touches nothing:
+// a new worktree and branch in a git git.Runner, unless inPlace.
+func PlanTarget(dir, run string, inPlace bool) Target {
+	top, isGit := git.Top(dir)
+	t := Target{Dir: dir}
+	if dir != top && !whollyIgnored(dir) {
+		t.Up, _ = filepath.Rel(dir, top) // both are absolute
+	}
+	if isGit && !inPlace {
+		t.Root, t.Branch = filepath.Join(durable.DataDir(), "worktrees", run), "council/"+strings.TrimPrefix(run, "council-")
+		t.Dir = filepath.Join(t.Root, strings.TrimPrefix(dir, top))
+	}
+	return t
+}
+
+// Writable fails if a build could not start from dir, and reports whether its worktree would lack uncommitted work.
+func Writable(dir string, inPlace bool) (dirty bool, err error) {
+	if _, err := exec.LookPath("git"); err != nil {
+		return false, errors.New("edit mode needs git, to record what is changed")
+	}
+	t := PlanTarget(dir, "", inPlace)
+	if t.Branch == "" {
+		return false, recordable(t.Recorded())
+	}
+	if err := git.At(dir).Run("rev-parse", "--verify", "HEAD"); err != nil {
+		return false, errors.New("this repository has no commit to make a worktree from; commit first, or use --in-place")
+	}
+	if err := git.At(dir).Run("rev-parse", "--verify", "refs/heads/council"); err == nil {
+		return false, errors.New("git cannot make a branch council/... beside your branch council; rename that, or use --in-place")
+	}
+	parent := t.Root
+	for errors.Is(unix.Access(parent, unix.W_OK), fs.ErrNotExist) {
+		parent = filepath.Dir(parent)
+	}
+	if err := unix.Access(parent, unix.W_OK); err != nil {
+		return false, fmt.Errorf("no worktree can be made in %s: %w; set XDG_DATA_HOME, or use --in-place", parent, err)
+	}
+	status, err := git.At(dir).Output("status", "--porcelain")
+	return status != "", err
+}
+
+// Make creates the worktree of the checkout in dir, unless it is there, and brings the earlier builds into the target.
+func (t Target) Make(dir string, from Lineage) error {
+	top, _ := git.Top(dir)
+	if t.Branch == "" {
+		return from.carry(top)
+	}
+	if !git.IsTop(t.Root) {
+		add := git.At(dir).WithHooks() // post-checkout may set the worktree up
+		if err := add.Run("worktree", "add", "--quiet", "-b", t.Branch, t.Root, cmp.Or(from.Commit, "HEAD")); err != nil {
+			return err
+		}
+	}
+	if err := fillSubmodules(top, t.Root); err != nil {
+		return err
+	}
+	return cmp.Or(from.carry(t.Root), os.MkdirAll(t.Dir, 0o750))
+}
+
+// fillSubmodules clones into a new checkout the submodules that the user's has, from there and not from the network.
+func fillSubmodules(from, to string) error {
+	index, err := git.At(to).List("ls-files", "-z", "--stage")
+	if err != nil {
+		return err
+	}
+	for _, entry := range index {
+		about, path, _ := strings.Cut(entry, "\t")
+		theirs, ours := filepath.Join(from, path), filepath.Join(to, path)
+		if !strings.HasPrefix(about, "160000 ") || !git.IsTop(theirs) {
+			continue
+		}
+		commit := strings.Fields(about)[1]
+		if err := git.At(theirs).Run("cat-file", "-e", commit); err != nil {
+			commit = "HEAD" // the user has not fetched it, and works with this one
+		}
+		if !git.IsTop(ours) {
+			if err := git.At(to).Run("clone", "--quiet", "--no-checkout", theirs, ours); err != nil {
+				return err
+			}
+		}
+		if err := git.At(ours).Run("checkout", "--quiet", "--detach", commit); err != nil {
+			return err
+		}
+		if err := fillSubmodules(theirs, ours); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Remove deletes the worktree, with whatever it holds, and its branch. dir is where the run was started.
+// It does nothing to a target in place, and is safe to repeat.
+func (t Target) Remove(dir string) error {
+	if t.Branch == "" {
+		return nil
+	}
+	// The target comes from a journal, which may be somebody else's.
+	if !strings.HasPrefix(t.Branch, "council/") || !strings.HasSuffix(filepath.Dir(t.Root), "/council/worktrees") {
+		return fmt.Errorf("%s is not a worktree that council made", t.Root)
+	}
+	if err := os.RemoveAll(t.Root); err != nil {
+		return err
+	}
+	top, isGit := git.Top(dir)
+	if !isGit {
+		return nil // the branch went with its repository
+	}
+	_ = git.At(top).Run("worktree", "remove", "--force", t.Root) // git may have forgotten it; if not, the branch says why it stays
+	if found, err := git.At(top).Output("branch", "--list", t.Branch); found == "" {
+		return err
+	}
+	return git.At(top).Run("branch", "-D", t.Branch)
+}
