@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"council/internal/form"
+	"council/internal/markdown"
 )
 
 // A Plan is one researcher's answer.
@@ -113,7 +114,7 @@ func entries(text string) []string {
 		case isRow:
 			topic, choice, _ := strings.Cut(strings.Trim(line, "| "), "|")
 			found = append(found, strings.TrimSpace(topic)+": "+strings.TrimSpace(choice))
-		case !form.None(line) && !strings.HasPrefix(line, "```"):
+		case !form.None(line) && !markdown.OpensFence(line):
 			found = append(found, line)
 		}
 	}

@@ -4,13 +4,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/markdown"
 )
 
 // A Line is one line of a reply, with its line ending.
 type Line struct {
 	Text string
-	// Literal lines only show text: they are in a code block, a quotation or
-	// another's delimited block, so they never carry a label.
+	// Literal means that the line is in a code block, a quotation or a block between tags.
+	// Such a line never carries a label.
 	Literal bool
 	wrapper bool // a fence around the whole reply
 }
@@ -42,26 +44,9 @@ func indent(s string) int {
 }
 
 var (
-	fenceLine = regexp.MustCompile("^(?:[-*+] +|\\d+[.)] +)?(?:(`{3,})([^`]*)|(~{3,})(.*))$")
 	tagOpens  = regexp.MustCompile(`^<([A-Z][A-Z_]+|blockquote|pre)(?:\s[^<>]*)?>`)
 	tagCloses = regexp.MustCompile(`</([A-Z][A-Z_]+|blockquote|pre)>`)
 )
-
-func opensFence(line string) string {
-	if !strings.Contains(line, "```") && !strings.Contains(line, "~~~") {
-		return ""
-	}
-	m := fenceLine.FindStringSubmatch(trim(line))
-	if m == nil {
-		return ""
-	}
-	return m[1] + m[3]
-}
-
-func closesFence(line, fence string) bool {
-	t := trim(line)
-	return strings.HasPrefix(t, fence) && strings.Trim(t, fence[:1]) == ""
-}
 
 func markLiteral(lines []Line) {
 	lastClose := map[string]int{}
@@ -73,14 +58,15 @@ func markLiteral(lines []Line) {
 			lastClose[m[1]] = i
 		}
 	}
-	var fence, tag string
+	var fence markdown.Fence
+	var tag string
 	base := -1
 	for i := range lines {
 		l, t := &lines[i], trim(lines[i].Text)
 		if t != "" && (base < 0 || indent(l.Text) < base) {
 			base = indent(l.Text)
 		}
-		if m := tagOpens.FindStringSubmatch(t); m != nil && fence == "" && tag == "" && lastClose[m[1]] > i {
+		if m := tagOpens.FindStringSubmatch(t); m != nil && !fence.Open() && tag == "" && lastClose[m[1]] > i {
 			tag = m[1]
 		}
 		switch {
@@ -89,15 +75,10 @@ func markLiteral(lines []Line) {
 			if strings.Contains(t, "</"+tag+">") {
 				tag = ""
 			}
-		case fence != "":
+		case fence.Read(t):
 			l.Literal = true
-			if closesFence(t, fence) {
-				fence = ""
-			}
 		default:
-			fence = opensFence(t)
-			l.Literal = fence != "" || strings.HasPrefix(t, ">") || strings.HasPrefix(t, "<!--") ||
-				t != "" && indent(l.Text) >= base+4
+			l.Literal = strings.HasPrefix(t, ">") || strings.HasPrefix(t, "<!--") || t != "" && indent(l.Text) >= base+4
 		}
 	}
 }
@@ -125,6 +106,7 @@ func (s *Spec) lines(text string) []Line {
 	return lines
 }
 
+// wrapper finds the two lines of a fence around the whole reply. filled has the indexes of the lines that are not blank.
 func (s *Spec) wrapper(lines []Line, filled []int) (first, last int, ok bool) {
 	n := len(filled)
 	if n < 4 {
@@ -138,15 +120,15 @@ func (s *Spec) wrapper(lines []Line, filled []int) (first, last int, ok bool) {
 			return 0, 0, false
 		}
 	}
-	if opensFence(at(0)) == "" {
+	if !markdown.OpensFence(at(0)) {
 		// One line of chatter may come first, but not a line of the form.
 		if _, labelled := s.match(at(0)); labelled || ackLine.MatchString(Plain(at(0))) {
 			return 0, 0, false
 		}
 		open = 1
 	}
-	fence := opensFence(at(open))
-	if fence == "" || open == end || !closesFence(at(end), fence) {
+	var fence markdown.Fence
+	if !fence.Read(at(open)) || open == end || !fence.ClosedBy(at(end)) {
 		return 0, 0, false
 	}
 	// Words, a code block and the terminator are a free reply unless the block opens as the form does.
@@ -154,7 +136,7 @@ func (s *Spec) wrapper(lines []Line, filled []int) (first, last int, ok bool) {
 		return 0, 0, false
 	}
 	// With the terminator outside, two separate code blocks would look like one wrapper.
-	if !endsInside && slices.ContainsFunc(filled[open+1:end], func(i int) bool { return closesFence(lines[i].Text, fence) }) {
+	if !endsInside && slices.ContainsFunc(filled[open+1:end], func(i int) bool { return fence.ClosedBy(lines[i].Text) }) {
 		return 0, 0, false
 	}
 	return filled[open], filled[end], true

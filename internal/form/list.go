@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"council/internal/markdown"
 )
 
 // An Item is one entry of a list, with the lines that continue it.
@@ -37,7 +39,7 @@ func Items(text string) []Item {
 			continue
 		}
 		m := listMark.FindStringSubmatch(l.Text)
-		fenced := l.Literal && indent(l.Text) < 4 && opensFence(t) == ""
+		fenced := l.Literal && indent(l.Text) < 4 && !markdown.OpensFence(t)
 		switch {
 		case m != nil && !fenced && (depth < 0 || indent(l.Text) <= depth+1):
 			flush()

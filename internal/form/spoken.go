@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"council/internal/markdown"
 )
 
 var thinkTag = regexp.MustCompile(`(?i)<(/?)think(?:ing)?(?:\s[^<>\n]*)?>`)
@@ -42,13 +44,13 @@ func (m mark) last() bool  { return trim(m.after) == "" }
 func (m mark) inSentence() bool {
 	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(m.after, " \t"))
 	spaced := strings.HasPrefix(m.after, " ")
-	return strings.ContainsRune(",.;:)…，。、）", next) || spaced && (unicode.IsLower(next) || Unspaced(next) || next == '(')
+	return strings.ContainsRune(",.;:)…，。、）", next) || spaced && (unicode.IsLower(next) || markdown.Unspaced(next) || next == '(')
 }
 
 // ends reports whether a closing tag stands where a thought ends: on a new line, or after a sentence.
 func (m mark) ends() bool {
 	previous, _ := utf8.DecodeLastRuneInString(strings.TrimRight(m.before, " \t"))
-	joined := m.last() && !strings.HasSuffix(m.before, " ") && !Unspaced(previous)
+	joined := m.last() && !strings.HasSuffix(m.before, " ") && !markdown.Unspaced(previous)
 	return m.closes && !m.inSentence() && (m.first() || joined || strings.ContainsRune(".!?。！？", previous))
 }
 
@@ -69,7 +71,7 @@ func Spoken(reply string) string {
 	from, thought := 0, false // reply[from:] is not yet in said
 	code := codeBlocks{text: reply}
 	for i, m := range all {
-		if m.start < from || code.holds(m.start) {
+		if m.start < from || code.contains(m.start) {
 			continue
 		}
 		if len(m.before) > m.start-from {
@@ -121,20 +123,17 @@ func (m mark) thoughtEnd(later []mark, size int, opensReply bool) int {
 type codeBlocks struct {
 	text  string
 	read  int
-	fence string
+	fence markdown.Fence
 }
 
-func (c *codeBlocks) holds(offset int) bool {
+// contains reports whether offset is inside a code block that is closed later. Offsets must be asked for in order.
+func (c *codeBlocks) contains(offset int) bool {
 	for line := range strings.Lines(c.text[c.read:]) {
 		if c.read+len(line) > offset {
 			break
 		}
 		c.read += len(line)
-		if c.fence == "" {
-			c.fence = opensFence(line)
-		} else if closesFence(line, c.fence) {
-			c.fence = ""
-		}
+		c.fence.Read(line)
 	}
-	return c.fence != "" && strings.Contains(c.text[offset:], c.fence)
+	return c.fence.Open() && strings.Contains(c.text[offset:], c.fence.Mark)
 }

@@ -3,6 +3,8 @@ package form
 import (
 	"strings"
 	"unicode"
+
+	"council/internal/markdown"
 )
 
 var stopWords = map[string]bool{}
@@ -15,11 +17,6 @@ func init() {
 	}
 }
 
-// Unspaced reports whether r is of a script that is written without spaces between words.
-func Unspaced(r rune) bool {
-	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Hangul)
-}
-
 // Keywords returns the lower-case words of text that carry meaning. Scripts
 // that are written without spaces give each pair of neighbouring characters.
 func Keywords(text string) []string {
@@ -27,7 +24,7 @@ func Keywords(text string) []string {
 	var word []rune
 	flush := func() {
 		switch {
-		case len(word) > 1 && Unspaced(word[0]):
+		case len(word) > 1 && markdown.Unspaced(word[0]):
 			for i := range len(word) - 1 {
 				words = append(words, string(word[i:i+2]))
 			}
@@ -38,7 +35,7 @@ func Keywords(text string) []string {
 	}
 	for _, r := range strings.ToLower(text) {
 		inWord := isWord(r) || unicode.IsMark(r)
-		if !inWord || len(word) > 0 && Unspaced(r) != Unspaced(word[0]) {
+		if !inWord || len(word) > 0 && markdown.Unspaced(r) != markdown.Unspaced(word[0]) {
 			flush()
 		}
 		if inWord {

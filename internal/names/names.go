@@ -10,8 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"council/internal/form"
 	"council/internal/inert"
+	"council/internal/markdown"
 )
 
 // Vendor is a pattern for the names of models, their makers and their CLIs.
@@ -68,7 +68,7 @@ func spaced(text string) string {
 	var b strings.Builder
 	latin := false
 	for _, r := range text {
-		if latin != (r < utf8.RuneSelf) && (form.Unspaced(r) || !latin && endsUnspaced(b.String())) {
+		if latin != (r < utf8.RuneSelf) && (markdown.Unspaced(r) || !latin && endsUnspaced(b.String())) {
 			b.WriteByte(' ')
 		}
 		b.WriteRune(r)
@@ -79,11 +79,11 @@ func spaced(text string) string {
 
 func endsUnspaced(s string) bool {
 	r, _ := utf8.DecodeLastRuneInString(s)
-	return form.Unspaced(r) || r == 'ー'
+	return markdown.Unspaced(r) || r == 'ー'
 }
 
 func find(words, sign string) int {
-	if strings.ContainsFunc(sign, form.Unspaced) {
+	if strings.ContainsFunc(sign, markdown.Unspaced) {
 		return strings.Index(words, sign)
 	}
 	if at := strings.Index(words, " "+sign+" "); at >= 0 {

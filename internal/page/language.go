@@ -1,13 +1,12 @@
 package page
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-)
 
-var code = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
+	"council/internal/markdown"
+)
 
 // scripts are those that mostly write one language. A character of the first few says as much as several letters.
 var scripts = []struct {
@@ -34,7 +33,7 @@ var common = [][]string{
 // language is the tag of the language that most of text is in. Browsers choose
 // glyphs, line breaks and a screen reader's voice by it.
 func language(text string) string {
-	text = code.ReplaceAllString(text, " ")
+	text = markdown.WithoutCode(text)
 	score, best := map[string]int{}, "en"
 	for _, r := range text {
 		for _, s := range scripts {

@@ -12,10 +12,10 @@ func TestTextIsShownAsWritten(t *testing.T) {
 		">=5 ms", ">>> x", "#5", "[1]: http://example.com", "[a](b)", "<!-- hidden -->", "---", "-", "42.",
 	} {
 		escaped := html.EscapeString(text)
-		if got := markdown(text + "\nnext"); got != "<p>"+escaped+"<br>next</p>" {
+		if got := rendered(text + "\nnext"); got != "<p>"+escaped+"<br>next</p>" {
 			t.Errorf("%s is shown as %s", text, got)
 		}
-		if got := markdown("| h |\n|---|\n| " + text + " |"); !strings.Contains(got, ">"+escaped+"</div>") {
+		if got := rendered("| h |\n|---|\n| " + text + " |"); !strings.Contains(got, ">"+escaped+"</div>") {
 			t.Errorf("in a cell, %s is shown as %s", text, got)
 		}
 	}
@@ -33,7 +33,7 @@ func TestStructureIsRendered(t *testing.T) {
 		"| a |\n|---|\n| 1 | **extra** \\| 2 |": "<strong>extra</strong> | 2",
 		"| \"><b> |\n|---|\n| 1 |":              `data-column="&#34;&gt;&lt;b&gt;"`,
 	} {
-		if got := markdown(text); !strings.Contains(got, want) {
+		if got := rendered(text); !strings.Contains(got, want) {
 			t.Errorf("%q is shown as %s", text, got)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"council/ballot"
-	"council/internal/markup"
+	"council/internal/markdown"
 	"council/internal/record"
 	"council/internal/textdiff"
 )
@@ -112,33 +112,30 @@ func draftText(draft string) string {
 	return strings.Replace(strings.TrimPrefix(draft, "SUMMARY: "), "\nANSWER:\n", "\n", 1)
 }
 
-// prose is text as it reads, without the marks that would clutter a diff. Code stays as it is.
-func prose(text string) string {
-	var b strings.Builder
-	fenced := false
-	for line := range strings.Lines(text) {
-		switch bare := strings.TrimSpace(line); {
-		case strings.HasPrefix(bare, "```"):
-			fenced = !fenced
-		case fenced:
-			b.WriteString(line)
-		case bare == "" || ruleLine.MatchString(bare):
-		case strings.HasPrefix(bare, "|"):
-			b.WriteString(markup.Plain(strings.TrimSpace(strings.Join(cells(bare), "·"))) + "\n")
-		case strings.HasPrefix(strings.TrimLeft(bare, "#"), " "):
-			b.WriteString(markup.Plain(strings.TrimLeft(bare, "# ")) + "\n")
-		default:
-			b.WriteString(markup.Plain(bare) + "\n")
+// unformatted is text without the marks that would clutter a diff. Code stays as it is.
+func unformatted(text string) string {
+	var out strings.Builder
+	for _, b := range markdown.Parse(text) {
+		switch b.Kind {
+		case markdown.Code:
+			fmt.Fprintln(&out, b.Text)
+		case markdown.Table:
+			for _, row := range b.Rows {
+				fmt.Fprintln(&out, markdown.Plain(strings.Join(row, " · ")))
+			}
+		case markdown.Line, markdown.Heading:
+			fmt.Fprintln(&out, strings.TrimLeft(b.Prefix, " ")+markdown.Plain(b.Text))
+		case markdown.Blank:
 		}
 	}
-	return b.String()
+	return out.String()
 }
 
 // changedLines returns the paragraphs that differ, with the words removed and added marked in each.
 func changedLines(before, after string) (lines []template.HTML) {
 	var line strings.Builder
 	touched := false
-	for _, p := range append(textdiff.Words(prose(before), prose(after)), textdiff.Piece{Same: "\n"}) {
+	for _, p := range append(textdiff.Words(unformatted(before), unformatted(after)), textdiff.Piece{Same: "\n"}) {
 		for _, part := range [][2]string{{"del", p.Removed}, {"ins", p.Added}, {"", p.Same}} {
 			for text := range strings.Lines(part[1]) {
 				text, ends := strings.CutSuffix(text, "\n")

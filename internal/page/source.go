@@ -11,7 +11,7 @@ import (
 	"council/internal/form"
 	"council/internal/inert"
 	"council/internal/journal"
-	"council/internal/markup"
+	"council/internal/markdown"
 	"council/internal/record"
 	"council/internal/report"
 	"council/internal/runs"
@@ -46,16 +46,16 @@ func (s *source) load(path string) string {
 }
 
 // trusted marks HTML that this package wrote, with all other text escaped.
-func trusted(markup string) template.HTML { return template.HTML(markup) } //nolint:gosec // as said
+func trusted(markup string) template.HTML { return template.HTML(markup) } //nolint:gosec // see above
 
 var severity = regexp.MustCompile(`(?i)^\[(?:minor|blocking)\]\s*`)
 
 func (s *source) funcs() template.FuncMap {
 	return template.FuncMap{
 		"load": s.load, "text": s.clean, "anchor": anchor, "table": s.table, "wording": wording, "response": response, "aside": aside,
-		"markdown": func(text string) template.HTML { return trusted(markdown(s.clean(text))) },
+		"markdown": func(text string) template.HTML { return trusted(rendered(s.clean(text))) },
 		"inline":   func(text string) template.HTML { return trusted(inline(s.clean(text))) },
-		"title":    func(text string) string { return inert.Line(markup.Plain(s.clean(text))) },
+		"title":    func(text string) string { return inert.Line(markdown.Plain(s.clean(text))) },
 		"cite": func(turn, label string) template.HTML {
 			return trusted(s.cite(turn, html.EscapeString(s.clean(label))))
 		},
@@ -97,7 +97,7 @@ func (s *source) table(t record.Table) template.HTML {
 			if cell = s.clean(cell); i == 0 {
 				row = append(row, s.cite(r.Turn, inline(cell)))
 			} else if strings.Contains(cell, "\n") {
-				row = append(row, markdown(cell))
+				row = append(row, rendered(cell))
 			} else {
 				row = append(row, inline(cell))
 			}

@@ -6,55 +6,19 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/markup"
+	"council/internal/markdown"
 )
 
-var (
-	ruleLine = regexp.MustCompile(`^[\s|]*:?-+:?\s*(?:\|\s*:?-+:?\s*)*\|?\s*$`)
-	longWord = regexp.MustCompile(`[!-;=?-~]{14}`)
-	cellPart = regexp.MustCompile("``.+?``|`[^`]*`|\\\\\\||.")
-)
+var longWord = regexp.MustCompile(`[!-;=?-~]{14}`)
 
-// findTable returns where the first table in lines begins and ends; without one, both are the end.
-func findTable(lines []string) (from, to int) {
-	piped := func(i int) bool { return i < len(lines) && strings.Contains(lines[i], "|") }
-	for i := range lines {
-		if piped(i) && piped(i+1) && ruleLine.MatchString(lines[i+1]) {
-			for to = i + 2; piped(to); {
-				to++
-			}
-			return i, to
+// pipeTable lays out a table that a researcher wrote, the head first.
+func pipeTable(rows [][]string) string {
+	for _, row := range rows[1:] {
+		for i, cell := range row {
+			row[i] = inline(cell)
 		}
 	}
-	return len(lines), len(lines)
-}
-
-// cells cuts a row at the bars that are neither escaped nor in code. No cell is dropped.
-func cells(line string) []string {
-	all := []string{""}
-	for _, part := range cellPart.FindAllString(strings.TrimPrefix(strings.TrimSpace(line), "|"), -1) {
-		if part == "|" {
-			all = append(all, "")
-		} else {
-			all[len(all)-1] += strings.ReplaceAll(part, `\|`, "|")
-		}
-	}
-	if last := len(all) - 1; all[last] == "" {
-		return all[:last]
-	}
-	return all
-}
-
-func pipeTable(lines []string) string {
-	var rows [][]string
-	for _, line := range lines[2:] {
-		var row []string
-		for _, cell := range cells(line) {
-			row = append(row, inline(strings.TrimSpace(cell)))
-		}
-		rows = append(rows, row)
-	}
-	return table(cells(lines[0]), rows)
+	return table(rows[0], rows[1:])
 }
 
 // table lays out cells that are HTML already. On a phone, a table that is wide
@@ -75,7 +39,8 @@ func table(head []string, rows [][]string) string {
 	for _, row := range rows {
 		b.WriteString("<tr>")
 		for i, cell := range row {
-			b.WriteString(`<td dir="auto" data-column="` + html.EscapeString(markup.Plain(strings.TrimSpace(head[i]))) + `">` + fitted(cell) + "</td>")
+			column := html.EscapeString(markdown.Plain(strings.TrimSpace(head[i])))
+			b.WriteString(`<td dir="auto" data-column="` + column + `">` + fitted(cell) + "</td>")
 		}
 		b.WriteString("</tr>")
 	}

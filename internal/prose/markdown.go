@@ -1,3 +1,4 @@
+// Package prose writes out the text of users and researchers so that it cannot act: in Markdown, in JSON and in a CI log.
 package prose
 
 import (
@@ -6,7 +7,7 @@ import (
 	"strings"
 
 	"council/internal/inert"
-	"council/internal/markup"
+	"council/internal/markdown"
 )
 
 // Markdown is text as CommonMark or GitHub's Markdown that shows the same words. It has no HTML, no image,
@@ -18,28 +19,28 @@ func Markdown(text string) string {
 			out = append(out, "")
 		}
 	}
-	var last Block
-	for _, b := range Parse(text) {
+	var last markdown.Block
+	for _, b := range markdown.Parse(text) {
 		// Only a line may follow a line, and not one that a list or a quotation would swallow.
-		if b.Kind != Line || last.Kind != Line || b.Prefix == "" && last.Prefix != "" {
+		if b.Kind != markdown.Line || last.Kind != markdown.Line || b.Prefix == "" && last.Prefix != "" {
 			apart()
-		} else if !b.item() && b.Text != "" && last.Text != "" {
+		} else if !b.Item() && b.Text != "" && last.Text != "" {
 			out[len(out)-1] += "  " // the line break stays one
 		}
 		switch b.Kind {
-		case Line:
+		case markdown.Line:
 			out = append(out, b.Prefix+opening(Inline(b.Text)))
-		case Heading:
+		case markdown.Heading:
 			out = append(out, b.Prefix+"#### "+Inline(b.Text))
-		case Code:
+		case markdown.Code:
 			if slices.Contains(drawn, strings.ToLower(b.Info)) {
 				b.Info = ""
 			}
 			code := strings.TrimSuffix(Fenced(b.Text, b.Info), "\n")
 			out = append(out, b.Prefix+strings.ReplaceAll(code, "\n", "\n"+b.Hanging()))
-		case Table:
+		case markdown.Table:
 			out = append(out, strings.TrimSuffix(Grid(b.Rows, nil), "\n"))
-		case Blank:
+		case markdown.Blank:
 		}
 		last = b
 	}
@@ -91,7 +92,7 @@ var inAddress = regexp.MustCompile(`(?i)(://|www\.)[^ ]*$`)
 func inline(text string, inTable bool) string {
 	var b strings.Builder
 	var open []string // marks of emphasis, the innermost last
-	for _, s := range append(markup.Spans(text), markup.Span{}) {
+	for _, s := range append(markdown.Spans(text), markdown.Span{}) {
 		wanted := map[string]bool{"**": s.Strong, "*": s.Emphasis}
 		for slices.ContainsFunc(open, func(mark string) bool { return !wanted[mark] }) {
 			b.WriteString(open[len(open)-1])

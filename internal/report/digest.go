@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"council/internal/inert"
+	"council/internal/markdown"
 	"council/internal/record"
 )
 
@@ -127,7 +128,7 @@ func opening(answer []record.Section) string {
 	}
 	for paragraph := range strings.SplitSeq(answer[0].Blocks[0].Quote.Text, "\n\n") {
 		line, _, _ := strings.Cut(strings.TrimSpace(paragraph), "\n")
-		if line != "" && !strings.ContainsAny(line[:1], "#|") && !strings.HasPrefix(line, "```") {
+		if line != "" && !strings.ContainsAny(line[:1], "#|") && !markdown.OpensFence(line) {
 			return sentences(strings.Join(strings.Fields(paragraph), " "), 200)
 		}
 	}

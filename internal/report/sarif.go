@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"council/internal/inert"
-	"council/internal/markup"
+	"council/internal/markdown"
 	"council/internal/prose"
 	"council/internal/record"
 )
@@ -83,7 +83,7 @@ func (seen fingerprints) next(f Finding) object {
 }
 
 func sarifResult(run *record.Run, f Finding) object {
-	text := []string{strings.TrimSuffix(markup.Plain(inert.Line(f.Title)), ".") + ".", f.Support}
+	text := []string{strings.TrimSuffix(markdown.Plain(inert.Line(f.Title)), ".") + ".", f.Support}
 	path, physical := f.Path, object{}
 	if f.Anchored {
 		physical["region"] = object{"startLine": f.Line, "snippet": object{"text": f.Code}}

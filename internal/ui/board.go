@@ -13,7 +13,7 @@ import (
 	"council/ballot"
 	"council/internal/chamber"
 	"council/internal/inert"
-	"council/internal/markup"
+	"council/internal/markdown"
 	"council/internal/report"
 )
 
@@ -112,7 +112,7 @@ func (b *Board) Show(e chamber.Event) {
 	case len(e.Plans) > 0:
 		text = "the plans are in"
 		for _, p := range e.Plans {
-			b.plans[p.Seat] = markup.Plain(inert.Line(p.Text))
+			b.plans[p.Seat] = markdown.Plain(inert.Line(p.Text))
 			text += "\n" + p.Seat + " recommends: " + b.plans[p.Seat]
 		}
 	case e.Author != "":

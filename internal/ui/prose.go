@@ -8,25 +8,24 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"council/internal/inert"
-	"council/internal/markup"
-	"council/internal/prose"
+	"council/internal/markdown"
 )
 
 // prose renders somebody's Markdown, each line after a margin, so that none can pass for the engine's.
 func (t *Terminal) prose(margin, text string) {
-	for _, b := range prose.Parse(text) {
+	for _, b := range markdown.Parse(text) {
 		switch b.Kind {
-		case prose.Blank:
+		case markdown.Blank:
 			t.write(strings.TrimRight(margin, " ") + "\n")
-		case prose.Line:
+		case markdown.Line:
 			t.wrapped(margin+b.Prefix, margin+b.Hanging(), t.styled(t.plain, b.Text))
-		case prose.Heading:
+		case markdown.Heading:
 			t.wrapped(margin+b.Prefix, margin+b.Hanging(), t.styled(t.bold, b.Text))
-		case prose.Code: // not wrapped, so that it can be copied
+		case markdown.Code: // not wrapped, so that it can be copied
 			for line := range strings.SplitSeq(b.Text, "\n") {
 				t.write(margin + b.Hanging() + "  " + t.code.TabWidth(lipgloss.NoTabConversion).Render(line) + "\n")
 			}
-		case prose.Table:
+		case markdown.Table:
 			t.table(margin, b.Rows)
 		}
 	}
@@ -35,7 +34,7 @@ func (t *Terminal) prose(margin, text string) {
 // styled shows one line's emphasis. Code keeps its backticks, which mark it where there is no colour.
 func (t *Terminal) styled(style lipgloss.Style, line string) string {
 	var b strings.Builder
-	for _, s := range markup.Spans(line) {
+	for _, s := range markdown.Spans(line) {
 		look := style.Bold(s.Strong || style.GetBold()).Italic(s.Emphasis)
 		if s.Code {
 			look, s.Text = t.code.Inherit(look), "`"+s.Text+"`"

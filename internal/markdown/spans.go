@@ -1,15 +1,9 @@
-// Package markup says which marks in a researcher's text are emphasis or code,
-// and which are the text itself. It is stricter than CommonMark, because people
-// write arithmetic, globs and paths without backticks: a mark counts only at the
-// edge of a word and with a partner, and a backslash or an entity is never an escape.
-package markup
+package markdown
 
 import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"council/internal/form"
 )
 
 // A Span is a stretch of text in one style, without the marks that gave it.
@@ -27,7 +21,9 @@ func Plain(text string) string {
 	return b.String()
 }
 
-// Spans cuts a line or a paragraph where its style changes.
+// Spans cuts a line or a paragraph where its style changes. It is stricter than CommonMark, because people write
+// arithmetic, globs and paths without backticks: a mark counts only at the edge of a word and with a partner,
+// and a backslash or an entity is never an escape.
 func Spans(text string) []Span {
 	tokens := scan([]rune(text))
 	pair(tokens)
@@ -118,10 +114,15 @@ func unpadded(code string) string {
 
 func word(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }
 
+// Unspaced reports whether r is of a script that is written without spaces between words.
+func Unspaced(r rune) bool {
+	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Hangul)
+}
+
 // edge reports whether c, which stands outside a mark, lets a word end there. Scripts
 // without spaces, and Korean with its particles, have only the double star for that.
 func edge(mark string, c rune, punctuation string) bool {
-	if form.Unspaced(c) || unicode.Is(unicode.Hangul, c) || c == 'ー' {
+	if Unspaced(c) || unicode.Is(unicode.Hangul, c) || c == 'ー' {
 		return strings.HasPrefix(mark, "**")
 	}
 	return unicode.IsSpace(c) || strings.ContainsRune(punctuation, c) || c > unicode.MaxASCII && unicode.IsPunct(c)
@@ -134,14 +135,15 @@ func opens(mark string, before, after, next rune) bool {
 	if after == '.' && (len(mark) == 1 || !unicode.IsUpper(next)) { // *.go, but **.NET**
 		return false
 	}
-	return edge(mark, before, `(["'*_`) || mark == "**" && (strings.ContainsRune("-/:~", before) || form.Unspaced(after))
+	return edge(mark, before, `(["'*_`) || mark == "**" && (strings.ContainsRune("-/:~", before) || Unspaced(after))
 }
 
 func closes(mark string, before, after, next rune) bool {
 	if unicode.IsSpace(before) || strings.ContainsRune(`/\([{`, before) || after == '.' && word(next) && next <= unicode.MaxASCII {
 		return false
 	}
-	return edge(mark, after, `.,;:!?)]"'*_`) || mark == "**" && (strings.ContainsRune("-/([", after) || before > unicode.MaxASCII || before == ':')
+	return edge(mark, after, `.,;:!?)]"'*_`) ||
+		mark == "**" && (strings.ContainsRune("-/([", after) || before > unicode.MaxASCII || before == ':')
 }
 
 // maxOpen bounds the search for a partner, so that a text full of stars is read in linear time.

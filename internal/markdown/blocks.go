@@ -1,7 +1,4 @@
-// Package prose reads the Markdown that users and researchers write, and writes it out again so that it
-// cannot act. It knows paragraphs, lists, quotations, headings, tables, code and emphasis.
-// Everything else, links and HTML among it, is text, and is shown as it was written.
-package prose
+package markdown
 
 import (
 	"regexp"
@@ -42,15 +39,15 @@ func (b Block) Hanging() string {
 	}, b.Prefix)
 }
 
-func (b Block) item() bool { return b.Prefix != b.Hanging() }
+// Item reports whether b opens an item of a list.
+func (b Block) Item() bool { return b.Prefix != b.Hanging() }
 
 var (
 	prefix    = regexp.MustCompile(`^(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])[ \t])*`)
-	fence     = regexp.MustCompile("^(?:(`{3,})([^`]*)|(~{3,})(.*))$")
 	language  = regexp.MustCompile(`^[\w+#.-]+$`)
 	heading   = regexp.MustCompile(`^#{1,6}[ \t]+(.*)`)
 	rule      = regexp.MustCompile(`^(?:- ?){3,}$|^(?:\* ?){3}$`)
-	delimiter = regexp.MustCompile(`^[ |:-]*-[ |:-]*$`)
+	delimiter = regexp.MustCompile(`^[\s|:-]*-[\s|:-]*$`)
 )
 
 // Parse splits text into blocks, with nothing in them that a terminal would act on.
@@ -66,17 +63,18 @@ func Parse(text string) (blocks []Block) {
 			b.Kind = Blank
 		case afterBlank && !inList && strings.HasPrefix(b.Prefix, "    "):
 			b, used = indented(lines)
-		case fence.MatchString(b.Text):
+		case OpensFence(b.Text):
 			b, used = fenced(b, lines)
 		case rule.MatchString(line) && afterBlank: // it only sets paragraphs apart
 			b = Block{Kind: Blank}
 		case heading.MatchString(b.Text):
 			b.Kind, b.Text = Heading, heading.FindStringSubmatch(b.Text)[1]
-		case strings.TrimSpace(b.Prefix) == "" && opensTable(lines):
-			b, used = table(lines)
+		case strings.TrimSpace(b.Prefix) == "" && OpensTable(lines):
+			b = Block{Kind: Table}
+			b.Rows, used = ReadTable(lines)
 		}
 		if b.Kind != Blank {
-			inList = b.item() || inList && b.Prefix != ""
+			inList = b.Item() || inList && b.Prefix != ""
 		}
 		blocks, lines = append(blocks, b), lines[used:]
 	}
@@ -100,8 +98,9 @@ func indented(lines []string) (b Block, used int) {
 
 // fenced reads the code that b opens. A fence that is never closed ends with the text.
 func fenced(b Block, lines []string) (_ Block, used int) {
-	m := fence.FindStringSubmatch(b.Text)
-	opening, hanging := m[1]+m[3], b.Hanging()
+	var fence Fence
+	fence.Read(b.Text)
+	hanging := b.Hanging()
 	var code []string
 	for used = 1; used < len(lines); {
 		line, ok := strings.CutPrefix(lines[used], hanging)
@@ -109,31 +108,33 @@ func fenced(b Block, lines []string) (_ Block, used int) {
 			line = ""
 		}
 		used++
-		if mark := strings.TrimSpace(line); !strings.HasPrefix(line, "    ") && strings.HasPrefix(mark, opening) && strings.Trim(mark, opening[:1]) == "" {
+		if !strings.HasPrefix(line, "    ") && fence.ClosedBy(line) {
 			break
 		}
 		code = append(code, line)
 	}
-	return Block{Kind: Code, Prefix: b.Prefix, Text: strings.Join(code, "\n"), Info: language.FindString(strings.TrimSpace(m[2] + m[4]))}, used
+	return Block{Kind: Code, Prefix: b.Prefix, Text: strings.Join(code, "\n"), Info: language.FindString(strings.TrimSpace(fence.info))}, used
 }
 
-func opensTable(lines []string) bool {
+// OpensTable reports whether lines begin with the head of a table.
+func OpensTable(lines []string) bool {
 	return len(lines) > 1 && strings.Contains(lines[0], "|") && strings.Contains(lines[1], "|") && delimiter.MatchString(lines[1])
 }
 
-// table ends at the first line without a bar, and is as wide as its widest row, so that it swallows nothing.
-func table(lines []string) (b Block, used int) {
-	b = Block{Kind: Table, Rows: [][]string{cells(lines[0])}}
+// ReadTable returns the rows of the table that lines begin with, the head first, and how many lines they take.
+// The table ends at the first line without a bar, and its head is as wide as its widest row, so that no cell is lost.
+func ReadTable(lines []string) (rows [][]string, used int) {
+	rows = [][]string{cells(lines[0])}
 	for used = 2; used < len(lines) && slices.Contains(cellPiece.FindAllString(lines[used], -1), "|"); used++ {
 		row := cells(lines[used])
-		b.Rows = append(b.Rows, row)
-		b.Rows[0] = append(b.Rows[0], make([]string, max(len(row)-len(b.Rows[0]), 0))...)
+		rows = append(rows, row)
+		rows[0] = append(rows[0], make([]string, max(len(row)-len(rows[0]), 0))...)
 	}
-	return b, used
+	return rows, used
 }
 
 // cellPiece matches an escaped bar, a code span, in which a bar ends no cell, or any one character.
-var cellPiece = regexp.MustCompile("\\\\\\||`[^`]+`|.")
+var cellPiece = regexp.MustCompile("\\\\\\||``.+?``|`[^`]+`|.")
 
 func cells(line string) []string {
 	var row []string
@@ -150,4 +151,21 @@ func cells(line string) []string {
 		row = append(row, strings.TrimSpace(cell.String()))
 	}
 	return row
+}
+
+// WithoutCode is the words of text that are in no code block and no code span.
+func WithoutCode(text string) string {
+	var words strings.Builder
+	var fence Fence
+	for line := range strings.Lines(text) {
+		if fence.Read(line) {
+			continue
+		}
+		for _, s := range Spans(line) {
+			if !s.Code {
+				words.WriteString(s.Text)
+			}
+		}
+	}
+	return words.String()
 }
