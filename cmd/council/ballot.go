@@ -8,9 +8,7 @@ import (
 
 	"council/ballot"
 	"council/internal/agent"
-	"council/internal/form"
 	"council/internal/inert"
-	"council/internal/pattern"
 	"council/internal/textfile"
 )
 
@@ -31,10 +29,7 @@ func ballotCommand() *cobra.Command {
 			return failed(fmt.Errorf("%s is no vote: %w", args[0], err))
 		}
 		vote, reasons := b.Normalise()
-		doubts := []string{}
-		for _, d := range pattern.Doubts(form.Spoken(text)) {
-			doubts = append(doubts, d.String())
-		}
+		doubts := append([]string{}, b.Doubts...)
 		if *asJSON {
 			return printJSON(struct {
 				ballot.Ballot
@@ -49,9 +44,6 @@ func ballotCommand() *cobra.Command {
 		}
 		for _, c := range b.Concerns {
 			out.Printf("%s concern: %s", either(c.Blocking, "blocking", "minor"), inert.Line(c.Text))
-		}
-		for _, c := range b.Changes {
-			out.Printf("%s change: %s", either(c.Required, "required", "optional"), inert.Line(c.Text))
 		}
 		for _, p := range b.Picks {
 			out.Printf("%s: %s", p.Row, inert.Line(p.Words))

@@ -14,7 +14,7 @@ var flagGroups = []struct{ title, names string }{
 	{"The seats", "agents author backup headless"},
 	{"A change", "diff staged pr path fail-on"},
 	{"A build", "mode check in-place architect allow-writes"},
-	{"Time and cost", "rounds timeout wait max-tokens words align no-resolution"},
+	{"Time and cost", "rounds timeout wait max-tokens words align"},
 	{"Output and scripts", "output run-dir json yes no-input detach dry-run no-prompt"},
 	{"The other patterns", "n personas lead plan turns tracks roles route"},
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"council/herdr"
+	"council/internal/config"
 	"council/internal/inert"
 	"council/internal/runs"
 )
@@ -66,7 +69,16 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
 	})
+	root.SetFlagErrorFunc(explainRemoved)
 	return root
+}
+
+// explainRemoved gives the upgrade step for a flag that council no longer has.
+func explainRemoved(_ *cobra.Command, err error) error {
+	if unknown := new(pflag.NotExistError); errors.As(err, &unknown) {
+		return cmp.Or(config.Removed(strings.ReplaceAll(unknown.GetSpecifiedName(), "_", "-")), err)
+	}
+	return err
 }
 
 // onRun gives cmd a first argument RUN, with completion, and hands act that and the other arguments.

@@ -6,25 +6,25 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/doubt"
+	"council/internal/form"
 	"council/internal/record"
 )
 
 // An Approval puts a form under the doubt rule: a reply that may approve, and has
 // anything left over, counts only as what its writer says when asked.
 type Approval[T any] struct {
-	Doubts func(reply string) []doubt.Doubt
+	Doubts func(reply string) []form.Doubt
 	// Approving and Objecting are the keywords that the writer may answer with, and Meaning says what they stand for.
 	Approving, Objecting []string
 	Meaning              string
 	// Settle reads a doubtful reply as meant. If meant is empty there was no answer, which is no approval.
-	Settle func(reply string, doubts []doubt.Doubt, meant string) (T, error)
+	Settle func(reply string, doubts []form.Doubt, meant string) (T, error)
 	// Approves reports whether a reading is an approval.
 	Approves func(T) bool
 }
 
 // Abnormal is the doubt about an approval from a program that went on to fail.
-var Abnormal = doubt.Doubt{Field: "a clean exit"}
+var Abnormal = form.Doubt{Field: "a clean exit"}
 
 // Clarified is the id of the turn that asks what the writer of a turn meant.
 func Clarified(turn string) string { return turn + "-clarified" }
@@ -41,13 +41,9 @@ func (f Form[T]) read(s *Seat, reply string, abnormal bool, res *record.Result) 
 		if err != nil || !abnormal || !f.Approval.Approves(reading) {
 			return reading, err
 		}
-		res.Doubts = []doubt.Doubt{Abnormal}
+		res.Doubts = []form.Doubt{Abnormal}
 	}
-	reading, err := f.Approval.Settle(reply, res.Doubts, "")
-	if err == nil && f.Check != nil {
-		err = f.Check(s, reading)
-	}
-	return reading, err
+	return f.Approval.Settle(reply, res.Doubts, "")
 }
 
 // clarify asks once what a doubtful reply meant. It returns that reply's turn with the reading that counts.
@@ -58,15 +54,15 @@ func clarify[T any](c *Chamber, r Round[T], s *Seat, doubtful *record.Turn) *rec
 		left = append(left, d.String())
 	}
 	asked := c.turn(task{
-		round: r.Step, attempt: Clarified(path.Base(doubtful.ID)), seat: s, end: doubt.End, bare: true,
+		round: r.Step, attempt: Clarified(path.Base(doubtful.ID)), seat: s, end: form.EndOfClarification, bare: true,
 		prompt: func(*Seat) Prompt {
 			return Prompt{Known: []Block{own.Own("your last reply")}, Text: Material("what is left over", strings.Join(left, "\n")) +
 				"\n\nYour last reply is counted by code, which does not interpret words, and the form does not account for the above. Say what you meant. " +
 				a.Meaning + "\nReply with these two lines and nothing else, keeping one keyword:\n\nMEANT: " +
-				strings.Join(slices.Concat(a.Approving, a.Objecting), "|") + "\n" + doubt.End}
+				strings.Join(slices.Concat(a.Approving, a.Objecting), "|") + "\n" + form.EndOfClarification}
 		},
 		read: func(reply string, abnormal bool, res *record.Result) (any, error) {
-			meant, err := doubt.Meant(reply, a.Approving, a.Objecting)
+			meant, err := form.Meant(reply, a.Approving, a.Objecting)
 			if err != nil {
 				return nil, err
 			}

@@ -2,6 +2,7 @@ package chamber
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -36,18 +37,25 @@ func Refine(dir, text string, replace bool) error {
 	return durable.WriteFile(filepath.Join(inbox, name), text, 0o600, inbox)
 }
 
-func (c *Chamber) inbox() (waiting []refinement) {
-	dir := filepath.Join(c.log.Journal.Dir, journal.Inbox)
+func readInbox(run string) (all []refinement, err error) {
+	dir := filepath.Join(run, journal.Inbox)
 	entries, _ := os.ReadDir(dir) // most runs have none
 	for _, e := range entries {
-		taken := locked(c, func() bool { return c.refinements[e.Name()].Name != "" })
-		if !strings.HasPrefix(e.Name(), ".") && !taken {
-			text, err := os.ReadFile(filepath.Join(dir, e.Name()))
-			c.Must(err)
-			waiting = append(waiting, refinement{Name: e.Name(), Text: string(text)})
+		if !strings.HasPrefix(e.Name(), ".") {
+			text, failure := os.ReadFile(filepath.Join(dir, e.Name()))
+			all, err = append(all, refinement{Name: e.Name(), Text: string(text)}), cmp.Or(err, failure)
 		}
 	}
-	return waiting
+	return all, err
+}
+
+// inbox returns the refinements that have not been taken in.
+func (c *Chamber) inbox() []refinement {
+	all, err := readInbox(c.log.Journal.Dir)
+	c.Must(err)
+	c.log.Lock()
+	defer c.log.Unlock()
+	return slices.DeleteFunc(all, func(r refinement) bool { return c.refinements[r.Name].Name != "" })
 }
 
 // Refine takes in what the user has added since the last round, and reports
@@ -61,7 +69,7 @@ func (c *Chamber) Refine(round string) (changed bool) {
 		_ = os.Remove(filepath.Join(c.log.Journal.Dir, journal.Inbox, filepath.Base(r.Name))) // taken, whether or not this works
 	}
 	for i, r := range waiting {
-		id := fmt.Sprintf("%s/refinement-%d", round, i+1)
+		id := refinementStep(round, i)
 		r.choice = c.choiceOn(id, r)
 		c.take(r)
 		if r.choice != "ignore" {
@@ -96,9 +104,12 @@ func (c *Chamber) choiceOn(id string, r refinement) string {
 func (c *Chamber) Criteria() string {
 	c.log.Lock()
 	defer c.log.Unlock()
-	criteria := c.Settings.Criteria
-	for _, name := range slices.Sorted(maps.Keys(c.refinements)) {
-		switch r := c.refinements[name]; {
+	return refined(c.Settings.Criteria, c.refinements)
+}
+
+func refined(criteria string, refinements map[string]refinement) string {
+	for _, name := range slices.Sorted(maps.Keys(refinements)) {
+		switch r := refinements[name]; {
 		case r.choice == "replace", r.choice == "add" && criteria == "":
 			criteria = r.Text
 		case r.choice == "add":
@@ -107,3 +118,27 @@ func (c *Chamber) Criteria() string {
 	}
 	return criteria
 }
+
+// StoredCriteria is Criteria for the run in dir, without a replay. It takes in the words that still wait in the inbox.
+func StoredCriteria(run *record.Run, dir string) string {
+	all := map[string]refinement{}
+	take := func(r refinement, chosen string) {
+		r.choice = cmp.Or(chosen, strings.TrimPrefix(filepath.Ext(r.Name), "."))
+		all[r.Name] = r
+	}
+	waiting, _ := readInbox(dir) // what cannot be read stays in the old run
+	for _, r := range waiting {
+		take(r, "")
+	}
+	for step, data := range run.Steps {
+		var taken []refinement
+		if round, ok := strings.CutSuffix(step, "/inbox"); ok && json.Unmarshal(data, &taken) == nil {
+			for i, r := range taken {
+				take(r, run.Answers[refinementStep(round, i)].Choice)
+			}
+		}
+	}
+	return refined(run.Settings.Criteria, all)
+}
+
+func refinementStep(round string, i int) string { return fmt.Sprintf("%s/refinement-%d", round, i+1) }

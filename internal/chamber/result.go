@@ -25,7 +25,7 @@ const (
 // end reads a reply, or takes a fault, and records the result.
 func (c *Chamber) end(t task, reply agent.Reply, err error) *record.Turn {
 	fault, s, sent := c.mustBeFault(err), t.seat, c.recorded(t.id())
-	res := record.Result{Parser: record.Parser, Usage: reply.Usage, Millis: time.Since(sent.Since).Milliseconds()}
+	res := record.Result{Usage: reply.Usage, Millis: time.Since(sent.Since).Milliseconds()}
 	files := journal.Files{}
 	if n, w := c.waits(t.id()); n > 0 {
 		res.Usage = res.Usage.Plus(w.Usage)

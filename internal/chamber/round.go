@@ -21,13 +21,10 @@ type Form[T any] struct {
 	// Read returns what the reply says, or why it cannot be used. The result is
 	// recorded as JSON. note records a deviation that is not fatal.
 	Read func(s *Seat, reply string, note func(string)) (T, error)
-	// Approval is set for a form that can approve something. Check, if set, may then refuse what it settles, as Read would have.
+	// Approval is set for a form that can approve something.
 	Approval *Approval[T]
-	Check    func(*Seat, T) error
 	// Styled replies are held to the style contract; text that the user reads never is.
-	// Same, if set, says whether a restatement still says the same.
 	Styled bool
-	Same   func(original, restated T) bool
 	Words  int // the cap, if not the run's
 }
 
@@ -157,8 +154,7 @@ func restate[T any](c *Chamber, r Round[T], s *Seat, original *record.Turn) *rec
 		return original
 	}
 	faithful := Step(c, restated.ID+"/faithful", func() bool {
-		after := answer[T](c, s, restated)
-		return len(styles.Lost(before.Text, after.Text)) == 0 && (r.Form.Same == nil || r.Form.Same(before.Value, after.Value))
+		return len(styles.Lost(before.Text, c.Load(restated.Reply))) == 0
 	})
 	if !faithful {
 		c.Note(restated.ID, fmt.Sprintf("%s, %s: the restatement lost something, so the original is used.", s.Name, original.Phase))
@@ -172,4 +168,13 @@ func (c *Chamber) Faulted(step string) []*record.Turn {
 	return slices.DeleteFunc(locked(c, c.log.Ordered), func(t *record.Turn) bool {
 		return t.State() != record.Faulted || roundOf(t.ID) != step && !strings.HasPrefix(roundOf(t.ID), step+"-handover-")
 	})
+}
+
+// Of returns a seat's answer.
+func Of[T any](answers []Answer[T], s *Seat) (a Answer[T], ok bool) {
+	i := slices.IndexFunc(answers, func(a Answer[T]) bool { return a.Seat == s })
+	if i < 0 {
+		return a, false
+	}
+	return answers[i], true
 }

@@ -134,6 +134,14 @@ func Live(seats []*Seat) []*Seat {
 	return live
 }
 
+// Without returns seats less s.
+func Without(seats []*Seat, s *Seat) []*Seat {
+	return slices.DeleteFunc(slices.Clone(seats), func(other *Seat) bool { return other == s })
+}
+
+// Attendance is "2 of 3" out of all the seats of the launch, so that a shrunken council says so.
+func (c *Chamber) Attendance(n int) string { return fmt.Sprintf("%d of %d", n, len(c.seats)) }
+
 // Shuffled returns items in an order that depends only on the seed and id.
 func Shuffled[T any](c *Chamber, id string, items []T) []T {
 	items = slices.Clone(items)

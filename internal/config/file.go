@@ -25,7 +25,20 @@ func Path() string {
 
 // Keys are the options that the file may set. The rest belong to one run, or give consent.
 var Keys = strings.Fields(`pattern agents mode rounds context criteria web style merge-style sections words align
-	no-resolution headless timeout wait max-tokens memory memory-budget author backup fail-on architect n personas lead turns roles`)
+	headless timeout wait max-tokens memory memory-budget author backup fail-on architect n personas lead turns roles`)
+
+// removed has the upgrade step for each option that council no longer has.
+var removed = map[string]string{
+	"no-resolution": "leave it out, for a written answer that all vote on; for the plans' decisions side by side, use --pattern opinion",
+}
+
+// Removed returns an error that names the upgrade step, if name is an option that council no longer has.
+func Removed(name string) error {
+	if step, gone := removed[name]; gone {
+		return fmt.Errorf("%s has been removed: %s", name, step)
+	}
+	return nil
+}
 
 // Load fills in, from the file at path or else at Path, what was not Given.
 func (o *Options) Load(path string) error {
@@ -68,6 +81,9 @@ func (o *Options) apply(text string) error {
 	delete(values, "kinds")
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		name := strings.ReplaceAll(key, "_", "-")
+		if err := Removed(name); err != nil {
+			return err
+		}
 		if !slices.Contains(Keys, name) {
 			return fmt.Errorf("unknown key %q", key)
 		}

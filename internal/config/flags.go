@@ -7,7 +7,6 @@ func Bind(f *pflag.FlagSet) *Options {
 	o := Defaults()
 	for _, row := range o.table() {
 		bound := f.VarPF(flag{row, &o}, row.name, "", row.usage)
-		bound.Hidden = row.usage == ""
 		if row.Type() == "bool" {
 			bound.NoOptDefVal = "true"
 		}

@@ -35,7 +35,6 @@ type Options struct {
 	Lead      string
 	Plan      string
 	N         int
-	Protocol  int // the version of the pattern, if not the newest
 	Kinds     map[string]agent.Kind
 
 	// File is the config that Load was told to read, if not the usual one. It is absolute.

@@ -71,7 +71,6 @@ func (o *Options) table() []option {
 		{"sections", &o.Sections, "a plan's middle headings, in place of " + DefaultSections()},
 		{"words", &o.Words, "word cap for a reply; going over is noted"},
 		{"align", &o.Align, "clerk, or lexical, which costs no turn"},
-		{"no-resolution", &o.NoResolution, "vote on the plans row by row, with no written answer"},
 		{"headless", &o.Headless, "run seats as subprocesses; needs no Herdr"},
 		{"timeout", &o.Timeout, "time allowed for each turn"},
 		{"wait", &o.Wait, "longest that a turn waits for rate limits to pass"},
@@ -93,7 +92,6 @@ func (o *Options) table() []option {
 		{"tracks", &o.Tracks, "tracks: two to four tracks, in place of a seat's split"},
 		{"roles", &o.Roles, "consult: up to five roles"},
 		{"route", &o.Route, "consult: default, debate, plan or reflect (from the goal if unset)"},
-		{"protocol", &o.Protocol, ""}, // for tests of the frozen ones
 	}
 }
 

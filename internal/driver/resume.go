@@ -43,14 +43,16 @@ func (d Driver) Resume(ctx context.Context, run string, how Resumption) (Standin
 			return Standing{}, err
 		}
 	}
+	if old, err := runs.Read(dir); err == nil { // otherwise locking it names the damage
+		if _, current := pattern.ProtocolOf(old.Start); !current {
+			return d.carry(ctx, old, how)
+		}
+	}
 	r, err := hold(dir, how.Successor)
 	if err != nil {
 		return Standing{}, err
 	}
 	defer r.Close()
-	if _, err := pattern.ProtocolOf(r.Start); err != nil {
-		return Standing{}, Failed(err)
-	}
 	q, a, err := how.answer(r)
 	if err != nil {
 		return Standing{}, err

@@ -10,6 +10,7 @@ import (
 	"council/internal/launch"
 	"council/internal/pattern"
 	"council/internal/report"
+	"council/internal/runs"
 )
 
 // A Request asks for a new run.
@@ -92,6 +93,11 @@ func (d Driver) Followup(ctx context.Context, run string, r Request) (Standing, 
 	if err != nil {
 		return Standing{}, err
 	}
+	return d.startFrom(ctx, earlier, r, launch.Request{Follows: earlier})
+}
+
+// startFrom starts next with the seats and settings of an earlier run, where r gives none.
+func (d Driver) startFrom(ctx context.Context, earlier *runs.Run, r Request, next launch.Request) (Standing, error) {
 	l, err := earlier.Launch()
 	if err != nil {
 		return Standing{}, err
@@ -119,14 +125,13 @@ func (d Driver) Followup(ctx context.Context, run string, r Request) (Standing, 
 			s.Options.Kinds[spec.Kind.Name] = spec.Kind
 		}
 	}
-	task, err := s.task()
+	next.Task, err = s.task()
 	if err == nil {
 		err = s.findHerdr(ctx)
 	}
 	if err != nil {
 		return Standing{}, err
 	}
-	next := launch.Request{Task: task, Follows: earlier}
 	if earlier.Scripted && !s.Options.Given("agents") {
 		return s.launchScripted(ctx, next)
 	}
@@ -209,7 +214,7 @@ func (s *start) launch(ctx context.Context, r launch.Request) (Standing, error) 
 // prepare is launch.Prepare, and lets no pattern seem to pass a change that it is not shown.
 func prepare(ctx context.Context, r launch.Request) (*launch.Plan, error) {
 	plan, err := launch.Prepare(ctx, r)
-	if err != nil || plan.Pattern.Reviews || r.Follows != nil && len(r.Follows.Attachments) > 0 {
+	if err != nil || plan.Pattern.Reviews || r.Continues != nil || r.Follows != nil && len(r.Follows.Attachments) > 0 {
 		return plan, err
 	}
 	task, _ := launch.Text(r.Task) // Prepare has read it

@@ -16,15 +16,15 @@ const (
 		`(?:to|on|with|about) (?:the|this) (?:motion|plan|proposal|decision|fused result|fusion)`
 )
 
-// Conditional matches the words that make what stands before them conditional.
-const Conditional = `if|once|provided|providing|assuming|unless|until|pending|(?:as|so) long as|subject to|on (?:the )?condition|conditional\w*|contingent`
+// conditional matches the words that make what stands before them conditional.
+const conditional = `if|once|provided|providing|assuming|unless|until|pending|(?:as|so) long as|subject to|on (?:the )?condition|conditional\w*|contingent`
 
 var (
 	none = regexp.MustCompile(`(?is)^(?:i have |there (?:is|are) )?(?:none|nothing|nil|n/?a|not applicable|no(?: (?:` + noneAdjective + `|or))* (?:` + noneNoun + `)|` +
 		`(?:无|没有)(?:问题|异议)?|なし|없음|keine(?: bedenken)?|aucune?|ningun[oa]|нет)(?: (?:` + noneAfter + `))*(?:$|( ?[^\pL\d ].*| (?:since|as|because) .*))$|^no[.!]?$`)
 	// A remark with a caveat always raises something; one with a demand does unless it is about what has been met.
 	caveat = regexp.MustCompile(`(?i)\b(?:but|except|apart|aside|other than|however|besides|though|although|beyond|still|stands?|remains?|` +
-		`un(?:resolved|addressed)|not (?:yet |been )*(?:resolved|addressed|met)|` + Conditional + `)\b|\[blocking\]|\b(?:block(?:ing|er)s?|major)(?: \pL+)?:|但|除了`)
+		`un(?:resolved|addressed)|not (?:yet |been )*(?:resolved|addressed|met)|` + conditional + `)\b|\[blocking\]|\b(?:block(?:ing|er)s?|major)(?: \pL+)?:|但|除了`)
 	demand   = regexp.MustCompile(`(?i)\b(?:must|should|needs? to|just|blockers?)\b|(?:^|[:.;] ?)\(?\d[.)] `)
 	met      = regexp.MustCompile(`(?i)\b(?:resolve[sd]|address(?:es|ed)|fixed|covered|already|as[ -]is|are minor|is minor)\b`)
 	sentence = regexp.MustCompile(`.*?(?:\D[.;!] |$)`)

@@ -36,11 +36,12 @@ const MaxTask = 256 << 10
 
 // A Request is what the user asks for.
 type Request struct {
-	Options  *config.Options
-	Task     []byte    // as saved
-	Follows  *runs.Run // the run that this one follows up, if any
-	Scripted bool
-	From     string // the directory that the run is listed under, if not Options.Dir
+	Options   *config.Options
+	Task      []byte    // as saved
+	Follows   *runs.Run // the run that this one follows up, if any
+	Continues *runs.Run // the unfinished run of an earlier protocol that this one goes on with, if any
+	Scripted  bool
+	From      string // the directory that the run is listed under, if not Options.Dir
 }
 
 // A Plan is a run that has not been started.
@@ -98,9 +99,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
-	if p.Protocol, err = p.Pattern.Protocol(o); err != nil {
-		return nil, err
-	}
+	p.Protocol = p.Pattern.Protocol
 	if (p.Pattern.Reviews || o.PR != "") && !o.Given("web") { // private code, and perhaps a stranger's text
 		o.Web = "off"
 	}
@@ -109,6 +108,11 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	}
 	if r.Follows != nil {
 		if err := p.follow(o, r.Follows, task); err != nil {
+			return nil, err
+		}
+	}
+	if r.Continues != nil {
+		if err := p.carry(r.Continues); err != nil {
 			return nil, err
 		}
 	}
@@ -121,7 +125,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 			p.warn("The build starts from HEAD, so it will not have your uncommitted changes. Commit them first, or use --in-place.", "")
 		}
 	}
-	p.Start.Settings, p.Start.Protocol, p.projectSettings = o.Settings, p.Protocol.ID(), projectSettings(o.Kinds)
+	p.Start.Settings, p.Start.Protocol, p.projectSettings = o.Settings, p.Protocol.ID, projectSettings(o.Kinds)
 	if err := errors.Join(p.gather(o, task), p.setOutput(o.Files(), o.Output)); err != nil {
 		return nil, err
 	}
@@ -144,6 +148,8 @@ func topic(r Request, task string) (string, error) {
 		return slug, nil
 	case given != "":
 		return "", hint.With(fmt.Errorf("the topic %q has no letter or digit", given), "give a word or two, as in: --topic cache")
+	case r.Continues != nil:
+		return cmp.Or(inert.Slug(r.Continues.Topic), names.Topic(task)), nil
 	case r.Follows != nil && r.Follows.Format == 1: // its topic is only the first word of its brief
 		brief, err := r.Follows.Text(record.TaskFile)
 		return names.Topic(brief), err

@@ -21,7 +21,7 @@ import (
 	"council/styles"
 )
 
-const artifacts = "artifacts/"
+const artifacts, memoryFile = "artifacts/", "memory.md"
 
 func (p *Plan) attach(name, file, content string) {
 	p.files[file] = content
@@ -112,7 +112,7 @@ func (p *Plan) recall(project, task string, budget int) error {
 	loaded := memory.NewIndex(entries, task, time.Now()).Load(memory.Lens{Decisions: 3}, budget)
 	p.warn("Memory: "+loaded.String()+".", "")
 	if loaded.Text != "" {
-		p.attach("project memory", "memory.md", loaded.Text)
+		p.attach("project memory", memoryFile, loaded.Text)
 	}
 	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"council/ballot"
 	"council/internal/markdown"
 	"council/internal/record"
 	"council/internal/textdiff"
@@ -74,8 +73,8 @@ func (s *source) rewrites() (all []revision) {
 }
 
 // proposed is the motion that a count voted on. That of the first is made by its own ballots, so the rows that they added are left out.
-func (s *source) proposed(count int) ballot.Motion {
-	return slices.DeleteFunc(slices.Clone(s.Counts[count].Voted), func(c ballot.Clause) bool { return count == 0 && strings.HasPrefix(c.Row, "C") })
+func (s *source) proposed(count int) record.Motion {
+	return slices.DeleteFunc(slices.Clone(s.Counts[count].Voted), func(c record.Clause) bool { return count == 0 && strings.HasPrefix(c.Row, "C") })
 }
 
 func after(round int) string {
@@ -95,7 +94,7 @@ func (s *source) concerns(c record.Count) (all []record.Concern) {
 	return all
 }
 
-func decisions(m ballot.Motion) string {
+func decisions(m record.Motion) string {
 	var b strings.Builder
 	for _, c := range m {
 		text := wording(c.Option, "")

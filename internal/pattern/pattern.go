@@ -1,18 +1,16 @@
 // Package pattern is the table of the ways in which researchers can work together:
-// for each, its options, its seating, and every version of its protocol.
+// for each, its options, its seating and its protocol.
 package pattern
 
 import (
 	"fmt"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"council/internal/config"
-	"council/internal/doubt"
-	"council/internal/form"
 	"council/internal/hint"
-	"council/internal/pattern/council1"
-	"council/internal/pattern/council2"
 	"council/internal/protocol"
 	"council/internal/record"
 )
@@ -33,9 +31,8 @@ type Pattern struct {
 	Rounds []int
 	// Arrange, if set, fills in the pattern's defaults and returns the seats,
 	// the leading one first. Otherwise o.Agents sit, two to five of them.
-	Arrange func(o *config.Options, task string) (Seating, error)
-	// Protocols are all that stored runs may name, the one for new runs last.
-	Protocols []protocol.Protocol
+	Arrange  func(o *config.Options, task string) (Seating, error)
+	Protocol protocol.Protocol
 }
 
 // Seating is who sits, each as kind or kind:model.
@@ -69,26 +66,20 @@ func Find(name string) (Pattern, error) {
 	return All()[i], nil
 }
 
-// Protocol returns the protocol that a new run is held under: the newest that serves its options.
-func (p Pattern) Protocol(o *config.Options) (protocol.Protocol, error) {
-	for _, version := range slices.Backward(p.Protocols) {
-		if (o.Protocol == 0 || o.Protocol == version.Version) && (version.Serves == nil || version.Serves(o.Settings)) {
-			return version, nil
-		}
-	}
-	return protocol.Protocol{}, fmt.Errorf("the %s pattern has no protocol %d", p.Name, o.Protocol)
+// ProtocolOf returns the protocol that a run was started under, if that is still today's.
+func ProtocolOf(run record.Start) (_ protocol.Protocol, current bool) {
+	p, err := Find(run.Settings.Pattern)
+	return p.Protocol, err == nil && p.Protocol.ID == run.Protocol
 }
 
-// ProtocolOf returns the protocol that a run was started under.
-func ProtocolOf(run record.Start) (protocol.Protocol, error) {
-	for _, p := range All() {
-		for _, version := range p.Protocols {
-			if p.Name == run.Settings.Pattern && version.ID() == run.Protocol {
-				return version, nil
-			}
-		}
+// IsNewer reports whether a run was started by a later council, with a pattern or a protocol that this one does not know of.
+func IsNewer(run record.Start) bool {
+	number := func(id string) int {
+		n, _ := strconv.Atoi(path.Base(id)) // every id ends in one
+		return n
 	}
-	return protocol.Protocol{}, hint.With(fmt.Errorf("the run follows the protocol %q, which this council does not have", run.Protocol), "update council")
+	p, err := Find(run.Settings.Pattern)
+	return err != nil || number(run.Protocol) > number(p.Protocol.ID)
 }
 
 // Takes reports whether an option means something to the pattern.
@@ -147,12 +138,4 @@ func inTurn(agents []string, n int) (Seating, error) {
 		return Seating{}, fmt.Errorf("--agents names nobody for the %d seats", n)
 	}
 	return Seating{Agents: slices.Repeat(agents, n)[:n]}, nil
-}
-
-// Doubts returns what is left over in a ballot of any protocol, which is told by what it acknowledges.
-func Doubts(ballot string) []doubt.Doubt {
-	if slices.ContainsFunc((&form.Spec{}).Read(form.Respaced(ballot)).Acks(), func(a form.Ack) bool { return a.Document == "DRAFT" }) {
-		return council2.Doubts(ballot)
-	}
-	return council1.Doubts(ballot)
 }

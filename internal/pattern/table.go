@@ -11,15 +11,13 @@ import (
 	"council/internal/config"
 	"council/internal/pattern/collaborate"
 	"council/internal/pattern/consult"
-	"council/internal/pattern/council1"
-	"council/internal/pattern/council2"
+	"council/internal/pattern/council"
 	"council/internal/pattern/debate"
 	"council/internal/pattern/lead"
 	"council/internal/pattern/opinion"
 	"council/internal/pattern/panel"
 	"council/internal/pattern/review"
 	"council/internal/pattern/tracks"
-	"council/internal/protocol"
 	"council/internal/record"
 	"council/styles"
 )
@@ -27,20 +25,14 @@ import (
 var councilPattern = Pattern{
 	Name:  "council",
 	When:  "one agreed answer, with every dissent",
-	Flags: []string{"rounds", "mode", "sections", "align", "merge-style", "no-resolution", "author", "check", "in-place"},
+	Flags: []string{"rounds", "mode", "sections", "align", "merge-style", "author", "check", "in-place"},
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
 		if o.Mode != record.Edit && (o.Given("check") || o.Given("in-place")) {
 			return Seating{}, errors.New("--check and --in-place need --mode edit")
 		}
-		if o.NoResolution && o.Given("author") {
-			return Seating{}, errors.New("--no-resolution has no written answer, so it does not go with --author")
-		}
-		if o.NoResolution {
-			config.Default(o, "style", &o.Style, string(styles.Plain)) // the user reads the rows as the plans have them
-		}
 		return asGiven(o)
 	},
-	Protocols: []protocol.Protocol{council1.Protocol, council2.Rows, council2.Protocol},
+	Protocol: council.Protocol,
 }
 
 var reviewPattern = Pattern{
@@ -55,14 +47,14 @@ var reviewPattern = Pattern{
 		o.Context = record.Repo
 		return asGiven(o)
 	},
-	Protocols: []protocol.Protocol{review.V1},
+	Protocol: review.Protocol,
 }
 
 var opinionPattern = Pattern{
-	Name:      "opinion",
-	When:      "independent answers side by side, with no vote",
-	Flags:     []string{"sections", "align", "merge-style"},
-	Protocols: []protocol.Protocol{opinion.V1, opinion.V2},
+	Name:     "opinion",
+	When:     "independent answers side by side, with no vote",
+	Flags:    []string{"sections", "align", "merge-style"},
+	Protocol: opinion.Protocol,
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
 		config.Default(o, "style", &o.Style, string(styles.Plain)) // the user reads the plans
 		return asGiven(o)
@@ -70,10 +62,10 @@ var opinionPattern = Pattern{
 }
 
 var debatePattern = Pattern{
-	Name:      "debate",
-	When:      "the cases for and against a claim; nobody judges",
-	Flags:     []string{"rounds"},
-	Protocols: []protocol.Protocol{debate.V1, debate.V2},
+	Name:     "debate",
+	When:     "the cases for and against a claim; nobody judges",
+	Flags:    []string{"rounds"},
+	Protocol: debate.Protocol,
 }
 
 var collaboratePattern = Pattern{
@@ -87,7 +79,7 @@ var collaboratePattern = Pattern{
 		}
 		return asGiven(o)
 	},
-	Protocols: []protocol.Protocol{collaborate.V1},
+	Protocol: collaborate.Protocol,
 }
 
 // Leading puts agent first, in the place of its kind if that is among agents.
@@ -122,7 +114,7 @@ var panelPattern = Pattern{
 		}
 		return seating, err
 	},
-	Protocols: []protocol.Protocol{panel.V1, panel.V2},
+	Protocol: panel.Protocol,
 }
 
 var leadPattern = Pattern{
@@ -152,7 +144,7 @@ var leadPattern = Pattern{
 		}
 		return Seating{Agents: o.Agents, Notices: notices}, nil
 	},
-	Protocols: []protocol.Protocol{lead.V1},
+	Protocol: lead.Protocol,
 }
 
 // otherKinds leaves out the members of the lead's own kind, unless there are no others. The lead is the first of agents.
@@ -191,13 +183,13 @@ var tracksPattern = Pattern{
 		}
 		return inTurn(firsts, 2*cmp.Or(len(o.Tracks), tracks.Most))
 	},
-	Protocols: []protocol.Protocol{tracks.V1, tracks.V2},
+	Protocol: tracks.Protocol,
 }
 
 var consultPattern = Pattern{
-	Name:      "consult",
-	When:      "advice from roles that recall past decisions",
-	Flags:     []string{"roles", "route"},
-	Arrange:   arrangeConsult,
-	Protocols: []protocol.Protocol{consult.V1},
+	Name:     "consult",
+	When:     "advice from roles that recall past decisions",
+	Flags:    []string{"roles", "route"},
+	Arrange:  arrangeConsult,
+	Protocol: consult.Protocol,
 }

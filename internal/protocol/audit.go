@@ -4,11 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"council/ballot"
 	"council/internal/chamber"
-	"council/internal/doubt"
 	"council/internal/form"
 	"council/internal/record"
 )
@@ -26,57 +24,41 @@ func (a *Audit) Reply(id string) (*record.Turn, string) {
 	t := a.Turns[id]
 	if !t.Usable() {
 		a.Fail("the turn %s was counted, but gave no usable reply", id)
-		return &record.Turn{ID: id, Result: &record.Result{Parser: record.Parser}}, ""
+		return &record.Turn{ID: id, Result: &record.Result{}}, ""
 	}
 	return t, a.Content[t.Reply]
 }
 
-// Differs reports a result that cannot be reproduced. Under a parser that this program does not have, that is no damage.
-func (a *Audit) Differs(parser int, format string, args ...any) {
-	if parser >= 1 && parser <= record.Parser {
-		a.Fail(format, args...)
-	} else {
-		a.Note("%s; the run used parser %d, and this is parser %d", fmt.Sprintf(format, args...), parser, record.Parser)
-	}
-}
-
-// Reread reads a reply again, under the doubt rule if it was read so. It returns
-// the recorded reading if the two differ, so that one fault is named once.
-func Reread[T any](a *Audit, id string, parse func(string) (T, error), approval *chamber.Approval[T]) (*record.Turn, T) {
+// Reread reads a reply again as its form does. It returns the recorded reading if the two differ, so that one fault is named once.
+func Reread[T any](a *Audit, id string, f chamber.Form[T]) (*record.Turn, T) {
 	t, text := a.Reply(id)
-	reading := t.Reading
-	now, err := parse(text)
-	if approval != nil && t.Parser > 1 {
+	now, err := f.Read(&chamber.Seat{Name: t.Seat}, text, func(string) {})
+	if approval := f.Approval; approval != nil {
 		doubts := approval.Doubts(text)
-		if len(doubts) == 0 && slices.Equal(t.Doubts, []doubt.Doubt{chamber.Abnormal}) {
+		if len(doubts) == 0 && slices.Equal(t.Doubts, []form.Doubt{chamber.Abnormal}) {
 			doubts = t.Doubts
 		}
 		meant := ""
 		if asked := a.Turns[chamber.Clarified(id)]; asked.Usable() {
-			meant, _ = doubt.Meant(a.Content[asked.Reply], approval.Approving, approval.Objecting) // no answer then differs from the record
-			reading = asked.Reading
+			meant, _ = form.Meant(a.Content[asked.Reply], approval.Approving, approval.Objecting) // no answer then differs from the record
 		}
 		if len(doubts) > 0 {
 			now, err = approval.Settle(text, doubts, meant)
 		}
 	}
 	var recorded T
-	if json.Unmarshal(reading, &recorded) != nil || err != nil || !record.Same(now, recorded) || !form.Ended(text, terminator(a.Content[t.Prompt])) {
-		a.Differs(t.Parser, "%s does not read as it was recorded", t.Reply)
+	if json.Unmarshal(a.Reading(t), &recorded) != nil || err != nil || !record.Same(now, recorded) || !form.Ended(text, f.End) {
+		a.Fail("%s does not read as it was recorded", t.Reply)
 	}
 	return t, recorded
 }
 
-func terminator(prompt string) string {
-	word, _, _ := strings.Cut(prompt[max(strings.LastIndex(prompt, "END-OF-"), 0):], "\n")
-	return word
-}
-
-// Recounted checks one round against its recount.
-func (a *Audit) Recounted(c record.Count, now ballot.Tally) {
-	if !record.Same(now, c.Tally) {
-		a.Differs(c.Parser, "round %d does not recount as it was recorded", c.Round)
+// Reading is how a turn was read: as it stands, or as its writer then said that it was meant.
+func (a *Audit) Reading(t *record.Turn) json.RawMessage {
+	if asked := a.Turns[chamber.Clarified(t.ID)]; asked.Usable() {
+		return asked.Reading
 	}
+	return t.Reading
 }
 
 // Attended fails if a seat that wrote a plan has left a count without being dropped.

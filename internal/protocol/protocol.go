@@ -1,33 +1,24 @@
-// Package protocol says what a protocol is, and holds the steps and forms that
-// protocols share. Stored runs are replayed through these too, so a change here
-// may alter a prompt's words, and never a step's id or result.
+// Package protocol says what a protocol is: the steps of one pattern, and the recount that checks them.
+// The steps that several protocols share are in the packages below it.
 package protocol
 
 import (
-	"fmt"
-
 	"council/internal/chamber"
 	"council/internal/record"
 )
 
-// A Protocol is one version of a pattern: its steps, with their prompts and
-// forms, and the recount that checks them. A run names its protocol, and is
-// resumed and verified by that one.
+// A Protocol is how one pattern runs today.
 type Protocol struct {
-	Name    string
-	Version int
-	// Serves, if set, says which new runs it is for.
-	Serves func(record.Settings) bool
+	// ID is recorded with each run, such as "council/2". It changes whenever a step's id or result does,
+	// or the way that a reply is read. A stored run with another ID is only read, and never replayed.
+	ID string
 	// Authors says that it seats the launch's authors beside the researchers.
 	Authors bool
 	// Run is straight-line code that branches on nothing but the settings and the results of its steps.
 	Run func(*chamber.Chamber) record.Outcome
 	// Turns is the most turns that it takes with n seats, retries aside.
 	Turns func(s record.Settings, n int) int
-	// Tallies recounts from the raw replies, and Outcome holds a finished run's
-	// outcome to that. Each returns what it has shown. Without votes, both are nil.
+	// Tallies recounts from the raw replies, and Outcome checks a finished run's
+	// outcome against that. Each returns what it has shown. Without votes, both are nil.
 	Tallies, Outcome func(*Audit) string
 }
-
-// ID is the name under which a run records the protocol, such as "council/1".
-func (p Protocol) ID() string { return fmt.Sprint(p.Name, "/", p.Version) }

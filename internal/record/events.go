@@ -9,7 +9,6 @@ import (
 
 	"council/ballot"
 	"council/fusion"
-	"council/internal/doubt"
 	"council/internal/form"
 	"council/internal/inert"
 	"council/transcript"
@@ -60,10 +59,6 @@ func Same(a, b any) bool {
 // StateDir holds <key>/<version>.json. The last version recorded for a key is in force.
 const StateDir = "private/state/"
 
-// Parser is the version of the rules by which replies are read. Every one so far
-// can be recounted: 1 reads a reply as it stands, and 2 applies the doubt rule.
-const Parser = 2
-
 // Sent is recorded before a prompt leaves.
 type Sent struct {
 	Seat   string   `json:"seat"`
@@ -85,9 +80,8 @@ type Result struct {
 	Problem string           `json:"problem,omitempty"` // what is wrong with the reply's form
 	Detail  string           `json:"detail,omitempty"`  // the private file with the raw error
 	Reading json.RawMessage  `json:"reading,omitempty"`
-	Parser  int              `json:"parser"`
 	Restate bool             `json:"restate,omitempty"` // it ignores the style
-	Doubts  []doubt.Doubt    `json:"doubts,omitempty"`  // if any, Reading is no approval, and a clarification may replace it
+	Doubts  []form.Doubt     `json:"doubts,omitempty"`  // if any, Reading is no approval, and a clarification may replace it
 	Notes   []string         `json:"notes,omitempty"`
 	Changed []string         `json:"changed,omitempty"` // paths that changed during a read-only turn
 	Masked  []string         `json:"masked,omitempty"`  // private files, each with one of those paths that names a vendor
@@ -133,11 +127,21 @@ type Fusion struct {
 
 // A Count is one round of ballots.
 type Count struct {
-	Ballots  []string `json:"ballots"`            // turns
-	Poll     bool     `json:"poll,omitempty"`     // on a document without rows
-	Reopened bool     `json:"reopened,omitempty"` // the criteria changed before this round
-	Parser   int      `json:"parser"`
+	Ballots []string `json:"ballots"` // turns
 	ballot.Tally
+	// Voted and Rows are only in stored runs that voted row by row: what was voted on, and every option after the count.
+	Voted Motion       `json:"voted,omitempty"`
+	Rows  []fusion.Row `json:"rows,omitempty"`
+}
+
+// A Motion is one option for every row.
+type Motion []Clause
+
+// A Clause is a row's option in a motion.
+type Clause struct {
+	Row   string `json:"row"`
+	Topic string `json:"topic"`
+	fusion.Option
 }
 
 // A Verdict is what a panel's reviews add up to.

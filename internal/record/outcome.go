@@ -3,8 +3,6 @@ package record
 import (
 	"slices"
 	"strings"
-
-	"council/ballot"
 )
 
 // A Status is where a run stands.
@@ -33,12 +31,11 @@ func (o *Outcome) Final() bool { return o != nil && o.Extend == "" }
 // An Outcome is what a pattern concludes. Everything downstream shows it
 // without knowing the pattern.
 type Outcome struct {
-	Status   Status        `json:"status"`
-	Headline []string      `json:"headline"`
-	Short    bool          `json:"short,omitempty"`    // blocked, or otherwise short of what was asked
-	Motion   ballot.Motion `json:"motion,omitempty"`   // the one adopted by consensus
-	Extend   string        `json:"extend,omitempty"`   // the question that more rounds would answer
-	Criteria string        `json:"criteria,omitempty"` // as refined by the end
+	Status   Status   `json:"status"`
+	Headline []string `json:"headline"`
+	Short    bool     `json:"short,omitempty"`    // blocked, or otherwise short of what was asked
+	Extend   string   `json:"extend,omitempty"`   // the question that more rounds would answer
+	Criteria string   `json:"criteria,omitempty"` // as refined by the end
 
 	// Summary and Answer are the written answer, if there is one, and Draft the document that holds both.
 	Summary     string       `json:"summary,omitempty"`

@@ -21,6 +21,17 @@ const (
 	Incomplete = "INCOMPLETE"
 )
 
+// Judge returns the verdict that the findings and gaps add up to.
+func (r Review) Judge(failOn string) string {
+	switch {
+	case slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Status != Refuted && AtLeast(f.Severity, failOn) }):
+		return Fail
+	case len(r.Gaps) > 0:
+		return Incomplete
+	}
+	return Pass
+}
+
 // EarlierFindingsFile has, as a Review, the findings that a follow-up looks at again and how many were ever numbered.
 const EarlierFindingsFile = "earlier/findings.json"
 

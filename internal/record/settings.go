@@ -4,22 +4,21 @@ import "time"
 
 // Settings are a run's parameters. They are public, and never change.
 type Settings struct {
-	Pattern      string        `json:"pattern"`
-	Mode         string        `json:"mode"`
-	Rounds       int           `json:"rounds"`
-	Context      string        `json:"context"`
-	Criteria     string        `json:"criteria,omitempty"`
-	Web          string        `json:"web"`
-	Style        string        `json:"style"`
-	MergeStyle   string        `json:"merge_style"`
-	Sections     []string      `json:"sections,omitempty"`
-	Words        int           `json:"words"`
-	Align        string        `json:"align"`
-	NoResolution bool          `json:"no_resolution,omitempty"`
-	Timeout      time.Duration `json:"timeout"`
-	Wait         time.Duration `json:"wait"` // for rate limits, in each turn
-	MaxTokens    int           `json:"max_tokens,omitempty"`
-	Headless     bool          `json:"headless,omitempty"`
+	Pattern    string        `json:"pattern"`
+	Mode       string        `json:"mode"`
+	Rounds     int           `json:"rounds"`
+	Context    string        `json:"context"`
+	Criteria   string        `json:"criteria,omitempty"`
+	Web        string        `json:"web"`
+	Style      string        `json:"style"`
+	MergeStyle string        `json:"merge_style"`
+	Sections   []string      `json:"sections,omitempty"`
+	Words      int           `json:"words"`
+	Align      string        `json:"align"`
+	Timeout    time.Duration `json:"timeout"`
+	Wait       time.Duration `json:"wait"` // for rate limits, in each turn
+	MaxTokens  int           `json:"max_tokens,omitempty"`
+	Headless   bool          `json:"headless,omitempty"`
 
 	FailOn    string   `json:"fail_on,omitempty"`
 	Check     string   `json:"check,omitempty"`
@@ -68,6 +67,7 @@ type Start struct {
 	Title       string       `json:"title"`   // the task's first words
 	Project     string       `json:"project"` // a digest of the project's path
 	Follows     string       `json:"follows,omitempty"`
+	Continues   string       `json:"continues,omitempty"` // an unfinished run of an earlier protocol, whose replies are attached
 	Scripted    bool         `json:"scripted,omitempty"`
 	Recorded    bool         `json:"recorded,omitempty"` // the script is a recording of a real model
 	Settings    Settings     `json:"settings"`

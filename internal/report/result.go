@@ -31,6 +31,7 @@ type Result struct {
 	Question    *question     `json:"question,omitempty"`
 	Error       string        `json:"error,omitempty"`
 	Follows     string        `json:"follows,omitempty"`
+	Continues   string        `json:"continues,omitempty"`
 	Apply       string        `json:"apply,omitempty"` // the command, while a build waits in its worktree
 	Usage       usage         `json:"usage"`
 	Scripted    bool          `json:"scripted,omitempty"`
@@ -73,7 +74,7 @@ type question struct {
 func NewResult(dir string, run *record.Run, status record.Status, load Loader) Result {
 	r := Result{
 		Run: run.Run, Dir: dir, Pattern: run.Settings.Pattern, Status: status, Votes: []votes{}, Dropped: []string{},
-		Follows: run.Follows, Scripted: run.Scripted, Head: run.Head,
+		Follows: run.Follows, Continues: run.Continues, Scripted: run.Scripted, Head: run.Head,
 	}
 	if status.Over() {
 		r.Report, r.Outcome = filepath.Join(dir, record.ReportFile), Headline(run, *run.Outcome)

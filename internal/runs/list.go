@@ -15,14 +15,15 @@ import (
 
 // A Summary is one line of the list of runs.
 type Summary struct {
-	Run      string        `json:"run"`
-	Dir      string        `json:"dir"`
-	Started  time.Time     `json:"started"`
-	Pattern  string        `json:"pattern"`
-	Status   record.Status `json:"status"`
-	Title    string        `json:"title"`
-	Updated  time.Time     `json:"updated"` // when the last event was recorded
-	Scripted bool          `json:"scripted,omitempty"`
+	Run       string        `json:"run"`
+	Dir       string        `json:"dir"`
+	Started   time.Time     `json:"started"`
+	Pattern   string        `json:"pattern"`
+	Status    record.Status `json:"status"`
+	Title     string        `json:"title"`
+	Updated   time.Time     `json:"updated"` // when the last event was recorded
+	Scripted  bool          `json:"scripted,omitempty"`
+	Continues string        `json:"continues,omitempty"`
 	record.Gist
 
 	// Describe adds the project's path, and Survey the workspace.
@@ -48,12 +49,12 @@ func List() []Summary {
 		if err != nil {
 			continue
 		}
-		start := gjson.GetManyBytes(first, "time", "data.settings.pattern", "data.title", "data.project", "data.run", "data.scripted")
+		start := gjson.GetManyBytes(first, "time", "data.settings.pattern", "data.title", "data.project", "data.run", "data.scripted", "data.continues")
 		if start[4].Str != s.Run && e.Type()&os.ModeSymlink != 0 {
 			continue // the linked directory holds another run by now
 		}
 		s.Started, s.Pattern, s.Title, s.project = start[0].Time(), start[1].Str, start[2].Str, start[3].Str
-		s.Updated, s.Scripted = gjson.GetBytes(last, "time").Time(), start[5].Bool()
+		s.Updated, s.Scripted, s.Continues = gjson.GetBytes(last, "time").Time(), start[5].Bool(), start[6].Str
 		if kind := gjson.GetBytes(last, "type").Str; kind == record.Finished || kind == record.Stopped {
 			var end record.Finish                                              // a stop has its status in the same place
 			_ = json.Unmarshal([]byte(gjson.GetBytes(last, "data").Raw), &end) // verify names any damage

@@ -21,12 +21,12 @@ const DriverLog = "driver.log"
 // Play runs the protocol of a locked run until it ends or pauses. The
 // record says where it ended; the error is the cause of a failure.
 func (r *Run) Play(ctx context.Context, s chamber.Setup) error {
-	p, err := pattern.ProtocolOf(r.Start)
-	if err != nil {
-		return err
+	p, current := pattern.ProtocolOf(r.Start)
+	if !current {
+		return fmt.Errorf("this council does not have the protocol %s", r.Protocol)
 	}
 	s.Seated = func(phase string) { post(ctx, s, phase) }
-	err = chamber.Run(ctx, s, p.Run, func(step string, o record.Outcome) error { return finish(r, s, step, o) })
+	err := chamber.Run(ctx, s, p.Run, func(step string, o record.Outcome) error { return finish(r, s, step, o) })
 	if q, paused := r.Pending(); paused {
 		post(ctx, s, "paused: "+q.ID)
 	} else if r.Outcome != nil {

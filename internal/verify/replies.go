@@ -52,28 +52,33 @@ func (v *verifier) ack(turns []*record.Turn, t *record.Turn, path string) {
 	d.Text = v.Content[d.Path]
 	d.Tag = record.Tag(d.Text)
 	if record.CheckAcks(v.Run.Run, v.Content[t.Reply], d) != nil {
-		v.Differs(t.Parser, "%s does not acknowledge %s (%s)", t.Reply, d.Path, d.Tag)
+		v.Fail("%s does not acknowledge %s (%s)", t.Reply, d.Path, d.Tag)
 	}
 	// A session gets a document once, so it may stand in an earlier prompt.
 	block := inert.Unescaped(d.Block(v.Run.Run))
 	if !slices.ContainsFunc(turns, func(u *record.Turn) bool {
 		return u.Memory == t.Memory && slices.Contains(u.Gave, d.Path) && !u.Since.After(t.Since) && strings.Contains(inert.Unescaped(v.Content[u.Prompt]), block)
 	}) {
-		v.Differs(t.Parser, "%s was never sent %s as it is now", t.Reply, d.Path)
+		v.Fail("%s was never sent %s as it is now", t.Reply, d.Path)
 	}
 }
 
-// recount runs the checks of the run's own protocol.
+// recount counts again: from the raw replies if the run's protocol is today's, and otherwise from the recorded readings.
 func (v *verifier) recount() {
-	p, err := pattern.ProtocolOf(v.Start)
+	p, current := pattern.ProtocolOf(v.Start)
+	if !current {
+		p = protocol.Protocol{Tallies: recountReadings, Outcome: checkStoredOutcome}
+		v.check("protocol", func() string {
+			v.Note("%s is not a protocol of this council, so votes are recounted from the recorded readings, and not from the raw replies", v.Protocol)
+			return ""
+		})
+	}
 	v.check("tallies", func() string {
 		switch {
-		case err != nil:
-			v.Fail("%v", err)
 		case p.Tallies != nil:
 			return p.Tallies(v.Audit)
 		case len(v.Counts) > 0 || v.Verdict != nil:
-			v.Fail("the run records votes, and %s has none", p.ID())
+			v.Fail("the run records votes, and %s has none", p.ID)
 		}
 		return ""
 	})

@@ -7,17 +7,20 @@ import (
 	"strings"
 
 	"council/ballot"
-	"council/fusion"
 	"council/internal/chamber"
-	"council/internal/pattern/council1"
 	"council/internal/protocol"
 	"council/internal/protocol/build"
+	"council/internal/protocol/drafting"
+	"council/internal/protocol/plans"
+	"council/internal/protocol/relay"
+	"council/internal/protocol/reply"
+	"council/internal/protocol/vote"
 	"council/internal/record"
 )
 
-// V1 is the protocol collaborate/1.
-var V1 = protocol.Protocol{
-	Name: "collaborate", Version: 1, Run: collaborate, Tallies: council1.RecountPolls, Outcome: checkOutcome,
+// Protocol is the pattern's.
+var Protocol = protocol.Protocol{
+	ID: "collaborate/2", Run: collaborate, Tallies: recount, Outcome: checkOutcome,
 	Turns: func(s record.Settings, n int) int {
 		return n*(2+s.Rounds) + build.Turns(s.Check != "" || s.Criteria != "", maxJobs)
 	},
@@ -26,42 +29,45 @@ var V1 = protocol.Protocol{
 //go:embed *.tmpl
 var templates embed.FS
 
-var prompt = protocol.Prompts(templates)
+var prompt = chamber.Templates(templates)
+
+// The architect stands behind its own list, so one other seat's approval is a consensus.
+var (
+	rules     = vote.Rules{Quorum: 1}
+	tasksForm = ballot.Form{Stage: ballot.PlainVote}
+)
 
 func collaborate(c *chamber.Chamber) record.Outcome {
-	answers := council1.Plan(c)
-	plans, turns := council1.AsPlans(answers)
-	f := council1.Fused{Plans: answers}
-	f.Doc, f.Fusion = protocol.Fuse(c, turns, plans, fusion.Options{Sections: c.Settings.Sections})
-	decisions, ids := council1.Numbered(fusion.Decisions(plans, c.Settings.Sections), "P")
+	f := plans.Fuse(c, plans.Ask(c), false)
+	decisions, ids := plans.Numbered(f.Decisions, "P")
 
 	var owners []string
 	for _, s := range c.Live() {
 		owners = append(owners, s.Name)
 	}
-	architect := protocol.Drafting[[]build.Job]{
+	architect := drafting.Job[[]build.Job]{
 		Step: "tasks", Drafters: c.Bench(), IDs: ids,
-		Prompt: protocol.ToAll(prompt(c, "tasks", protocol.Vars{"Decisions": decisions, "Owners": owners, "Most": maxJobs}, c.Shown(f.Doc))),
+		Prompt: chamber.ToAll(prompt(c, "tasks", chamber.Vars{"Decisions": decisions, "Owners": owners, "Most": maxJobs}, c.Shown(f.Doc))),
 		Form: chamber.Form[[]build.Job]{End: "END-OF-TASKS", Read: func(_ *chamber.Seat, reply string, _ func(string)) ([]build.Job, error) {
 			return readJobs(reply, owners)
 		}},
 	}
-	var ballots [][]council1.Cast
-	var tallies []ballot.Tally
-	limit := protocol.NewLimit(c)
-	list, doc, agreed := architect.Agree(c, "TASKS", func(n int, doc record.Document, others []*chamber.Seat) protocol.Ratification {
+	var rounds []vote.Round
+	limit := vote.NewLimit(c)
+	list, doc, agreed := architect.Agree(c, "TASKS", func(n int, doc record.Document, others []*chamber.Seat) drafting.Ratification {
 		step := fmt.Sprint("tasks-vote-", n)
 		c.Refine(step)
 		cast := chamber.Ask(c, chamber.Round[ballot.Ballot]{
-			Step: step, Seats: others, Acks: &doc, Form: council1.BallotForm("END-OF-VOTE", nil),
+			Step: step, Seats: others, Acks: &doc, Form: vote.Form(tasksForm),
 			Prompt: func(s *chamber.Seat) chamber.Prompt {
-				return prompt(c, "tasks vote", protocol.Vars{"Name": s.Name}, c.Shown(f.Doc))
+				return prompt(c, "tasks vote", chamber.Vars{"Name": s.Name}, c.Shown(f.Doc))
 			},
 		})
-		t := council1.Poll(c, step, n-1, cast)
-		ballots, tallies = append(ballots, cast), append(tallies, t)
-		again := !t.Consensus && limit.Allows(n, council1.Dispute(t, cast), record.Choice{Name: "decide", Means: "build this task list as it stands"})
-		return protocol.Ratification{Accepted: t.Consensus, Again: again, Objections: protocol.Circulate(c, n, "ballot", "", cast)(nil)}
+		t := rules.Count(c, step, n-1, cast)
+		rounds = append(rounds, t)
+		decide := record.Choice{Name: "decide", Means: "build this task list as it stands"}
+		again := !t.Consensus && limit.Allows(n, vote.Shortfall(t.Tally)+t.Objections(), decide)
+		return drafting.Ratification{Accepted: t.Consensus, Again: again, Objections: relay.Circulate(c, n, "ballot", "", cast)(nil)}
 	})
 
 	o := record.Outcome{Status: record.NoConsensus, Appendix: f.Base()}
@@ -71,8 +77,8 @@ func collaborate(c *chamber.Chamber) record.Outcome {
 	}
 	tasks := record.Section{Title: "The task list", Role: record.TheAnswer}
 	tasks.Table(build.Table(list.Value, list.Turn))
-	o.Sections = []record.Section{tasks, council1.Dissents(ballots, tallies)}
-	approving := protocol.Attendance(c, 1+tallies[len(tallies)-1].Number(ballot.Approved))
+	o.Sections = []record.Section{tasks, vote.Dissents(rounds)}
+	approving := c.Attendance(1 + rounds[len(rounds)-1].Number(ballot.Approved))
 	o.Headline = []string{fmt.Sprintf("No consensus: %s researchers stand behind the task list, its architect included.", approving)}
 	switch {
 	case agreed:
@@ -85,6 +91,13 @@ func collaborate(c *chamber.Chamber) record.Outcome {
 	return o
 }
 
+func recount(a *protocol.Audit) string {
+	for i := range a.Counts {
+		rules.Recount(a, i, tasksForm)
+	}
+	return a.BallotsRecounted()
+}
+
 // checkOutcome also holds the task list in the report to the one that the voters acknowledged.
 func checkOutcome(a *protocol.Audit) string {
 	line := protocol.CheckConsensus(a)
@@ -92,7 +105,7 @@ func checkOutcome(a *protocol.Audit) string {
 		for _, b := range s.Blocks {
 			if s.Role == record.TheAnswer && b.Table != nil && len(b.Table.Rows) > 0 {
 				_, list := a.Reply(b.Table.Rows[0].Turn)
-				a.Acknowledged("the task list", protocol.Body(list, "END-OF-TASKS")+"\n", a.LastCount().Ballots)
+				a.Acknowledged("the task list", reply.Body(list, "END-OF-TASKS")+"\n", a.LastCount().Ballots)
 			}
 		}
 	}

@@ -18,12 +18,15 @@ import (
 	"council/internal/inert"
 	"council/internal/memory"
 	"council/internal/protocol"
+	"council/internal/protocol/drafting"
+	"council/internal/protocol/relay"
+	"council/internal/protocol/reply"
 	"council/internal/record"
 )
 
-// V1 is the protocol consult/1.
-var V1 = protocol.Protocol{
-	Name: "consult", Version: 1, Run: consult,
+// Protocol is the pattern's.
+var Protocol = protocol.Protocol{
+	ID: "consult/1", Run: consult,
 	Turns: func(s record.Settings, n int) int {
 		if s.Route == "debate" {
 			return 2*n + 1
@@ -35,7 +38,7 @@ var V1 = protocol.Protocol{
 //go:embed *.tmpl
 var templates embed.FS
 
-var prompt = protocol.Prompts(templates)
+var prompt = chamber.Templates(templates)
 
 var outlooks = map[string]string{
 	"ambitious strategist":    "Look for the boldest option that could work: opportunity, growth, leverage.",
@@ -72,17 +75,17 @@ func consult(c *chamber.Chamber) record.Outcome {
 	remembered := func(s *chamber.Seat) chamber.Block {
 		return chamber.Block{Key: "memory", Text: chamber.Material("project memory", cmp.Or(recalled.ByRole[slices.Index(seats, s)].Text, "It is empty."))}
 	}
-	adviceForm := protocol.Labelled("END-OF-ADVICE", "ADVICE", "SUMMARY", "LESSON")
+	adviceForm := reply.Labelled("END-OF-ADVICE", "ADVICE", "SUMMARY", "LESSON")
 	adviceForm.Words = 600 // 500 of advice, and the other two fields
-	advise := func(step string, shown func(*chamber.Seat) string) []protocol.Statement {
+	advise := func(step string, shown func(*chamber.Seat) string) []reply.Statement {
 		c.Refine(step)
-		return chamber.Ask(c, chamber.Round[protocol.Fields]{Step: step, Seats: c.Live(), Form: adviceForm, Prompt: func(s *chamber.Seat) chamber.Prompt {
-			return prompt(c, "advice", protocol.Vars{"Role": role(s), "Outlook": outlooks[strings.ToLower(role(s))], "Route": route, "Others": shown(s)}, remembered(s))
+		return chamber.Ask(c, chamber.Round[reply.Fields]{Step: step, Seats: c.Live(), Form: adviceForm, Prompt: func(s *chamber.Seat) chamber.Prompt {
+			return prompt(c, "advice", chamber.Vars{"Role": role(s), "Outlook": outlooks[strings.ToLower(role(s))], "Route": route, "Others": shown(s)}, remembered(s))
 		}})
 	}
 	advice := advise("advice", func(*chamber.Seat) string { return "" })
 	if route == "debate" {
-		advice = advise("rebuttal", protocol.Circulate(c, 1, "advice", adviceForm.End, advice))
+		advice = advise("rebuttal", relay.Circulate(c, 1, "advice", adviceForm.End, advice))
 	}
 
 	var ids, material, loaded []string
@@ -98,21 +101,21 @@ func consult(c *chamber.Chamber) record.Outcome {
 		footer.Say(fmt.Sprintf("Loaded for the %s: %s.", roles[i], selection))
 	}
 	labels := slices.Concat([]string{"DECISION"}, map[string][]string{"plan": {"STEPS"}, "reflect": {"CONSULT NEXT"}}[route], []string{"TAKEN FROM", "MEMORY USED"})
-	synthesis, ok := protocol.Drafting[protocol.Fields]{
+	synthesis, ok := drafting.Job[reply.Fields]{
 		Step: "synthesis", Drafters: chamber.Shuffled(c, "synthesis", c.Live()), IDs: ids,
 		Prompt: func(s *chamber.Seat) chamber.Prompt {
-			return prompt(c, "consult synthesis", protocol.Vars{"Advice": material, "Route": route}, remembered(s))
+			return prompt(c, "consult synthesis", chamber.Vars{"Advice": material, "Route": route}, remembered(s))
 		},
-		Form: protocol.Checked(protocol.Labelled("END-OF-SYNTHESIS", append(slices.Clone(labels), "IMPORTANCE")...), func(reply string, f protocol.Fields) error {
+		Form: reply.Checked(reply.Labelled("END-OF-SYNTHESIS", append(slices.Clone(labels), "IMPORTANCE")...), func(reply string, f reply.Fields) error {
 			return checkSynthesis(reply, f, route, loaded)
 		}),
-	}.Draft(c)
+	}.Write(c)
 
 	o := record.Outcome{Status: record.Done, Short: !ok, Headline: []string{
-		"No seat wrote a synthesis, so nothing was remembered.", fmt.Sprintf("%s roles advised. %s", protocol.Attendance(c, len(advice)), mode),
+		"No seat wrote a synthesis, so nothing was remembered.", fmt.Sprintf("%s roles advised. %s", c.Attendance(len(advice)), mode),
 	}}
 	if ok {
-		o.Sections = protocol.SectionsOf(synthesis, labels...)
+		o.Sections = reply.SectionsOf(synthesis, labels...)
 		o.Sections[0].Role = record.TheAnswer
 		o.Headline[0] = "Decision: " + inert.Clip(synthesis.Value["DECISION"], 300)
 		o.Headline = append(o.Headline, "Remembered as "+strings.Join(remember(c, synthesis, advice, role), ", ")+".")
@@ -149,7 +152,7 @@ var (
 	digits    = regexp.MustCompile(`\d+`)
 )
 
-func checkSynthesis(reply string, f protocol.Fields, route string, loaded []string) error {
+func checkSynthesis(reply string, f reply.Fields, route string, loaded []string) error {
 	for _, id := range memory.IDs.FindAllString(reply, -1) {
 		if !slices.Contains(loaded, id) {
 			return fmt.Errorf("it cites %s, which is not in the memory that was loaded", id)
@@ -176,7 +179,7 @@ func checkSynthesis(reply string, f protocol.Fields, route string, loaded []stri
 	return nil
 }
 
-func remember(c *chamber.Chamber, synthesis protocol.Statement, advice []protocol.Statement, role func(*chamber.Seat) string) []string {
+func remember(c *chamber.Chamber, synthesis reply.Statement, advice []reply.Statement, role func(*chamber.Seat) string) []string {
 	return chamber.Step(c, "remember", func() []string {
 		importance, _ := strconv.Atoi(cmp.Or(digits.FindString(synthesis.Value["IMPORTANCE"]), "5"))
 		notes := []memory.Note{{Importance: importance, Text: "Decision: " + inert.Clip(synthesis.Value["DECISION"], 1200) + "\nGoal: " + inert.Clip(c.Task, 300)}}

@@ -11,21 +11,23 @@ import (
 
 	"council/internal/chamber"
 	"council/internal/form"
+	"council/internal/prose"
 	"council/internal/protocol"
+	"council/internal/protocol/reply"
 	"council/internal/record"
 	"council/internal/textdiff"
 )
 
-// V1 is the protocol lead/1.
-var V1 = protocol.Protocol{
-	Name: "lead", Version: 1, Run: lead,
+// Protocol is the pattern's.
+var Protocol = protocol.Protocol{
+	ID: "lead/1", Run: lead,
 	Turns: func(s record.Settings, n int) int { return 1 + s.Turns*n },
 }
 
 //go:embed *.tmpl
 var templates embed.FS
 
-var prompt = protocol.Prompts(templates)
+var prompt = chamber.Templates(templates)
 
 var (
 	critiqueSpec     = form.Spec{Labels: []string{"VERDICT", "STRONGEST OBJECTION", "PROBLEMS", "ALTERNATIVE"}, Ends: []string{"END-OF-CRITIQUE"}}
@@ -62,7 +64,7 @@ func lead(c *chamber.Chamber) record.Outcome {
 	var leader *chamber.Seat
 	if v.plan == "" {
 		leader, members = members[0], members[1:]
-		a := chamber.Ask(c, chamber.Round[string]{Step: "plan", Seats: []*chamber.Seat{leader}, Form: protocol.Free("END-OF-DRAFT"), Prompt: protocol.ToAll(prompt(c, "lead plan", nil))})[0]
+		a := chamber.Ask(c, chamber.Round[string]{Step: "plan", Seats: []*chamber.Seat{leader}, Form: reply.Free("END-OF-DRAFT"), Prompt: chamber.ToAll(prompt(c, "lead plan", nil))})[0]
 		v = version{by: leader.Name + " (lead)", turn: a.Turn, plan: a.Value}
 	}
 	members = chamber.Live(members)
@@ -80,8 +82,8 @@ func lead(c *chamber.Chamber) record.Outcome {
 		critiques := chamber.Ask(c, chamber.Round[string]{
 			Step: step, Seats: members, Form: critiqueForm, Optional: true, Once: true,
 			Prompt: func(s *chamber.Seat) chamber.Prompt {
-				p := prompt(c, "critique", protocol.Vars{"Plan": v.plan, "Changed": v.changed})
-				if own, ok := protocol.Of(heard, s); ok {
+				p := prompt(c, "critique", chamber.Vars{"Plan": v.plan, "Changed": v.changed})
+				if own, ok := chamber.Of(heard, s); ok {
 					p.Known = []chamber.Block{own.Own("your own last reply")}
 				}
 				return p
@@ -90,8 +92,8 @@ func lead(c *chamber.Chamber) record.Outcome {
 		heard = slices.Concat(critiques, heard)
 		said := record.Section{Title: fmt.Sprintf("Turn %d, on plan-v%[1]d.md", turn)}
 		for _, s := range members {
-			if a, ok := protocol.Of(critiques, s); ok {
-				said.Quote(s.Name+": "+a.Value, a.Turn, protocol.Body(a.Text, critiqueForm.End))
+			if a, ok := chamber.Of(critiques, s); ok {
+				said.Quote(s.Name+": "+a.Value, a.Turn, reply.Body(a.Text, critiqueForm.End))
 			} else {
 				said.Say(s.Name + " gave no usable reply.")
 			}
@@ -108,7 +110,7 @@ func lead(c *chamber.Chamber) record.Outcome {
 	final := record.Section{Title: "The final plan", Role: record.TheAnswer}
 	final.Quote(v.by, v.turn, v.plan)
 	o := record.Outcome{Status: record.Done, Sections: append(conversation, final, changed, held), Headline: []string{
-		fmt.Sprintf("The plan went through %s of critique and revision.", protocol.Plural(c.Settings.Turns, "turn")),
+		fmt.Sprintf("The plan went through %s of critique and revision.", prose.Plural(c.Settings.Turns, "turn")),
 		fmt.Sprintf("%d of the %d critiques asked for came back.", len(heard), len(members)*c.Settings.Turns),
 		"Nothing was implemented.",
 	}}
@@ -130,18 +132,18 @@ func revise(c *chamber.Chamber, turn int, leader *chamber.Seat, v version, criti
 	}
 	var texts []string
 	for _, a := range chamber.Shuffled(c, step, critiques) {
-		texts = append(texts, chamber.Material("critique", protocol.Body(a.Text, critiqueForm.End)))
+		texts = append(texts, chamber.Material("critique", reply.Body(a.Text, critiqueForm.End)))
 	}
 	if leader != nil {
-		f := chamber.Form[protocol.Fields]{End: "END-OF-REVISION", Read: func(_ *chamber.Seat, reply string, _ func(string)) (protocol.Fields, error) {
+		f := chamber.Form[reply.Fields]{End: "END-OF-REVISION", Read: func(_ *chamber.Seat, reply string, _ func(string)) (reply.Fields, error) {
 			if read := readRevision(reply); read["REVISED PLAN"] != "" {
 				return read, nil
 			}
 			return nil, errors.New("REVISED PLAN is missing or empty")
 		}}
-		for _, a := range chamber.Ask(c, chamber.Round[protocol.Fields]{
+		for _, a := range chamber.Ask(c, chamber.Round[reply.Fields]{
 			Step: step, Seats: []*chamber.Seat{leader}, Form: f, Optional: true,
-			Prompt: protocol.ToAll(prompt(c, "revision", protocol.Vars{"Plan": v.plan, "Critiques": texts})),
+			Prompt: chamber.ToAll(prompt(c, "revision", chamber.Vars{"Plan": v.plan, "Critiques": texts})),
 		}) {
 			return version{by: v.by, turn: a.Turn, plan: a.Value["REVISED PLAN"], changed: a.Value["WHAT CHANGED"], held: a.Value["WHERE I HELD"]}
 		}
@@ -149,7 +151,7 @@ func revise(c *chamber.Chamber, turn int, leader *chamber.Seat, v version, criti
 		return unchanged
 	}
 	a := c.Checkpoint(record.Question{
-		ID: "revision", Step: step, NeedsUser: true, Text: strings.TrimSpace(prompt(c, "caller revision", protocol.Vars{"Critiques": texts}).Text),
+		ID: "revision", Step: step, NeedsUser: true, Text: strings.TrimSpace(prompt(c, "caller revision", chamber.Vars{"Critiques": texts}).Text),
 		Choices: []record.Choice{{Name: "revise", Means: "give the revised plan", Input: "the revised plan"}, {Name: "keep", Means: "leave the plan as it is"}},
 	})
 	if a.Choice == "keep" {
@@ -161,8 +163,8 @@ func revise(c *chamber.Chamber, turn int, leader *chamber.Seat, v version, criti
 }
 
 // readRevision lets a plan have a heading such as "What changed": inside the plan, a label counts only if it has not come yet.
-func readRevision(text string) protocol.Fields {
-	read, inPlan := protocol.Fields{}, false
+func readRevision(text string) reply.Fields {
+	read, inPlan := reply.Fields{}, false
 	for _, s := range revisionSpec.Read(text).Sections {
 		if _, had := read[s.Label]; had && inPlan {
 			read["REVISED PLAN"] += s.Head + s.Body

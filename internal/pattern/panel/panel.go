@@ -9,20 +9,23 @@ import (
 	"strings"
 
 	"council/internal/chamber"
+	"council/internal/prose"
 	"council/internal/protocol"
+	"council/internal/protocol/drafting"
+	"council/internal/protocol/reply"
 	"council/internal/record"
 )
 
-// V1 is the protocol panel/1.
-var V1 = protocol.Protocol{
-	Name: "panel", Version: 1, Run: panel, Tallies: recount,
+// Protocol is the pattern's.
+var Protocol = protocol.Protocol{
+	ID: "panel/2", Run: panel, Tallies: recount,
 	Turns: func(_ record.Settings, n int) int { return n + 1 },
 }
 
 //go:embed *.tmpl
 var templates embed.FS
 
-var prompt = protocol.Prompts(templates)
+var prompt = chamber.Templates(templates)
 
 var mandates = map[string]string{
 	"purist":     "Judge method and theory. Block if the artifact contradicts its own method.",
@@ -34,11 +37,19 @@ const reviewStep, end = "review", "END-OF-VERDICT"
 
 func panel(c *chamber.Chamber) record.Outcome {
 	persona := personas(c)
-	var reviews []chamber.Answer[review]
-	for _, a := range ask(c, persona, form1, false) {
-		reviews = append(reviews, chamber.Answer[review]{Seat: a.Seat, Turn: a.Turn, Text: a.Text, Value: review{Review: a.Value}})
+	reviews := ask(c, persona)
+	var parting []chamber.Answer[review]
+	for _, s := range c.Bench() {
+		if _, reviewed := chamber.Of(reviews, s); reviewed {
+			continue
+		}
+		if t, r := objection(s.Name, c.Faulted(reviewStep), c.Load); t != nil {
+			parting = append(parting, chamber.Answer[review]{Seat: s, Turn: t.ID, Text: c.Load(t.Reply), Value: r})
+		}
 	}
-	return outcome(c, persona, reviews, judge(c, reviews, nil))
+	// The bench's order is private.
+	slices.SortFunc(parting, func(a, b chamber.Answer[review]) int { return strings.Compare(a.Seat.Name, b.Seat.Name) })
+	return outcome(c, persona, slices.Concat(reviews, parting), judge(c, reviews, parting))
 }
 
 func personas(c *chamber.Chamber) map[*chamber.Seat]string {
@@ -49,12 +60,11 @@ func personas(c *chamber.Chamber) map[*chamber.Seat]string {
 	return persona
 }
 
-// ask holds the round of reviews. mayNotRead says that the form has the verdict COULD NOT READ.
-func ask[T any](c *chamber.Chamber, persona map[*chamber.Seat]string, f chamber.Form[T], mayNotRead bool) []chamber.Answer[T] {
+func ask(c *chamber.Chamber, persona map[*chamber.Seat]string) []chamber.Answer[review] {
 	c.Refine(reviewStep)
-	return chamber.Ask(c, chamber.Round[T]{Step: reviewStep, Seats: c.Live(), Form: f, Prompt: func(s *chamber.Seat) chamber.Prompt {
+	return chamber.Ask(c, chamber.Round[review]{Step: reviewStep, Seats: c.Live(), Form: reviewForm, Prompt: func(s *chamber.Seat) chamber.Prompt {
 		mandate := cmp.Or(mandates[strings.ToLower(persona[s])], "Judge as that person would. Block only on a flaw that is fatal from that point of view.")
-		return prompt(c, "review", protocol.Vars{"Persona": persona[s], "Mandate": mandate, "MayNotRead": mayNotRead})
+		return prompt(c, "review", chamber.Vars{"Persona": persona[s], "Mandate": mandate})
 	}})
 }
 
@@ -81,17 +91,17 @@ func outcome(c *chamber.Chamber, persona map[*chamber.Seat]string, reviews []cha
 			asked.Add(r.Turn, ids[len(ids)-1], who, demand)
 			text += fmt.Sprintf("\n%s = %s", ids[len(ids)-1], demand)
 		}
-		each.Quote(who, r.Turn, protocol.Body(r.Text, end))
+		each.Quote(who, r.Turn, reply.Body(r.Text, end))
 		material = append(material, chamber.Material("review by "+persona[r.Seat], text))
 	}
 
 	c.Refine("synthesis")
-	synthesis, ok := protocol.Drafting[protocol.Fields]{
+	synthesis, ok := drafting.Job[reply.Fields]{
 		Step: "synthesis", Drafters: chamber.Shuffled(c, "synthesis", c.Live()),
-		Prompt: protocol.ToAll(prompt(c, "panel synthesis", protocol.Vars{"Reviews": material, "Verdict": verdict})),
-		Form: protocol.Checked(protocol.Labelled("END-OF-SYNTHESIS", "SYNTHESIS", "BLOCKING AGENTS", "REQUIRED CHANGES", "DISSENTS"),
-			func(_ string, f protocol.Fields) error { return protocol.Cites(f["REQUIRED CHANGES"], ids) }),
-	}.Draft(c)
+		Prompt: chamber.ToAll(prompt(c, "panel synthesis", chamber.Vars{"Reviews": material, "Verdict": verdict})),
+		Form: reply.Checked(reply.Labelled("END-OF-SYNTHESIS", "SYNTHESIS", "BLOCKING AGENTS", "REQUIRED CHANGES", "DISSENTS"),
+			func(_ string, f reply.Fields) error { return drafting.Cites(f["REQUIRED CHANGES"], ids) }),
+	}.Write(c)
 
 	summary := record.Section{Title: "SYNTHESIS", Role: record.TheAnswer}
 	blockers, changes, dissent := record.Section{Title: "BLOCKING AGENTS"}, record.Section{Title: "REQUIRED CHANGES", Role: record.TheAnswer}, record.Section{Title: "DISSENTS", Role: record.Dissent}
@@ -112,7 +122,7 @@ func outcome(c *chamber.Chamber, persona map[*chamber.Seat]string, reviews []cha
 		Status: record.Done, Short: len(blocking) > 0 || verdict == incomplete,
 		Headline: []string{
 			"COUNCIL VERDICT: " + verdict,
-			fmt.Sprintf("%s reviewers gave a verdict; %d blocked, and they ask for %s.", protocol.Attendance(c, judged), len(blocking), protocol.Plural(len(ids), "change")),
+			fmt.Sprintf("%s reviewers gave a verdict; %d blocked, and they ask for %s.", c.Attendance(judged), len(blocking), prose.Plural(len(ids), "change")),
 			"The verdict is advisory.",
 		},
 		Sections: append(sections, each),
@@ -128,5 +138,5 @@ func lessDemands(r chamber.Answer[review]) string {
 	if len(r.Value.Conditions) > 0 {
 		listed = append(listed, "CONDITIONS")
 	}
-	return "Counted as: " + r.Value.Verdict + "\n" + strict2.Read(r.Text).Without(listed...)
+	return "Counted as: " + r.Value.Verdict + "\n" + strict.Read(r.Text).Without(listed...)
 }

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"council/ballot"
 	"council/internal/chamber"
-	"council/internal/pattern/council1/ballot1"
 	"council/internal/protocol"
 	"council/internal/record"
 )
@@ -15,15 +13,16 @@ const incomplete = "INCOMPLETE"
 
 // addUp is the panel's verdict. Only a block outweighs a review without one.
 func addUp(reviews []review) string {
-	var read []ballot.Review
-	for _, r := range reviews {
-		read = append(read, r.Review)
-	}
-	verdict := ballot.Judge(read)
-	if verdict != "BLOCKED" && slices.ContainsFunc(reviews, review.undecided) {
+	some := func(test func(review) bool) bool { return slices.ContainsFunc(reviews, test) }
+	switch {
+	case some(func(r review) bool { return r.Verdict == block }):
+		return "BLOCKED"
+	case some(review.undecided):
 		return incomplete
+	case some(func(r review) bool { return r.Verdict != approve || r.Blocker != "" || len(r.Conditions) > 0 }):
+		return "APPROVED WITH CONDITIONS"
 	}
-	return verdict
+	return "APPROVED"
 }
 
 // judge records the verdict that reviews add up to, with the objections of those who dropped out.
@@ -41,25 +40,18 @@ func judge(c *chamber.Chamber, reviews, parting []chamber.Answer[review]) string
 	return v.Verdict
 }
 
+// recount checks the recorded verdict against the reviews as they read now.
 func recount(a *protocol.Audit) string {
-	return recountWith(a, nil, func(id string) (*record.Turn, review) {
-		t, r := protocol.Reread(a, id, ballot1.ParseReview, form1.Approval)
-		return t, review{Review: r}
-	})
-}
-
-// recountWith holds the recorded verdict to the reviews as they read now, and to those of parting.
-func recountWith(a *protocol.Audit, parting []review, reread func(id string) (*record.Turn, review)) string {
 	if a.Verdict == nil {
 		return ""
 	}
-	reviews, parser := parting, record.Parser
+	reviews := recountDropped(a)
 	for _, id := range a.Verdict.Reviews {
-		t, r := reread(id)
-		reviews, parser = append(reviews, r), t.Parser
+		_, r := protocol.Reread(a, id, reviewForm)
+		reviews = append(reviews, r)
 	}
 	if now := addUp(reviews); now != a.Verdict.Verdict {
-		a.Differs(parser, "the reviews add up to %s, not %s", now, a.Verdict.Verdict)
+		a.Fail("the reviews add up to %s, not %s", now, a.Verdict.Verdict)
 	}
 	return fmt.Sprintf("%d reviews add up to %s", len(reviews), a.Verdict.Verdict)
 }

@@ -9,7 +9,7 @@ import (
 	"council/internal/chamber"
 	"council/internal/form"
 	"council/internal/inert"
-	"council/internal/protocol"
+	"council/internal/protocol/reply"
 	"council/internal/record"
 )
 
@@ -56,8 +56,8 @@ func readSaid(text string, ids []string, keywords ...string) (map[string]said, e
 	return lines, nil
 }
 
-func readExam(reply string, ids []string) (map[string]said, error) {
-	return readSaid(protocol.Body(form.Respaced(reply), endOfExamination), ids, "CONFIRMED", "REFUTED", "UNSURE")
+func readExam(text string, ids []string) (map[string]said, error) {
+	return readSaid(reply.Body(form.Respaced(text), endOfExamination), ids, "CONFIRMED", "REFUTED", "UNSURE")
 }
 
 func ids(findings []record.Finding) (all []string) {
@@ -86,6 +86,15 @@ func listed(findings []record.Finding) string {
 	return strings.Join(blocks, "\n")
 }
 
+func examForm(findings []record.Finding) chamber.Form[map[string]said] {
+	return chamber.Form[map[string]said]{
+		End: endOfExamination,
+		Read: func(s *chamber.Seat, reply string, _ func(string)) (map[string]said, error) {
+			return readExam(reply, notBy(s.Name, findings))
+		},
+	}
+}
+
 // examine is step 3. A seat with nothing to examine is not asked, and one that fails has dropped out.
 func examine(c *chamber.Chamber, findings []record.Finding) (exams []exam) {
 	asked := slices.DeleteFunc(c.Live(), func(s *chamber.Seat) bool { return len(notBy(s.Name, findings)) == 0 })
@@ -94,20 +103,17 @@ func examine(c *chamber.Chamber, findings []record.Finding) (exams []exam) {
 	}
 	c.Refine(examineStep)
 	doc := c.Write("findings.md", "FINDINGS", listed(findings))
+	f := examForm(findings)
+	f.Words = 4 * c.Settings.Words
 	answers := chamber.Ask(c, chamber.Round[map[string]said]{
 		Step: examineStep, Seats: asked, Acks: &doc, Optional: true,
 		Prompt: func(s *chamber.Seat) chamber.Prompt {
-			return prompt(c, "examine", protocol.Vars{"IDs": notBy(s.Name, findings)})
+			return prompt(c, "examine", chamber.Vars{"IDs": notBy(s.Name, findings)})
 		},
-		Form: chamber.Form[map[string]said]{
-			End: endOfExamination, Words: 4 * c.Settings.Words,
-			Read: func(s *chamber.Seat, reply string, _ func(string)) (map[string]said, error) {
-				return readExam(reply, notBy(s.Name, findings))
-			},
-		},
+		Form: f,
 	})
 	for _, s := range asked {
-		if a, ok := protocol.Of(answers, s); ok {
+		if a, ok := chamber.Of(answers, s); ok {
 			exams = append(exams, exam{a.Value, s.Name, a.Turn})
 			continue
 		}

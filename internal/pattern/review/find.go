@@ -9,9 +9,7 @@ import (
 	"strings"
 
 	"council/internal/chamber"
-	"council/internal/doubt"
 	"council/internal/form"
-	"council/internal/protocol"
 	"council/internal/record"
 )
 
@@ -28,7 +26,7 @@ type find struct {
 }
 
 var (
-	readField = doubt.Field{Label: "READ", Holds: doubt.Verdict, Approving: []string{"ALL"}, Objecting: []string{"PART", "NONE"}}
+	readField = form.Field{Label: "READ", Holds: form.Verdict, Approving: []string{"ALL"}, Objecting: []string{"PART", "NONE"}}
 	findSpec  = form.Spec{Labels: []string{"READ", "EARLIER", "FINDING", "QUOTE", "WHY", "FIX"}, Ends: []string{endOfFindings}}
 	numbered  = regexp.MustCompile(`(?im)^([\s#*_>-]*FINDING) #?\d+\b`)
 	opening   = regexp.MustCompile("(?is)^[*_`\\s]*[\\[(【]?(critical|high|medium|low)\\b[\\])】]?[*_\\s]*`?(.+?)`?(?:[:：#] ?L?(\\d+)(?:[-–:,] ?L?\\d+)*)`?[*_]*(?:[\\s:–—-]+(.*))?$")
@@ -98,18 +96,18 @@ func unquoted(text string) string {
 }
 
 // doubts are what keeps a reply from counting as a whole reading. One that has a grave finding passes nothing by its other words.
-func doubts(reply string) []doubt.Doubt {
+func doubts(reply string) []form.Doubt {
 	read, _ := readFind(reply, nil)
-	f := doubt.Form{End: endOfFindings, Fields: []doubt.Field{readField, {Label: "EARLIER", Optional: true}}}
+	f := form.Strict{End: endOfFindings, Fields: []form.Field{readField, {Label: "EARLIER", Optional: true}}}
 	for _, label := range findSpec.Labels[2:] {
-		field := doubt.Field{Label: label, Optional: true}
+		field := form.Field{Label: label, Optional: true}
 		if len(read.Reports) == 0 {
-			field.Holds = doubt.Nothing
+			field.Holds = form.Nothing
 		}
 		f.Fields = append(f.Fields, field)
 	}
 	grave := slices.ContainsFunc(read.Reports, func(r record.Report) bool { return record.AtLeast(r.Severity, "high") })
-	return slices.DeleteFunc(f.Doubts(numbered.ReplaceAllString(reply, "$1")), func(d doubt.Doubt) bool {
+	return slices.DeleteFunc(f.Doubts(numbered.ReplaceAllString(reply, "$1")), func(d form.Doubt) bool {
 		return d.Field != "READ" && (grave || d.Field == "EARLIER" || d.Field != "" && len(read.Reports) > 0)
 	})
 }
@@ -119,27 +117,32 @@ func approval(earlier []record.Finding) *chamber.Approval[find] {
 		Doubts: doubts, Approving: readField.Approving, Objecting: readField.Objecting,
 		Meaning:  "ALL: you read the whole change, and every defect that you found has a FINDING of its own. PART: either is not so. NONE: you could not read it.",
 		Approves: func(f find) bool { return f.Read == "ALL" },
-		Settle: func(reply string, doubts []doubt.Doubt, meant string) (find, error) {
+		Settle: func(reply string, doubts []form.Doubt, meant string) (find, error) {
 			f, err := readFind(reply, earlier)
-			f.Read, f.Words = meant, doubt.Words(doubts)
+			f.Read, f.Words = meant, form.LeftOver(doubts)
 			return f, err
 		},
+	}
+}
+
+func findForm(earlier []record.Finding) chamber.Form[find] {
+	return chamber.Form[find]{
+		End: endOfFindings, Approval: approval(earlier),
+		Read: func(_ *chamber.Seat, reply string, _ func(string)) (find, error) { return readFind(reply, earlier) },
 	}
 }
 
 // findAll is step 1. What a seat reported before it dropped out still counts.
 func findAll(c *chamber.Chamber, earlier []record.Finding) (finds []find) {
 	c.Refine(findStep)
-	asked := c.Live()
+	asked, f := c.Live(), findForm(earlier)
+	f.Words = 4 * c.Settings.Words
 	answers := chamber.Ask(c, chamber.Round[find]{
-		Step: findStep, Seats: asked, Prompt: protocol.ToAll(prompt(c, "find", protocol.Vars{"Earlier": listed(earlier)})),
-		Form: chamber.Form[find]{
-			End: endOfFindings, Approval: approval(earlier), Words: 4 * c.Settings.Words,
-			Read: func(_ *chamber.Seat, reply string, _ func(string)) (find, error) { return readFind(reply, earlier) },
-		},
+		Step: findStep, Seats: asked, Prompt: chamber.ToAll(prompt(c, "find", chamber.Vars{"Earlier": listed(earlier)})),
+		Form: f,
 	})
 	for _, s := range asked {
-		if a, ok := protocol.Of(answers, s); ok {
+		if a, ok := chamber.Of(answers, s); ok {
 			finds = append(finds, a.Value.of(s.Name, a.Turn))
 		} else if f, ok := salvaged(c.Faulted(findStep), s.Name, c.Load); ok {
 			finds = append(finds, f)

@@ -110,7 +110,7 @@ func standing(f record.Finding, finders int) record.Standing {
 
 // judge gives every finding its status, and the change its verdict.
 func (e evidence) judge(failOn string) record.Review {
-	r := record.Review{Verdict: record.Pass, Findings: []record.Finding{}, Numbered: e.numbered + len(e.groups), Gaps: e.gaps()}
+	r := record.Review{Findings: []record.Finding{}, Numbered: e.numbered + len(e.groups), Gaps: e.gaps()}
 	for _, f := range e.fresh() {
 		f.Checks = checks(f.ID, e.exams)
 		f.Status = standing(f, len(f.Finders()))
@@ -127,12 +127,7 @@ func (e evidence) judge(failOn string) record.Review {
 		}
 	}
 	slices.SortStableFunc(r.Findings, inOrder)
-	if len(r.Gaps) > 0 {
-		r.Verdict = record.Incomplete
-	}
-	if slices.ContainsFunc(r.Findings, func(f record.Finding) bool { return f.Status != record.Refuted && record.AtLeast(f.Severity, failOn) }) {
-		r.Verdict = record.Fail
-	}
+	r.Verdict = r.Judge(failOn)
 	return r
 }
 

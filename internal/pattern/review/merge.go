@@ -8,7 +8,6 @@ import (
 	"council/fusion"
 	"council/internal/chamber"
 	"council/internal/inert"
-	"council/internal/protocol"
 	"council/internal/record"
 )
 
@@ -24,7 +23,7 @@ func merge(c *chamber.Chamber, reports []record.Report) [][]int {
 	}
 	for _, a := range chamber.Ask(c, chamber.Round[[][]int]{
 		Step: mergeStep, Seats: chamber.Shuffled(c, "clerk", c.Live())[:1], Optional: true, Bare: true,
-		Prompt: protocol.ToAll(prompt(c, "merge", protocol.Vars{"Findings": list.String()})),
+		Prompt: chamber.ToAll(prompt(c, "merge", chamber.Vars{"Findings": list.String()})),
 		Form: chamber.Form[[][]int]{End: "END-OF-ALIGNMENT", Read: func(_ *chamber.Seat, reply string, _ func(string)) ([][]int, error) {
 			return readGroups(reply, len(reports))
 		}},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"council/internal/chamber"
+	"council/internal/prose"
 	"council/internal/protocol"
 	"council/internal/record"
 )
@@ -40,7 +41,7 @@ func recount(a *protocol.Audit) string {
 	if a.Outcome != nil && (!record.Same(&now, a.Outcome.Review) || a.Outcome.Short != (now.Verdict != record.Pass)) {
 		a.Fail("the outcome does not have the findings and statuses that the replies give")
 	}
-	return fmt.Sprintf("%s recomputed from the raw replies, which add up to %s", protocol.Plural(len(now.Findings), "finding"), now.Verdict)
+	return fmt.Sprintf("%s recomputed from the raw replies, which add up to %s", prose.Plural(len(now.Findings), "finding"), now.Verdict)
 }
 
 // turnsOf returns a step's turns in a state, less the clarifications.
@@ -54,7 +55,7 @@ func refind(a *protocol.Audit, e evidence) (finds []find) {
 	usable := turnsOf(a, findStep, record.Replied)
 	for _, seat := range a.Seats() {
 		if i := slices.IndexFunc(usable, func(t *record.Turn) bool { return t.Seat == seat }); i >= 0 {
-			_, f := protocol.Reread(a, usable[i].ID, func(reply string) (find, error) { return readFind(reply, e.earlier) }, approval(e.earlier))
+			_, f := protocol.Reread(a, usable[i].ID, findForm(e.earlier))
 			finds = append(finds, f.of(seat, usable[i].ID))
 			continue
 		}
@@ -105,7 +106,7 @@ func reexamine(a *protocol.Audit, e evidence) (exams []exam) {
 			}
 			continue
 		}
-		t, lines := protocol.Reread(a, usable[i].ID, func(reply string) (map[string]said, error) { return readExam(reply, notBy(seat, findings)) }, nil)
+		t, lines := protocol.Reread(a, usable[i].ID, examForm(findings))
 		a.Acknowledged("the list of findings", listed(findings), []string{t.ID})
 		exams = append(exams, exam{lines, seat, t.ID})
 	}

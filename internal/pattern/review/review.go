@@ -9,21 +9,22 @@ import (
 	"strings"
 
 	"council/internal/chamber"
-	"council/internal/pattern/council1"
+	"council/internal/prose"
 	"council/internal/protocol"
+	"council/internal/protocol/plans"
 	"council/internal/record"
 )
 
-// V1 is the protocol review/1.
-var V1 = protocol.Protocol{
-	Name: "review", Version: 1, Run: review, Tallies: recount,
-	Turns: func(s record.Settings, n int) int { return council1.FusingTurns(s, n) + n },
+// Protocol is the pattern's.
+var Protocol = protocol.Protocol{
+	ID: "review/1", Run: review, Tallies: recount,
+	Turns: func(s record.Settings, n int) int { return plans.Turns(s, n) + n },
 }
 
 //go:embed *.tmpl
 var templates embed.FS
 
-var prompt = protocol.Prompts(templates)
+var prompt = chamber.Templates(templates)
 
 // Steps whose results a recount reads.
 const (
@@ -74,7 +75,7 @@ func summary(r record.Review, failOn string) string {
 	}
 	text := "No defect was found"
 	if standing := len(r.Findings) - refuted; standing > 0 {
-		text = fmt.Sprintf("%s: %s", protocol.Plural(standing, "finding"), strings.Join(counts, ", "))
+		text = fmt.Sprintf("%s: %s", prose.Plural(standing, "finding"), strings.Join(counts, ", "))
 	} else if refuted > 0 {
 		text = "No finding stands"
 	}

@@ -10,7 +10,6 @@ import (
 	"council/internal/config"
 	"council/internal/form"
 	"council/internal/inert"
-	"council/internal/protocol"
 	"council/internal/record"
 )
 
@@ -23,7 +22,7 @@ type splitting struct {
 func split(c *chamber.Chamber) (topics []string, clarified string) {
 	ask := func(step string, mayAsk bool) splitting {
 		return chamber.Ask(c, chamber.Round[splitting]{
-			Step: step, Seats: c.Bench()[:1], Prompt: protocol.ToAll(prompt(c, "split", protocol.Vars{"MayAsk": mayAsk, "Clarified": clarified})),
+			Step: step, Seats: c.Bench()[:1], Prompt: chamber.ToAll(prompt(c, "split", chamber.Vars{"MayAsk": mayAsk, "Clarified": clarified})),
 			Form: chamber.Form[splitting]{End: "END-OF-TRACKS", Read: func(_ *chamber.Seat, reply string, _ func(string)) (splitting, error) {
 				f := (&form.Spec{Labels: []string{"QUESTION", "TRACKS"}, Ends: []string{"END-OF-TRACKS"}}).Read(reply)
 				if list := form.List(f.Get("TRACKS")); len(list) >= 2 && len(list) <= Most {

@@ -9,22 +9,25 @@ import (
 	"strconv"
 
 	"council/internal/chamber"
-	"council/internal/form"
 	"council/internal/inert"
+	"council/internal/prose"
 	"council/internal/protocol"
+	"council/internal/protocol/drafting"
+	"council/internal/protocol/relay"
+	"council/internal/protocol/reply"
 	"council/internal/record"
 )
 
-// V1 is the protocol tracks/1.
-var V1 = protocol.Protocol{
-	Name: "tracks", Version: 1, Run: tracks,
-	Turns: func(s record.Settings, n int) int { return 3 + n*s.Rounds },
+// Protocol is the pattern's.
+var Protocol = protocol.Protocol{
+	ID: "tracks/2", Run: tracks,
+	Turns: func(s record.Settings, n int) int { return 3 + n*(s.Rounds+1) },
 }
 
 //go:embed *.tmpl
 var templates embed.FS
 
-var prompt = protocol.Prompts(templates)
+var prompt = chamber.Templates(templates)
 
 // Most is the most tracks that a run has.
 const Most = 4
@@ -33,23 +36,17 @@ const Most = 4
 type track struct {
 	id, topic string
 	seats     []*chamber.Seat
-	rounds    [][]protocol.Statement
+	rounds    [][]reply.Statement
 	restarted bool
 	status    string // converged, open, failed, or what the user decided
 	ruling    string
 	// standing is where each seat says that the last round left the pair, if they were asked.
-	standing []protocol.Statement
-}
-
-// Rules say how a round after the first is read, and whether a turn leaves no challenge.
-type rules struct {
-	form    chamber.Form[protocol.Fields]
-	content func(protocol.Statement) bool
+	standing []reply.Statement
 }
 
 var (
 	trackLabels = []string{"POSITION", "THESIS", "AGREES WITH", "CHALLENGES", "DELTA"}
-	trackForm   = protocol.Checked(protocol.Labelled("END-OF-TURN", trackLabels...), func(_ string, f protocol.Fields) error {
+	trackForm   = reply.Checked(reply.Labelled("END-OF-TURN", trackLabels...), func(_ string, f reply.Fields) error {
 		if f["CHALLENGES"] == "" {
 			return errors.New("CHALLENGES is missing; write none if there are none")
 		}
@@ -59,12 +56,6 @@ var (
 )
 
 func tracks(c *chamber.Chamber) record.Outcome {
-	r := rules{trackForm, func(a protocol.Statement) bool { return form.None(a.Value["CHALLENGES"]) }}
-	return hold(c, func(t *track, n int, clarified string) { t.debate(c, r, n, clarified) })
-}
-
-// hold takes the tracks from the split to the synthesis. debate gives one of them up to n more rounds.
-func hold(c *chamber.Chamber, debate func(t *track, n int, clarified string)) record.Outcome {
 	topics, clarified := c.Settings.Tracks, ""
 	if len(topics) == 0 {
 		topics, clarified = split(c)
@@ -79,7 +70,12 @@ func hold(c *chamber.Chamber, debate func(t *track, n int, clarified string)) re
 		more[t] = c.Settings.Rounds
 	}
 	for len(more) > 0 {
-		chamber.Parallel(c, all, func(_ int, t *track) bool { debate(t, more[t], clarified); return true })
+		chamber.Parallel(c, all, func(_ int, t *track) bool {
+			if t.debate(c, more[t], clarified); more[t] > 0 && t.status == "open" {
+				t.askStanding(c, clarified)
+			}
+			return true
+		})
 		more = settleTracks(c, all)
 	}
 
@@ -96,19 +92,19 @@ func hold(c *chamber.Chamber, debate func(t *track, n int, clarified string)) re
 			converged++
 		} else {
 			for _, a := range slices.Concat(t.standing, t.last()) {
-				open.Quote(t.id+", "+a.Seat.Name, a.Turn, protocol.Body(a.Text, trackForm.End, standingEnd))
+				open.Quote(t.id+", "+a.Seat.Name, a.Turn, reply.Body(a.Text, trackForm.End, standingEnd))
 			}
 			open.Quote(t.id+", the user", "", t.ruling)
 		}
 	}
-	o.Headline = []string{fmt.Sprintf("%d of %s converged.", converged, protocol.Plural(len(all), "track")), "No seat wrote a synthesis; see the tracks' logs.", "Each track's log is in tracks/."}
-	synthesis, ok := protocol.Drafting[protocol.Fields]{
+	o.Headline = []string{fmt.Sprintf("%d of %s converged.", converged, prose.Plural(len(all), "track")), "No seat wrote a synthesis; see the tracks' logs.", "Each track's log is in tracks/."}
+	synthesis, ok := drafting.Job[reply.Fields]{
 		Step: "synthesis", Drafters: chamber.Shuffled(c, "synthesis", c.Bench()[:2*len(all)]), IDs: ids,
-		Form: protocol.Labelled("END-OF-SYNTHESIS", synthesisLabels...), Prompt: protocol.ToAll(prompt(c, "tracks synthesis", protocol.Vars{"Logs": logs})),
-	}.Draft(c)
+		Form: reply.Labelled("END-OF-SYNTHESIS", synthesisLabels...), Prompt: chamber.ToAll(prompt(c, "tracks synthesis", chamber.Vars{"Logs": logs})),
+	}.Write(c)
 	if o.Short = o.Short || !ok; ok {
 		o.Headline[1] = "Recommendation: " + inert.Clip(synthesis.Value["RECOMMENDATION"], 300)
-		o.Sections = protocol.SectionsOf(synthesis, synthesisLabels...)
+		o.Sections = reply.SectionsOf(synthesis, synthesisLabels...)
 		o.Sections[0].Role = record.TheAnswer
 	}
 	overview, feedback := record.Section{Title: "The tracks"}, record.Section{Title: "Feedback"}
@@ -125,7 +121,7 @@ func hold(c *chamber.Chamber, debate func(t *track, n int, clarified string)) re
 
 func (t *track) step() string { return "track-" + t.id[1:] }
 
-func (t *track) last() []protocol.Statement {
+func (t *track) last() []reply.Statement {
 	if len(t.rounds) == 0 {
 		return nil
 	}
@@ -133,17 +129,17 @@ func (t *track) last() []protocol.Statement {
 }
 
 // debate runs up to n more rounds. The first never converges: the seats have not seen each other.
-func (t *track) debate(c *chamber.Chamber, r rules, n int, clarified string) {
-	ask := func(step string, seats []*chamber.Seat) []protocol.Statement {
-		f := r.form
+func (t *track) debate(c *chamber.Chamber, n int, clarified string) {
+	ask := func(step string, seats []*chamber.Seat) []reply.Statement {
+		f := laterRoundForm
 		if len(t.rounds) == 0 {
 			f = trackForm
 		}
-		return chamber.Ask(c, chamber.Round[protocol.Fields]{
+		return chamber.Ask(c, chamber.Round[reply.Fields]{
 			Step: step, Seats: seats, Form: f, Optional: true,
 			Prompt: func(s *chamber.Seat) chamber.Prompt {
-				shown := protocol.Circulate(c, len(t.rounds), "turn", trackForm.End, t.last())
-				return prompt(c, "track", protocol.Vars{"Topic": t.topic, "Clarified": clarified, "Turns": shown(s)})
+				shown := relay.Circulate(c, len(t.rounds), "turn", trackForm.End, t.last())
+				return prompt(c, "track", chamber.Vars{"Topic": t.topic, "Clarified": clarified, "Turns": shown(s)})
 			},
 		})
 	}
@@ -151,7 +147,7 @@ func (t *track) debate(c *chamber.Chamber, r rules, n int, clarified string) {
 		step := fmt.Sprintf("%s/round-%d", t.step(), len(t.rounds)+1)
 		c.Refine(step)
 		turns := ask(step, t.seats)
-		stalled := slices.DeleteFunc(slices.Clone(t.seats), func(s *chamber.Seat) bool { _, ok := protocol.Of(turns, s); return ok })
+		stalled := slices.DeleteFunc(slices.Clone(t.seats), func(s *chamber.Seat) bool { _, ok := chamber.Of(turns, s); return ok })
 		if len(stalled) > 0 && !t.restarted {
 			t.restarted = true
 			c.Note(step, fmt.Sprintf("Track %s stalled, and was restarted.", t.id))
@@ -165,7 +161,7 @@ func (t *track) debate(c *chamber.Chamber, r rules, n int, clarified string) {
 			return
 		}
 		t.rounds, t.status, t.standing = append(t.rounds, turns), "open", nil
-		if len(t.rounds) > 1 && r.content(turns[0]) && r.content(turns[1]) {
+		if len(t.rounds) > 1 && settled(turns[0], "CHALLENGES") && settled(turns[1], "CHALLENGES") {
 			t.status = "converged"
 			return
 		}
@@ -209,14 +205,14 @@ func (t *track) log(c *chamber.Chamber) string {
 	if t.ruling != "" {
 		text += "The user's ruling: " + inert.Cell(t.ruling) + "\n"
 	}
-	add := func(heading string, a protocol.Statement) {
-		text += fmt.Sprintf("\n## %s\n\n%s\n%s\n%[2]s\n", heading, inert.Fence(a.Text), protocol.Body(a.Text, trackForm.End, standingEnd))
+	add := func(heading string, a reply.Statement) {
+		text += fmt.Sprintf("\n## %s\n\n%s\n%s\n%[2]s\n", heading, inert.Fence(a.Text), reply.Body(a.Text, trackForm.End, standingEnd))
 		if meant := a.Value[clarification]; meant != "" {
 			text += "\nAsked what that meant: " + meant + "\n"
 		}
 	}
 	for i, round := range t.rounds {
-		labels := protocol.Labels(c, i+1, round)
+		labels := relay.Labels(c, i+1, round)
 		for _, a := range round {
 			add(fmt.Sprintf("Round %d, %s (turn %s)", i+1, a.Seat.Name, labels[a.Turn]), a)
 		}

@@ -14,7 +14,8 @@ import (
 	"council/internal/chamber"
 	"council/internal/form"
 	"council/internal/journal"
-	"council/internal/protocol"
+	"council/internal/prose"
+	"council/internal/protocol/reply"
 	"council/internal/record"
 	"council/internal/worktree"
 )
@@ -22,7 +23,7 @@ import (
 //go:embed *.tmpl
 var templates embed.FS
 
-var prompt = protocol.Prompts(templates)
+var prompt = chamber.Templates(templates)
 
 // A Job is one task of a build.
 type Job struct {
@@ -105,7 +106,7 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 	check, red := b.prepareCheck(fixer, acceptance)
 	guarded := b.snapshot("check")
 	for _, j := range jobs {
-		b.work("build-"+j.ID, j, "build", protocol.Vars{"Task": j.Text, "ID": j.ID, "Write": j.Write})
+		b.work("build-"+j.ID, j, "build", chamber.Vars{"Task": j.Text, "ID": j.ID, "Write": j.Write})
 	}
 
 	located := len(o.Headline)
@@ -143,11 +144,11 @@ func checkLine(before, after chamber.CheckRun, attempts int) string {
 	case after.Hung:
 		return "The check still fails: it did not end within --timeout, so it was not tried again."
 	case !after.Passed:
-		return "The check still fails after " + protocol.Plural(attempts, "attempt") + "."
+		return "The check still fails after " + prose.Plural(attempts, "attempt") + "."
 	case before.Passed:
 		return "The check passes, but it passed before the build too, so it proves nothing new."
 	}
-	return fmt.Sprintf("The check failed before the build and passes after %s.", protocol.Plural(attempts, "attempt"))
+	return fmt.Sprintf("The check failed before the build and passes after %s.", prose.Plural(attempts, "attempt"))
 }
 
 func (b *builder) snapshot(name string) string {
@@ -173,7 +174,7 @@ func (b *builder) lastSnapshot(start string) string {
 }
 
 // work runs one job in a session of its own. A turn that may have written is never sent again unasked.
-func (b *builder) work(step string, j Job, template string, v protocol.Vars) (report string) {
+func (b *builder) work(step string, j Job, template string, v chamber.Vars) (report string) {
 	live := b.Live()
 	owner := live[max(slices.IndexFunc(live, func(s *chamber.Seat) bool { return s.Name == j.Owner }), 0)]
 	if owner.Name != j.Owner {
@@ -183,8 +184,8 @@ func (b *builder) work(step string, j Job, template string, v protocol.Vars) (re
 		b.Refine(id)
 		visitor := b.Visit(owner, id, b.target, j.Write)
 		answers := chamber.Ask(b.Chamber, chamber.Round[string]{
-			Step: id, Seats: []*chamber.Seat{visitor}, Form: protocol.Free("END-OF-WORK"), Optional: true, Once: j.Write,
-			Prompt: protocol.ToAll(prompt(b.Chamber, template, v, b.known...)),
+			Step: id, Seats: []*chamber.Seat{visitor}, Form: reply.Free("END-OF-WORK"), Optional: true, Once: j.Write,
+			Prompt: chamber.ToAll(prompt(b.Chamber, template, v, b.known...)),
 		})
 		b.Leave(visitor)
 		if len(answers) == 1 {
@@ -213,7 +214,7 @@ func (b *builder) prepareCheck(writer, acceptance string) (command string, befor
 	}
 	for try := 1; acceptance != "" && try <= 2; try++ {
 		step := fmt.Sprint("write-check-", try)
-		report := b.work(step, Job{Owner: writer, Write: true}, "check", protocol.Vars{"Command": b.Settings.Check, "Passed": try > 1})
+		report := b.work(step, Job{Owner: writer, Write: true}, "check", chamber.Vars{"Command": b.Settings.Check, "Passed": try > 1})
 		offered := (&form.Spec{Labels: []string{"CHECK"}}).Read(report).Get("CHECK")
 		offered, _, _ = strings.Cut(offered, "\n")
 		if offered = strings.Trim(offered, "` "); b.Settings.Check == "" && offered != command {
@@ -250,7 +251,7 @@ func (b *builder) repeat(check, fixer string) (last chamber.CheckRun, attempts i
 		if last = b.RunCheck(fmt.Sprint("check-", attempts), b.target.Dir, check); last.Passed || last.Hung || attempts == maxAttempts {
 			return last, attempts
 		}
-		b.work(fmt.Sprint("fix-", attempts), Job{Owner: fixer, Write: true}, "fix", protocol.Vars{"Output": "$ " + check + "\n" + last.Output})
+		b.work(fmt.Sprint("fix-", attempts), Job{Owner: fixer, Write: true}, "fix", chamber.Vars{"Output": "$ " + check + "\n" + last.Output})
 	}
 }
 
