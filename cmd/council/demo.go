@@ -32,7 +32,7 @@ func demoCommand() *cobra.Command {
 		if !cmd.Flags().Changed("delay") && ui.IsTerminal(os.Stderr) {
 			*delay = watchableDelay
 		}
-		return s.drive(cmd, func(d driver.Driver) (driver.Standing, error) {
+		return s.drive(cmd, func(d driver.Driver) (driver.State, error) {
 			return d.Demo(cmd.Context(), s.request(nil), *seats, *delay)
 		})
 	}

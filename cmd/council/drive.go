@@ -30,7 +30,7 @@ func newDriveFlags(cmd *cobra.Command) *driveFlags {
 }
 
 // drive makes one call to a driver, and prints what comes of it.
-func (f *driveFlags) drive(cmd *cobra.Command, call func(driver.Driver) (driver.Standing, error)) error {
+func (f *driveFlags) drive(cmd *cobra.Command, call func(driver.Driver) (driver.State, error)) error {
 	d := newDriver(cmd)
 	d.Yes, d.AllowWrites, d.Detach, d.NoInput = f.yes, f.allowWrites, f.detach, f.noInput
 	// A reader that has gone must not cost the run. Children would inherit an Ignore.
@@ -53,7 +53,7 @@ func (f *driveFlags) drive(cmd *cobra.Command, call func(driver.Driver) (driver.
 }
 
 // conclude prints where a run stands, and returns the exit that says the same.
-func conclude(s driver.Standing, asJSON bool) error {
+func conclude(s driver.State, asJSON bool) error {
 	if asJSON {
 		if err := printJSON(s.Result); err != nil {
 			return err

@@ -29,6 +29,6 @@ func resumeCommand() *cobra.Command {
 		if f.Changed("rounds") {
 			how.Rounds = rounds
 		}
-		return flags.drive(cmd, func(d driver.Driver) (driver.Standing, error) { return d.Resume(cmd.Context(), run, how) })
+		return flags.drive(cmd, func(d driver.Driver) (driver.State, error) { return d.Resume(cmd.Context(), run, how) })
 	})
 }

@@ -28,7 +28,7 @@ func reviewCommand() *cobra.Command {
 		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 			ranges, paths = args[:dash], args[dash:]
 		}
-		return s.drive(cmd, func(d driver.Driver) (driver.Standing, error) {
+		return s.drive(cmd, func(d driver.Driver) (driver.State, error) {
 			return d.Review(cmd.Context(), s.request(nil), ranges, paths)
 		})
 	}

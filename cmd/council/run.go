@@ -26,7 +26,7 @@ func runCommand() *cobra.Command {
 	}
 	s := newStartFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return s.drive(cmd, func(d driver.Driver) (driver.Standing, error) { return d.Start(cmd.Context(), s.request(args)) })
+		return s.drive(cmd, func(d driver.Driver) (driver.State, error) { return d.Start(cmd.Context(), s.request(args)) })
 	}
 	return cmd
 }

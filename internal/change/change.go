@@ -81,7 +81,8 @@ func (c *Change) Text() string {
 	}
 	fmt.Fprintf(&b, "Base: %s\nHead: %s\n\n", c.Base, head)
 	if c.Description != "" { // indented, so that no line of it passes for one of the patch
-		fmt.Fprintf(&b, "The pull request, in its author's words:\n  %s\n\n", strings.NewReplacer("\r\n", "\n  ", "\r", "\n  ", "\n", "\n  ").Replace(c.Description))
+		fmt.Fprintf(&b, "The pull request, in its author's words:\n  %s\n\n",
+			strings.NewReplacer("\r\n", "\n  ", "\r", "\n  ", "\n", "\n  ").Replace(c.Description))
 	}
 	if c.Messages != "" {
 		fmt.Fprintf(&b, "Commit messages:\n%s\n\n", c.Messages)
@@ -113,7 +114,8 @@ func Read(r Request) (*Change, error) {
 	r.Dir = dir
 	top, isGit := git.Top(dir)
 	if !isGit {
-		return nil, hint.With(fmt.Errorf("%s is not in a git repository, so it has no diff", dir), "start in the repository, or attach files with --artifact")
+		return nil, hint.With(fmt.Errorf("%s is not in a git repository, so it has no diff", dir),
+			"start in the repository, or attach files with --artifact")
 	}
 	d := &differ{Request: r, top: top, git: git.Inherit(dir).Config(diffSettings...)}
 	if err := d.resolve(); err != nil {
@@ -133,7 +135,8 @@ func Read(r Request) (*Change, error) {
 		}
 	}
 	if len(d.change.Files)+len(d.change.LeftOut) == 0 {
-		return nil, hint.With(fmt.Errorf("%s is empty: %w", r, ErrEmpty), "HEAD is the uncommitted work, HEAD~1..HEAD the last commit, and main...HEAD a branch")
+		return nil, hint.With(fmt.Errorf("%s is empty: %w", r, ErrEmpty),
+			"HEAD is the uncommitted work, HEAD~1..HEAD the last commit, and main...HEAD a branch")
 	}
 	slices.SortFunc(d.change.LeftOut, func(a, b record.ChangedFile) int { return cmp.Compare(a.Path, b.Path) })
 	return &d.change, nil
@@ -177,7 +180,8 @@ func (d *differ) messages() error {
 	if c.Head == "" || c.Head == c.Base {
 		return nil
 	}
-	args := []string{"log", "-z", "--no-show-signature", "--no-follow", "--encoding=UTF-8", "--format=%h %w(0,0,2)%B", "--reverse", "--max-count=100", c.Head, "^" + c.Base, "--"}
+	args := []string{"log", "-z", "--no-show-signature", "--no-follow", "--encoding=UTF-8", "--format=%h %w(0,0,2)%B", "--reverse",
+		"--max-count=100", c.Head, "^" + c.Base, "--"}
 	if len(d.Paths) > 0 { // any pathspec drops merges and empty commits
 		args = append(args, d.pathspecs()...)
 	}

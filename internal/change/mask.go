@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"council/internal/git"
 	"council/internal/record"
 	"council/internal/secret"
 	"council/internal/textfile"
@@ -59,8 +60,8 @@ func (d *differ) versions(files []*changed, size int, visit func(f *changed, bef
 	}
 	return d.git.Input(ids...).Stream(func(r *bufio.Reader) error {
 		for _, f := range files {
-			before, err1 := nextOpening(r, size)
-			after, err2 := nextOpening(r, size)
+			before, err1 := git.NextObject(r, size)
+			after, err2 := git.NextObject(r, size)
 			if err := cmp.Or(err1, err2); err != nil {
 				return err
 			}

@@ -16,7 +16,7 @@ import (
 	"council/internal/record"
 )
 
-// A changed file is one on its way into a Change.
+// changed is one file of a change that is being read.
 type changed struct {
 	record.ChangedFile
 	before, after string // ids of its contents; all zeros where there is none, or it is in the working tree
@@ -28,7 +28,7 @@ type changed struct {
 // diffSettings override those of the user's settings that have no flag.
 var diffSettings = []string{"core.quotePath=false", "diff.autoRefreshIndex=true", "diff.context=3", "diff.suppressBlankEmpty=false"}
 
-// diff is the command whose output no setting of the user's may reshape.
+// diff returns the arguments of git diff, with flags that override the user's settings.
 func (d *differ) diff(format ...string) []string {
 	args := append([]string{
 		"diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames",
@@ -102,7 +102,7 @@ func (d *differ) patch() error {
 			if starts && bytes.HasPrefix(line, []byte("diff --git ")) && string(line) != header {
 				header, at = string(line), at+1
 				if at == len(d.files) || !d.files[at].isUnder(header) {
-					return errUnsteady
+					return errFilesChanged
 				}
 			}
 			if at >= 0 && d.files[at].Reason == "" {
@@ -124,7 +124,7 @@ func (d *differ) patch() error {
 	case err != nil:
 		return err
 	case at != len(d.files)-1:
-		return errUnsteady
+		return errFilesChanged
 	case total > MaxSize:
 		return d.oversized(total)
 	}
@@ -146,7 +146,7 @@ func (d *differ) patch() error {
 	return nil
 }
 
-var errUnsteady = hint.With(errors.New("files changed while the diff was being read"), "try again")
+var errFilesChanged = hint.With(errors.New("files changed while the diff was being read"), "try again")
 
 // isUnder reports whether header starts f's part of a patch. Git quotes an unusual name as C would.
 func (f *changed) isUnder(header string) bool {
@@ -166,9 +166,11 @@ func (d *differ) oversized(total int) error {
 			largest = append(largest, fmt.Sprintf("%s (%d KiB)", f.Path, kib(f.size)))
 		}
 	}
-	return hint.With(
-		fmt.Errorf("%s is %d KiB, over the limit of %d KiB; its largest files: %s", d.Request, kib(total), MaxSize>>10, strings.Join(largest, ", ")),
-		fmt.Sprintf("name the paths that matter with --path, leave one out with --path ':/!%s', or mark it linguist-generated in .gitattributes", strings.ReplaceAll(d.files[0].Path, "'", `'\''`)))
+	quoted := strings.ReplaceAll(d.files[0].Path, "'", `'\''`)
+	return hint.With(fmt.Errorf("%s is %d KiB, over the limit of %d KiB; its largest files: %s",
+		d.Request, kib(total), MaxSize>>10, strings.Join(largest, ", ")),
+		"name the paths that matter with --path, leave one out with --path ':/!"+quoted+"', "+
+			"or mark it linguist-generated in .gitattributes")
 }
 
 func kib(size int) int { return (size + 1023) >> 10 }

@@ -43,11 +43,13 @@ func viewPull(dir, name string) (p pull, err error) {
 	const needsLogin = 4 // see gh help exit-codes
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return p, hint.With(errors.New("--pr needs gh, which is not on the PATH"), "install the GitHub CLI, or fetch the branch and give a range such as main...BRANCH")
+		return p, hint.With(errors.New("--pr needs gh, which is not on the PATH"),
+			"install the GitHub CLI, or fetch the branch and give a range such as main...BRANCH")
 	case cmd.ProcessState.ExitCode() == needsLogin:
 		return p, hint.With(errors.New("gh is not logged in"), "run gh auth login, or set GH_TOKEN")
 	case err != nil:
-		return p, fmt.Errorf("gh cannot show pull request %s: %s", name, cmp.Or(strings.Join(strings.Fields(stderr.String()), " "), err.Error()))
+		return p, fmt.Errorf("gh cannot show pull request %s: %s", name,
+			cmp.Or(strings.Join(strings.Fields(stderr.String()), " "), err.Error()))
 	}
 	if err := json.Unmarshal(out, &p); err != nil || !pullURL.MatchString(p.URL) || p.HeadRefOid == "" {
 		return p, fmt.Errorf("gh gave no address and head for pull request %s: %.200q", name, out)
@@ -78,7 +80,8 @@ func (d *differ) resolvePull() error {
 		}
 		target = tip
 	}
-	if err := remote.Run("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--", repository, p.HeadRefOid, tip); err != nil {
+	if err := remote.Run("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--",
+		repository, p.HeadRefOid, tip); err != nil {
 		return fmt.Errorf("cannot fetch pull request %s: %w", d.PR, err)
 	}
 	c := &d.change

@@ -81,13 +81,14 @@ func (d *differ) resolveRange(emptyTree string) error {
 		return hint.With(fmt.Errorf("the two ends of %s have no commit in common", d.Range), shallowHint)
 	case len(bases) == 0 && !strings.HasSuffix(d.Range, "^!"):
 		c.Base = heads[0]
-		if fork, err := d.git.Text("merge-base", c.Base, "HEAD"); d.Forked && err == nil { // else what it gained since would look undone
+		if fork, err := d.git.Text("merge-base", c.Base, "HEAD"); d.Forked && err == nil { // or its later commits would look reverted
 			c.Base = fork
 		}
 	case d.Staged:
 		return fmt.Errorf("--staged compares the index with one commit, not with the range %s", d.Range)
 	case len(bases) == 0 && hasParent(d.git, heads[0]):
-		return hint.With(fmt.Errorf("this shallow clone lacks the commit before %s", strings.TrimSuffix(d.Range, "^!")), "run git fetch --deepen=1")
+		return hint.With(fmt.Errorf("this shallow clone lacks the commit before %s", strings.TrimSuffix(d.Range, "^!")),
+			"run git fetch --deepen=1")
 	default: // a first commit has no parent
 		c.Base, c.Head, c.Of = append(bases, emptyTree)[0], heads[0], record.OfCommit
 		c.Branch = branchAt(d.git, d.Range, c.Head, c.Branch)
@@ -118,7 +119,8 @@ func OtherBranch(dir, commit string) string {
 	if err := c.Run("merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD"); err == nil {
 		return ""
 	}
-	branch, _ := c.Text("for-each-ref", "--count=1", "--format=%(refname:short)", "--contains="+commit, "refs/heads") // none, after a rebase
+	// After a rebase, no branch has it.
+	branch, _ := c.Text("for-each-ref", "--count=1", "--format=%(refname:short)", "--contains="+commit, "refs/heads")
 	return branch
 }
 
@@ -143,7 +145,7 @@ func unrelated(c git.Runner, head, base string) error {
 	return hint.With(fmt.Errorf("%s has no commit in common with %s", head, base), rangeHint)
 }
 
-// defaultBranch returns the refs that there are of the default branch: each remote's, then the local one.
+// defaultBranch returns the existing refs of the default branch: each remote's, then the local one.
 func defaultBranch(c git.Runner) (refs []string) {
 	listed, _ := c.Text("remote")                           // with none, the local branches are left
 	configured, _ := c.Text("config", "init.defaultBranch") // it fails when unset
@@ -179,7 +181,8 @@ func forkPoint(c git.Runner) (string, error) {
 	if len(refs) == 0 {
 		switch all, _ := c.Text("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes"); {
 		case shallow(c):
-			return "", hint.With(errors.New("this shallow clone does not have the default branch"), "run git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'; or give HEAD for uncommitted work")
+			return "", hint.With(errors.New("this shallow clone does not have the default branch"),
+				"run git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'; or give HEAD for uncommitted work")
 		case all == "" || strings.Contains(all, "\n") || !strings.HasPrefix(all, "refs/heads/"):
 			return "", hint.With(errors.New("this repository has no default branch: no origin/HEAD, main, master or trunk"), rangeHint)
 		default: // the only branch, whatever its name
@@ -201,7 +204,7 @@ func BranchRange(dir, base, branch string) string {
 		return base
 	}
 	refs := defaultBranch(c)
-	if base == "" && slices.Contains(refs, "refs/heads/"+branch) { // named as where the work is bound
+	if base == "" && slices.Contains(refs, "refs/heads/"+branch) { // the task names the branch that the work will be merged into
 		return ""
 	}
 	return cmp.Or(base, append(refs, "HEAD")[0]) + "..." + branch

@@ -56,7 +56,7 @@ func (d Driver) Apply(run string) (said string, err error) {
 	if r.Outcome.Short {
 		d.terminal().Warn("This build fell short of what was asked; council show " + r.Run.Run + " says how.")
 	}
-	if more, _ := beyondBuild(r); more != "" {
+	if more, _ := extraWork(r); more != "" {
 		d.terminal().Warn(more + ". Only the build was applied.")
 	}
 	err = r.MarkApplied()

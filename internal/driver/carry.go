@@ -20,18 +20,19 @@ import (
 
 // carry resumes a run whose protocol this council no longer has, as a new run that is given its replies.
 // The old directory is only read.
-func (d Driver) carry(ctx context.Context, old *runs.Run, how Resumption) (Standing, error) {
+func (d Driver) carry(ctx context.Context, old *runs.Run, how Resumption) (State, error) {
 	id := old.Run.Run
 	q, a, err := how.answer(old)
 	switch {
 	case err != nil:
-		return Standing{}, err
+		return State{}, err
 	case a.Choice == "" && old.Outcome != nil, chamber.Pauses(q, a), old.Result().Status == record.Running:
-		return Standing{Run: old, Result: old.Result()}, nil
+		return State{Run: old, Result: old.Result()}, nil
 	case pattern.IsNewer(old.Start):
-		return Standing{}, Failed(hint.With(fmt.Errorf("the run follows the protocol %q, which this council does not have", old.Protocol), "update council"))
+		return State{}, Failed(hint.With(fmt.Errorf("the run follows the protocol %q, which this council does not have", old.Protocol),
+			"update council"))
 	case a.Choice == "stop":
-		return Standing{}, hint.With(fmt.Errorf("a run of the earlier protocol %s cannot be finished as it stands", old.Protocol),
+		return State{}, hint.With(fmt.Errorf("a run of the earlier protocol %s cannot be finished as it stands", old.Protocol),
 			"council show "+id+" has what there is, and council resume "+id+" goes on in a new run")
 	}
 	for _, s := range runs.List() {
@@ -42,7 +43,7 @@ func (d Driver) carry(ctx context.Context, old *runs.Run, how Resumption) (Stand
 	}
 	r, err := how.request(old, a)
 	if err != nil {
-		return Standing{}, Failed(err)
+		return State{}, Failed(err)
 	}
 	if l, _ := old.Launch(); isDir(l.Cwd) { // startFrom reports a launch that cannot be read
 		d.Dir = l.Cwd

@@ -47,7 +47,7 @@ func interrupt(ctx context.Context, dir string) (*runs.Run, error) {
 // force interrupts those under way, and discards nobody's work.
 func (d Driver) CloseAll(ctx context.Context, force bool, say func(string)) error {
 	all := runs.List()
-	survey(ctx, all)
+	addWorkspaces(ctx, all)
 	orphans := removeOrphans(false, say)
 	failures := forEach(ctx, all, func(s runs.Summary) error {
 		r, err := runs.Read(s.Dir)
@@ -93,12 +93,12 @@ func forEach(ctx context.Context, all []runs.Summary, act func(runs.Summary) err
 
 const noWorkspace = "This run has no open workspace."
 
-// closeRun is closeWorkspace, and then removes a worktree that has served its purpose. Only force removes later work with it.
+// closeRun is closeWorkspace, and then removes a worktree that is no longer needed. If it has extra work, only force does.
 func closeRun(ctx context.Context, r *runs.Run, force bool) (said string, err error) {
 	if said, err = closeWorkspace(ctx, r); err != nil || !r.SpentWorktree() {
 		return said, err
 	}
-	more, caches := beyondBuild(r)
+	more, caches := extraWork(r)
 	if !force && more != "" {
 		return fmt.Sprintf("%s Its worktree stays, since %s; council close --force %s discards it.", said, more, r.Run.Run), nil
 	}
@@ -108,9 +108,9 @@ func closeRun(ctx context.Context, r *runs.Run, force bool) (said string, err er
 	return said + " Removed its worktree and branch" + caches + ".", nil
 }
 
-// beyondBuild says what the run's worktree and branch hold besides the recorded build. more is work that only
+// extraWork says what the run's worktree and branch hold besides the recorded build. more is work that only
 // force may remove, if there is any. caches is a clause that names the build caches, which go with the worktree.
-func beyondBuild(r *runs.Run) (more, caches string) {
+func extraWork(r *runs.Run) (more, caches string) {
 	t, _ := r.Target()
 	work, cached := r.Unrecorded()
 	var held []string

@@ -21,27 +21,27 @@ import (
 	"council/internal/record"
 )
 
-// harmless options do not change the course of a council, so its recording still fits.
-var harmless = []string{"pattern", "headless", "run-dir", "output", "timeout"}
+// fitsRecording lists the options that do not change the course of a council.
+var fitsRecording = []string{"pattern", "headless", "run-dir", "output", "timeout"}
 
 // Demo is Start with the demo's task, and seats scripted researchers who each take delay to reply.
 // A plain council is a recording of a real model.
-func (d Driver) Demo(ctx context.Context, r Request, seats int, delay time.Duration) (Standing, error) {
+func (d Driver) Demo(ctx context.Context, r Request, seats int, delay time.Duration) (State, error) {
 	s := d.newStart(ctx, r)
 	o := &s.Options
 	if o.Given("agents") || o.Given("lead") || o.Given("architect") || r.Task != nil || r.TaskFile != "" || r.Config != "" {
-		return Standing{}, errors.New("the demo brings its own researchers and task, and reads no config")
+		return State{}, errors.New("the demo brings its own researchers and task, and reads no config")
 	}
 	if seats < 1 || seats > demo.Voices() {
-		return Standing{}, fmt.Errorf("--seats is %d, not 1 to %d", seats, demo.Voices())
+		return State{}, fmt.Errorf("--seats is %d, not 1 to %d", seats, demo.Voices())
 	}
 	self, err := os.Executable()
 	if err != nil {
-		return Standing{}, Failed(err)
+		return State{}, Failed(err)
 	}
 	r.Task = []byte(demo.Task(o.Pattern))
-	recorded := seats == demo.RecordedSeats && !slices.ContainsFunc(o.GivenFlags(), func(name string) bool { return !slices.Contains(harmless, name) })
-	if recorded && o.Pattern == config.Defaults().Pattern {
+	altered := slices.ContainsFunc(o.GivenFlags(), func(name string) bool { return !slices.Contains(fitsRecording, name) })
+	if seats == demo.RecordedSeats && !altered && o.Pattern == config.Defaults().Pattern {
 		r.Task = []byte(demo.RecordedTask())
 		_ = o.Set("seed", demo.RecordedSeed) // it is a number
 	}
@@ -57,20 +57,20 @@ func (d Driver) Demo(ctx context.Context, r Request, seats int, delay time.Durat
 		o.Headless = err != nil
 	}
 	if err := o.Set("agents", strings.Join(names, ",")); err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	return s.launchScripted(ctx, launch.Request{Task: r.Task})
 }
 
 // launchScripted puts the run in a sample project if the pattern would write to the user's.
-func (s *start) launchScripted(ctx context.Context, r launch.Request) (Standing, error) {
+func (s *start) launchScripted(ctx context.Context, r launch.Request) (State, error) {
 	o := &s.Options
 	p, err := pattern.Find(o.Pattern)
 	if err == nil {
 		err = o.Validate()
 	}
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	r.Scripted = true
 	writes := p.Writes || o.Mode == record.Edit
@@ -85,7 +85,7 @@ func (s *start) launchScripted(ctx context.Context, r launch.Request) (Standing,
 		err = demo.Change(sample)
 	}
 	if err != nil {
-		return Standing{}, Failed(err)
+		return State{}, Failed(err)
 	}
 	o.RunDir, o.Output = o.Files().Path(o.RunDir), o.Files().Path(o.Output)
 	r.From, o.Dir = o.Dir, sample

@@ -14,13 +14,13 @@ import (
 	"council/internal/runs"
 )
 
-// handOver lets go of a run and starts another driver for it, out of reach of
+// detach unlocks a run and starts another driver for it, out of reach of
 // whatever ends this process: in a pane of the run's workspace, or in the background.
-func (d Driver) handOver(ctx context.Context, s sitting) (Standing, error) {
+func (d Driver) detach(ctx context.Context, s lockedRun) (State, error) {
 	r := s.run
 	self, err := os.Executable()
 	if err != nil {
-		return Standing{}, Failed(errors.Join(err, r.Close()))
+		return State{}, Failed(errors.Join(err, r.Close()))
 	}
 	argv := []string{
 		self, "resume", r.Dir, "--no-input", "--successor",
@@ -33,20 +33,21 @@ func (d Driver) handOver(ctx context.Context, s sitting) (Standing, error) {
 	}
 	head := r.Head
 	if err = errors.Join(err, r.Close()); err != nil {
-		return Standing{}, Failed(err)
+		return State{}, Failed(err)
 	}
 	// Until the successor has recorded that it is there, the run would look interrupted. While it
-	// holds the run it is checking the seats, which has time limits of its own.
+	// has the lock it is checking the seats, which has time limits of its own.
 	for deadline := time.Now().Add(30 * time.Second); r.Head == head; {
 		if time.Now().After(deadline) && !journal.Driven(r.Dir) || ctx.Err() != nil {
-			return Standing{}, Failed(hint.With(errors.New("the background driver did not start"), "drive the run here: council resume "+r.Run.Run))
+			return State{}, Failed(hint.With(errors.New("the background driver did not start"),
+				"drive the run here: council resume "+r.Run.Run))
 		}
 		time.Sleep(10 * time.Millisecond)
 		if r, err = runs.Read(r.Dir); err != nil {
-			return Standing{}, Failed(err)
+			return State{}, Failed(err)
 		}
 	}
-	return standing(r.Dir)
+	return readState(r.Dir)
 }
 
 func inBackground(ctx context.Context, r *runs.Run, argv []string) error {
@@ -60,7 +61,7 @@ func inBackground(ctx context.Context, r *runs.Run, argv []string) error {
 	return cmd.Start()
 }
 
-func inPane(ctx context.Context, s sitting, argv []string) error {
+func inPane(ctx context.Context, s lockedRun, argv []string) error {
 	workspace, l, err := s.run.Workspace(s.herdr)
 	if err == nil {
 		err = os.MkdirAll(l.Scratch, 0o700)

@@ -14,27 +14,27 @@ import (
 	"council/internal/ui"
 )
 
-// A sitting is a run that is held, with what one driver brings to it.
-type sitting struct {
+// A lockedRun is a run that this process has locked, with what it needs to drive it.
+type lockedRun struct {
 	run     *runs.Run
-	launch  chamber.Launch // as just checked, which the stored one may no longer be
+	launch  chamber.Launch // freshly checked; the stored one may be out of date
 	herdr   *herdr.Client  // nil for a headless run
 	timeout time.Duration  // in place of the run's own, if set
 }
 
-func (s sitting) recruiter() launch.Recruiter {
+func (s lockedRun) recruiter() launch.Recruiter {
 	return launch.Recruiter{Launch: s.launch, InPanes: s.herdr != nil}
 }
 
-// drive takes a run as far as it will go, and lets go of it.
-func (d Driver) drive(ctx context.Context, s sitting) (Standing, error) {
+// drive plays a run until it ends or pauses, and unlocks it.
+func (d Driver) drive(ctx context.Context, s lockedRun) (State, error) {
 	r := s.run
 	if d.Detach {
-		return d.handOver(ctx, s)
+		return d.detach(ctx, s)
 	}
 	setup, err := r.Setup(s.herdr)
 	if err != nil {
-		return Standing{}, Failed(errors.Join(err, r.Close()))
+		return State{}, Failed(errors.Join(err, r.Close()))
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -62,14 +62,15 @@ func (d Driver) drive(ctx context.Context, s sitting) (Standing, error) {
 		result.Error = cause.Error() // the disk may have had no room for it
 	}
 	d.terminal().Printf("")
-	return Standing{Run: r, Result: result, driven: true}, nil
+	return State{Run: r, Result: result, driven: true}, nil
 }
 
 // presets are the checkpoints that are answered before they are asked.
 func (d Driver) presets(r *runs.Run) map[string]record.Answer {
 	presets := map[string]record.Answer{}
 	if r.Scripted && (d.Yes || !d.present()) { // a demo writes only to a sample project of its own
-		presets["write"], presets["tracks"] = record.Answer{Choice: "proceed", By: "the demo"}, record.Answer{Choice: "confirm", By: "the demo"}
+		presets["write"] = record.Answer{Choice: "proceed", By: "the demo"}
+		presets["tracks"] = record.Answer{Choice: "confirm", By: "the demo"}
 	}
 	if d.AllowWrites {
 		presets["write"] = record.Answer{Choice: "proceed", By: "--allow-writes"}
@@ -77,7 +78,7 @@ func (d Driver) presets(r *runs.Run) map[string]record.Answer {
 	return presets
 }
 
-// interruptible makes Ctrl-C at a question, where it is no signal, interrupt the run.
+// interruptible interrupts the run on Ctrl-C at a question, where the terminal sends no signal.
 type interruptible struct {
 	ui.User
 	cancel context.CancelFunc
@@ -91,7 +92,7 @@ func (u interruptible) Ask(ctx context.Context, q record.Question) (record.Answe
 	return a, err
 }
 
-// notify is a courtesy of any run that was started inside Herdr, headless or not.
+// notify shows a Herdr notification if this process is inside Herdr, even for a headless run.
 func notify(ctx context.Context, r *runs.Run, what string, urgent bool) {
 	if client, err := herdr.FromEnv(); err == nil {
 		_ = client.Notify(ctx, inert.Line("council "+r.Topic+": "+what), inert.Line(r.Title), urgent)

@@ -39,7 +39,7 @@ func (d Driver) files(ctx context.Context) textfile.Source {
 	return textfile.Source{Dir: d.Dir, Stdin: textfile.Until(ctx, d.In)}
 }
 
-// Read opens a run, given as an id, a prefix of one, "last" or a path, without holding it.
+// Read opens a run, given as an id, a prefix of one, "last" or a path, without locking it.
 func (d Driver) Read(run string) (*runs.Run, error) {
 	dir, err := runs.Find(d.Dir, run)
 	if err != nil {

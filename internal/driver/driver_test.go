@@ -83,7 +83,8 @@ func TestRunsShareAProcessAndNothingElse(t *testing.T) {
 			if s.Run.Dir != filepath.Join(d.Dir, "run") || s.Result.Status != record.Consensus {
 				t.Fatalf("%s: %s is %s, in %s", name, run, s.Result.Status, s.Run.Dir)
 			}
-			got := fmt.Sprint(s.Run.Attachments[0].Name, ": ", s.Run.Load(s.Run.Attachments[0].Path), ", ", s.Run.Load(s.Run.Attachments[1].Path))
+			got := fmt.Sprint(s.Run.Attachments[0].Name, ": ", s.Run.Load(s.Run.Attachments[0].Path), ", ",
+				s.Run.Load(s.Run.Attachments[1].Path))
 			if want := "notes.md: Notes on " + name + ", Piped to " + name; got != want {
 				t.Errorf("attached %q, want %q", got, want)
 			}

@@ -29,7 +29,7 @@ type Exit struct {
 func (e Exit) Error() string { return fmt.Sprint(e.Err) }
 func (e Exit) Unwrap() error { return e.Err }
 
-// Failed marks an error that is not the caller's mistake. One that is no Exit is wrong usage, or a cancellation.
+// Failed marks an error that is not the caller's mistake. Any other error is wrong usage or a cancellation.
 func Failed(err error) error {
 	if err == nil {
 		return nil
@@ -37,9 +37,9 @@ func Failed(err error) error {
 	return Exit{ExitFailed, err}
 }
 
-// A Standing is where a call left a run. A run that failed has one too: see Exit.
-type Standing struct {
-	Run    *runs.Run // no longer held
+// A State describes a run after a call. A failed run has one too, and State.Exit gives its error.
+type State struct {
+	Run    *runs.Run // no longer locked
 	Result report.Result
 	// Preview is all that a dry run returns.
 	Preview *Preview
@@ -47,23 +47,24 @@ type Standing struct {
 	driven bool // by this call, and not by a successor or an earlier one
 }
 
-// standing reads where a run stands on disk.
-func standing(dir string) (Standing, error) {
+// readState reads a run's State from disk.
+func readState(dir string) (State, error) {
 	r, err := runs.Read(dir)
 	if err != nil {
-		return Standing{}, Failed(err)
+		return State{}, Failed(err)
 	}
-	return Standing{Run: r, Result: r.Result()}, nil
+	return State{Run: r, Result: r.Result()}, nil
 }
 
-// Exit returns the Exit that says the same as s, or nil for a full success.
-func (s Standing) Exit() error {
+// Exit returns the Exit that matches s, or nil for a full success.
+func (s State) Exit() error {
 	if s.Preview != nil {
 		return nil
 	}
 	switch status := s.Result.Status; status {
 	case record.Failed:
-		return Failed(hint.With(errors.New(s.Result.Error), "every finished turn is kept; mend the cause, then: council resume "+s.Result.Run))
+		return Failed(hint.With(errors.New(s.Result.Error),
+			"every finished turn is kept; mend the cause, then: council resume "+s.Result.Run))
 	case record.Interrupted:
 		return Exit{Code: ExitInterrupted}
 	case record.Paused, record.Running:

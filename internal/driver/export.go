@@ -58,10 +58,11 @@ func findings(r *runs.Run, format Format, checks verify.Checks) ([]byte, error) 
 	digest := r.Digest()
 	switch {
 	case digest.Review == nil && (r.Change == nil || r.Outcome != nil):
-		return nil, hint.With(fmt.Errorf("the format %s is for a review, and %s is a run of the pattern %s", format, r.Run.Run, r.Settings.Pattern),
-			"use --format html or markdown, or start a review with: council review")
+		err := fmt.Errorf("the format %s is for a review, and %s is a run of the pattern %s", format, r.Run.Run, r.Settings.Pattern)
+		return nil, hint.With(err, "use --format html or markdown, or start a review with: council review")
 	case digest.Review == nil:
-		return nil, Failed(hint.With(fmt.Errorf("the format %s is for a finished review, and %s has not finished", format, r.Run.Run), "council resume "+r.Run.Run))
+		return nil, Failed(hint.With(fmt.Errorf("the format %s is for a finished review, and %s has not finished", format, r.Run.Run),
+			"council resume "+r.Run.Run))
 	case !checks.OK():
 		return nil, Failed(hint.With(fmt.Errorf("%s does not verify", r.Run.Run), "council verify "+r.Run.Run))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"council/herdr"
+	"council/internal/prose"
 	"council/internal/runs"
 )
 
@@ -18,11 +19,11 @@ func (d Driver) List(ctx context.Context, here bool, words []string) []runs.Summ
 	}
 	runs.Describe(all)
 	all = slices.DeleteFunc(all, func(s runs.Summary) bool { return !s.Matches(words) })
-	survey(ctx, all)
+	addWorkspaces(ctx, all)
 	return all
 }
 
-func survey(ctx context.Context, all []runs.Summary) {
+func addWorkspaces(ctx context.Context, all []runs.Summary) {
 	client, _ := herdr.FromEnv() // nil outside Herdr
 	runs.Survey(ctx, client, all)
 }
@@ -39,20 +40,13 @@ func Idle(all []runs.Summary) string {
 		return ""
 	}
 	return fmt.Sprintf("%s left %s running, which can hold some 300 MB apiece. To end them:\n  council close --all",
-		count(workspaces, "finished run"), count(agents, "idle agent"))
+		prose.Plural(workspaces, "finished run"), prose.Plural(agents, "idle agent"))
 }
 
 func (d Driver) mentionIdle(ctx context.Context) {
 	all := runs.List()
-	survey(ctx, all)
+	addWorkspaces(ctx, all)
 	if idle := Idle(all); idle != "" {
 		d.terminal().Warn(idle)
 	}
-}
-
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
 }

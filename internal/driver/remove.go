@@ -44,7 +44,8 @@ func (d Driver) Remove(ctx context.Context, run string, how Removal) (said strin
 	}
 	id, own := runs.Filed(dir)
 	if !own { // its launch names the workspace and the worktree of the original
-		return "", hint.With(fmt.Errorf("%s is not among your runs: it was copied or moved there", dir), "delete it as you would any directory")
+		return "", hint.With(fmt.Errorf("%s is not among your runs: it was copied or moved there", dir),
+			"delete it as you would any directory")
 	}
 	said, err = remove(ctx, id, dir, how)
 	if err != nil && !errors.As(err, new(refusal)) {
@@ -89,7 +90,7 @@ func removeOrphans(dryRun bool, say func(string)) error {
 	return Failed(err)
 }
 
-// remove deletes the run that is filed under id. The directory goes last, since it is what names all the rest.
+// remove deletes the run that is listed as id. Its directory goes last, since only that says where the rest is.
 func remove(ctx context.Context, id, dir string, how Removal) (said string, err error) {
 	lock, err := journal.Lock(dir)
 	if errors.Is(err, journal.ErrBusy) {
@@ -104,7 +105,7 @@ func remove(ctx context.Context, id, dir string, how Removal) (said string, err 
 	}
 	var more, caches string
 	if damage == nil && !how.Force {
-		more, caches = beyondBuild(r)
+		more, caches = extraWork(r)
 	}
 	switch {
 	case damage != nil && !how.Force:
@@ -142,7 +143,8 @@ func removeOutside(ctx context.Context, r *runs.Run, force bool) error {
 	_, err = closeWorkspace(ctx, r)
 	if err != nil && !errors.As(err, new(Exit)) { // there is no Herdr to ask
 		if !force {
-			return refuse("its workspace may still be open", "remove it from a pane of the Herdr that it ran in; --force leaves the workspace to you")
+			return refuse("its workspace may still be open",
+				"remove it from a pane of the Herdr that it ran in; --force leaves the workspace to you")
 		}
 		err = r.RemoveLeftovers()
 	}

@@ -31,16 +31,16 @@ type Resumption struct {
 }
 
 // Resume answers a run's checkpoint, if how does, and takes the run as far as it will go.
-func (d Driver) Resume(ctx context.Context, run string, how Resumption) (Standing, error) {
+func (d Driver) Resume(ctx context.Context, run string, how Resumption) (State, error) {
 	dir, err := runs.Find(d.Dir, run)
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	if how.Rounds != nil {
 		how.Answer, how.Text = cmp.Or(how.Answer, chamber.More.Name), strconv.Itoa(*how.Rounds)
 	} else if how.File != "" {
 		if how.Text, err = d.files(ctx).Text(how.File, launch.MaxTask); err != nil {
-			return Standing{}, err
+			return State{}, err
 		}
 	}
 	if old, err := runs.Read(dir); err == nil { // otherwise locking it names the damage
@@ -50,27 +50,27 @@ func (d Driver) Resume(ctx context.Context, run string, how Resumption) (Standin
 	}
 	r, err := hold(dir, how.Successor)
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	defer r.Close()
 	q, a, err := how.answer(r)
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	if a.Choice == "" && r.Outcome != nil || chamber.Pauses(q, a) {
-		return Standing{Run: r, Result: r.Result()}, nil
+		return State{Run: r, Result: r.Result()}, nil
 	}
-	s, err := how.sitting(ctx, r)
+	s, err := how.recheck(ctx, r)
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	if a.Choice != "" {
 		if refused, err := chamber.Settle(ctx, r.Log, s.recruiter(), q, a); refused != nil || err != nil {
-			return Standing{}, cmp.Or(refused, Failed(err))
+			return State{}, cmp.Or(refused, Failed(err))
 		}
 	}
 	if err := r.Log.Append(record.Resumed, "", nil, nil); err != nil {
-		return Standing{}, Failed(err)
+		return State{}, Failed(err)
 	}
 	return d.drive(ctx, s)
 }
@@ -88,10 +88,10 @@ func hold(dir string, successor bool) (*runs.Run, error) {
 	return r, Failed(err)
 }
 
-// sitting checks the seats again: since the launch, a CLI may have been updated, or given an MCP server.
+// recheck checks the seats again: since the launch, a CLI may have been updated, or given an MCP server.
 // A successor checks too, since what its predecessor found is in no file.
-func (how Resumption) sitting(ctx context.Context, r *runs.Run) (s sitting, err error) {
-	s = sitting{run: r, timeout: how.Timeout}
+func (how Resumption) recheck(ctx context.Context, r *runs.Run) (s lockedRun, err error) {
+	s = lockedRun{run: r, timeout: how.Timeout}
 	if !how.Headless && !r.Settings.Headless {
 		if s.herdr, err = connect(ctx); err != nil {
 			return s, err

@@ -12,7 +12,7 @@ import (
 )
 
 // Review is Start on a change. As with git, words are a range and then paths, and a word that names a file is a path.
-func (d Driver) Review(ctx context.Context, r Request, words, paths []string) (Standing, error) {
+func (d Driver) Review(ctx context.Context, r Request, words, paths []string) (State, error) {
 	o := &r.Options
 	err := o.Set("pattern", "review")
 	for i, word := range words {
@@ -23,14 +23,15 @@ func (d Driver) Review(ctx context.Context, r Request, words, paths []string) (S
 		case i == 0 && !o.Given("diff") && !strings.ContainsAny(word, " \n"):
 			err = errors.Join(err, o.Set("diff", word))
 		default:
-			return Standing{}, hint.With(fmt.Errorf("%q is no path, and a review takes one range", word), "paths go after --, and what to look for in --criteria")
+			return State{}, hint.With(fmt.Errorf("%q is no path, and a review takes one range", word),
+				"paths go after --, and what to look for in --criteria")
 		}
 	}
 	for _, path := range paths {
 		err = errors.Join(err, o.Set("path", path))
 	}
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	return d.Start(ctx, r)
 }

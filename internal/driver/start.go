@@ -30,7 +30,7 @@ type Preview struct {
 	launch.Preview
 }
 
-// A start is a Request on its way to becoming a run.
+// A start is a Request that is being turned into a run.
 type start struct {
 	Driver
 	Request
@@ -43,18 +43,18 @@ func (d Driver) newStart(ctx context.Context, r Request) *start {
 	return &start{Driver: d, Request: r}
 }
 
-// Start makes a run and takes it as far as it will go. A person, if there is one, is asked what r leaves open.
-func (d Driver) Start(ctx context.Context, r Request) (_ Standing, err error) {
+// Start makes a run and drives it until it ends or pauses. At a terminal, it first asks for the options that r leaves unset.
+func (d Driver) Start(ctx context.Context, r Request) (_ State, err error) {
 	s, person := d.newStart(ctx, r), d.terminal()
 	asking := d.present() && !d.Yes && !r.DryRun
 	if err := s.load(); err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	asking = asking && !s.reviews()
 	noHerdr := s.findHerdr(ctx)
 	task, err := s.task()
 	if text, _ := launch.Text(task); noHerdr != nil && !launch.AsksForReview(&s.Options, text) { // a review needs none
-		return Standing{}, noHerdr
+		return State{}, noHerdr
 	}
 	if asking && r.Task == nil && r.TaskFile == "" {
 		var typed string
@@ -67,44 +67,44 @@ func (d Driver) Start(ctx context.Context, r Request) (_ Standing, err error) {
 		}()
 	}
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	text, err := launch.Text(task)
 	if err == nil && asking {
 		err = person.Configure(ctx, &s.Options, text, launch.Installed(s.Options.Kinds))
 	}
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	if launch.Route(&s.Options, text); s.reviews() {
 		launch.Aim(&s.Options, text)
 		if err := s.findHerdr(ctx); err != nil {
-			return Standing{}, err
+			return State{}, err
 		}
 	} else if noHerdr != nil {
-		return Standing{}, noHerdr
+		return State{}, noHerdr
 	}
 	return s.launch(ctx, launch.Request{Task: task})
 }
 
 // Followup starts a run from an earlier one's answer, with its seats and settings where r gives none.
-func (d Driver) Followup(ctx context.Context, run string, r Request) (Standing, error) {
+func (d Driver) Followup(ctx context.Context, run string, r Request) (State, error) {
 	earlier, err := d.Read(run)
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	return d.startFrom(ctx, earlier, r, launch.Request{Follows: earlier})
 }
 
 // startFrom starts next with the seats and settings of an earlier run, where r gives none.
-func (d Driver) startFrom(ctx context.Context, earlier *runs.Run, r Request, next launch.Request) (Standing, error) {
+func (d Driver) startFrom(ctx context.Context, earlier *runs.Run, r Request, next launch.Request) (State, error) {
 	l, err := earlier.Launch()
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	s := d.newStart(ctx, r)
 	if err := s.load(); err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	settings := earlier.Settings
 	if earlier.Outcome != nil {
@@ -130,7 +130,7 @@ func (d Driver) startFrom(ctx context.Context, earlier *runs.Run, r Request, nex
 		err = s.findHerdr(ctx)
 	}
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	if earlier.Scripted && !s.Options.Given("agents") {
 		return s.launchScripted(ctx, next)
@@ -148,7 +148,7 @@ func (s *start) load() error {
 	return s.Options.Validate()
 }
 
-// reviewTask is a review's, unless the user gives one.
+// reviewTask is the task of a review for which the user gives none.
 const reviewTask = "Review this change."
 
 func (s *start) reviews() bool {
@@ -181,14 +181,14 @@ func (s *start) findHerdr(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *start) launch(ctx context.Context, r launch.Request) (Standing, error) {
+func (s *start) launch(ctx context.Context, r launch.Request) (State, error) {
 	r.Options = &s.Options
 	if s.DryRun {
 		return preview(ctx, r)
 	}
-	plan, err := prepare(ctx, r)
+	plan, err := launch.Prepare(ctx, r)
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	out := s.terminal()
 	if r.Scripted {
@@ -206,40 +206,25 @@ func (s *start) launch(ctx context.Context, r launch.Request) (Standing, error) 
 	}
 	run, err := plan.Create()
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
-	return s.drive(ctx, sitting{run: run, launch: plan.Launch, herdr: s.herdr})
+	return s.drive(ctx, lockedRun{run: run, launch: plan.Launch, herdr: s.herdr})
 }
 
-// prepare is launch.Prepare, and lets no pattern seem to pass a change that it is not shown.
-func prepare(ctx context.Context, r launch.Request) (*launch.Plan, error) {
-	plan, err := launch.Prepare(ctx, r)
-	if err != nil || plan.Pattern.Reviews || r.Continues != nil || r.Follows != nil && len(r.Follows.Attachments) > 0 {
-		return plan, err
-	}
-	task, _ := launch.Text(r.Task) // Prepare has read it
-	notice, err := launch.Unshown(r.Options, task)
-	if notice != "" {
-		plan.Warnings = append(plan.Warnings, notice+" For that, use council review, or attach it with --diff.")
-		plan.Start.Notices = append(plan.Start.Notices, notice)
-	}
-	return plan, err
-}
-
-func preview(ctx context.Context, r launch.Request) (Standing, error) {
+func preview(ctx context.Context, r launch.Request) (State, error) {
 	// The questions come first, since preparing fills in defaults.
 	v := &Preview{Questions: launch.Questions(r.Options, string(r.Task), launch.Installed(r.Options.Kinds))}
-	plan, err := prepare(ctx, r)
+	plan, err := launch.Prepare(ctx, r)
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	if v.Preview, err = plan.Preview(ctx); err != nil {
-		return Standing{}, Failed(err)
+		return State{}, Failed(err)
 	}
 	if !r.Options.Headless {
 		if _, outside := connect(ctx); outside != nil {
 			v.Notices = append(v.Notices, "This is not inside Herdr, so the run itself needs --headless.")
 		}
 	}
-	return Standing{Preview: v}, nil
+	return State{Preview: v}, nil
 }

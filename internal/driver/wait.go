@@ -10,15 +10,15 @@ import (
 )
 
 // Wait returns once a run ends, pauses or loses its driver, or at ctx's deadline with the run as it then stands.
-func (d Driver) Wait(ctx context.Context, run string) (Standing, error) {
+func (d Driver) Wait(ctx context.Context, run string) (State, error) {
 	dir, err := runs.Find(d.Dir, run)
 	if err != nil {
-		return Standing{}, err
+		return State{}, err
 	}
 	if err := awaitDriver(ctx, dir); errors.Is(err, context.Canceled) {
-		return Standing{}, err
+		return State{}, err
 	}
-	return standing(dir)
+	return readState(dir)
 }
 
 // awaitDriver returns once nobody drives the run in dir.

@@ -7,9 +7,9 @@ import (
 	"council/internal/record"
 )
 
-// WrapUp follows the caller's showing of s, and says what the run leaves behind. After a report it is the
-// last checkpoint, which is not journaled, so that the head hash that was shown stays true.
-func (d Driver) WrapUp(ctx context.Context, s Standing) {
+// WrapUp says what the run leaves behind; call it after showing s. After a report it asks one last
+// question, which is not journaled, so that the head hash that was shown stays true.
+func (d Driver) WrapUp(ctx context.Context, s State) {
 	if !s.driven {
 		return
 	}
@@ -21,7 +21,8 @@ func (d Driver) WrapUp(ctx context.Context, s Standing) {
 	var workspace agent.WorkspaceState
 	err := r.State(agent.WorkspaceKey, &workspace)
 	open := workspace.ID != ""
-	q := record.Question{ID: "wrap-up", Text: "The report is written.", Choices: []record.Choice{{Name: "keep", Means: "leave everything as it is"}}}
+	q := record.Question{ID: "wrap-up", Text: "The report is written."}
+	q.Choices = []record.Choice{{Name: "keep", Means: "leave everything as it is"}}
 	if open {
 		q.Choices = append(q.Choices, record.Choice{Name: "close", Means: "close this run's workspace"})
 	}

@@ -41,10 +41,10 @@ type Entry struct {
 	Tracked bool
 }
 
-var errEnough = errors.New("the caller has seen enough")
+var errEnough = errors.New("the caller stopped the listing")
 
 // Files yields, in no fixed order, the tracked and the untracked, unignored
-// files under dir. A submodule or a nested clone answers for its own. Outside
+// files under dir. A submodule or a nested clone is listed by its own git. Outside
 // git it yields what no .gitignore excludes, and enters no hidden directory.
 // Hidden files are yielded, for the caller to judge. An error ends the sequence.
 func Files(dir string) iter.Seq2[Entry, error] {
@@ -135,7 +135,7 @@ func (l lister) folder(rel string) error {
 	return nil
 }
 
-// unversioned lends a folder an empty repository, so that git reads its .gitignore files.
+// unversioned lists a folder outside git through a temporary repository, so that git reads its .gitignore files.
 func (l lister) unversioned(rel string) error {
 	store, err := os.MkdirTemp("", "council-list-")
 	if err != nil {

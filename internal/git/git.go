@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -143,4 +144,20 @@ func (r Runner) Each(visit func(item string) error, args ...string) error {
 			}
 		}
 	}, args...)
+}
+
+// NextObject reads one reply of cat-file --batch, and returns the object's first bytes, or nil if it is missing.
+func NextObject(r *bufio.Reader, most int) ([]byte, error) {
+	header, err := r.ReadString('\n')
+	fields := strings.Fields(header) // "ID missing", or "ID TYPE SIZE"
+	if err != nil || len(fields) != 3 {
+		return nil, err
+	}
+	size, _ := strconv.Atoi(fields[2])
+	start := make([]byte, min(size, most))
+	if _, err := io.ReadFull(r, start); err != nil {
+		return nil, err
+	}
+	_, err = r.Discard(size - len(start) + 1)
+	return start, err
 }

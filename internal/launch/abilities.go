@@ -9,8 +9,8 @@ import (
 	"council/internal/record"
 )
 
-// warnOfInabilities says which of the run's settings mean nothing to a seat.
-func (p *Plan) warnOfInabilities(k agent.Kind, o *config.Options) {
+// warnOfIgnoredSettings says which of the run's settings mean nothing to a seat.
+func (p *Plan) warnOfIgnoredSettings(k agent.Kind, o *config.Options) {
 	files := o.Context == record.Repo || o.Context == record.Live
 	switch {
 	case p.Start.Scripted:
@@ -33,14 +33,14 @@ func (p *Plan) warnOfInabilities(k agent.Kind, o *config.Options) {
 	}
 }
 
-// checkBuilder refuses a build that could fall to a seat without files. Any seat may be picked, and the backup may take its place.
+// checkBuilder refuses a build that could go to a seat without files: any seat, or the backup, may be picked.
 func (p *Plan) checkBuilder(o *config.Options) error {
 	if o.Mode != record.Edit {
 		return nil
 	}
 	refuse := func(s agent.Spec, flag string) error {
-		return hint.With(fmt.Errorf("this run changes files and any seat may be picked to build, but %s is a model over an API and has no files", s.Kind.Name),
-			"name an agent CLI in its place with "+flag)
+		const why = "this run changes files and any seat may be picked to build, but %s is a model over an API and has no files"
+		return hint.With(fmt.Errorf(why, s.Kind.Name), "name an agent CLI in its place with "+flag)
 	}
 	for _, s := range p.Launch.Seats {
 		if s.Kind.Sort == agent.APIModel {

@@ -50,10 +50,12 @@ func (q Question) recommend(value, reason string) Question {
 }
 
 var (
-	yesNo      = regexp.MustCompile(`(?i)^\W*(is|are|should|does|do|can|will|would|was|has|true or false|claim)\b`)
-	openWord   = regexp.MustCompile(`(?i)\b(which|what|how|why|or)\b|^\W*(can|will|would) you\b`)
-	verdict    = regexp.MustCompile(`(?i)^[^?\n]*\b(is|are) (\w+ )?(better|worse|faster|slower|safer|cheaper|overrated|harmful|obsolete|a mistake)\b[^?\n]*$`)
-	asksEdit   = regexp.MustCompile(`(?i)^\W*((please|(can|could|will|would) you) )*(add|fix|implement|refactor|rename|rewrite|remove|delete|change|update|upgrade|port|edit|convert)\b`)
+	yesNo    = regexp.MustCompile(`(?i)^\W*(is|are|should|does|do|can|will|would|was|has|true or false|claim)\b`)
+	openWord = regexp.MustCompile(`(?i)\b(which|what|how|why|or)\b|^\W*(can|will|would) you\b`)
+	verdict  = regexp.MustCompile(`(?i)^[^?\n]*\b(is|are) (\w+ )?(better|worse|faster|slower|safer|cheaper|overrated|harmful|obsolete|` +
+		`a mistake)\b[^?\n]*$`)
+	asksEdit = regexp.MustCompile(`(?i)^\W*((please|(can|could|will|would) you) )*(add|fix|implement|refactor|rename|rewrite|remove|` +
+		`delete|change|update|upgrade|port|edit|convert)\b`)
 	asksReview = regexp.MustCompile(`(?i)^\W*(please )?(review|audit|critique)\b`)
 	codebase   = regexp.MustCompile(`(?i)\b(this|our|my|the) (code ?base|repo|repository|project|code|module|package|branch)\b`)
 )
@@ -99,13 +101,14 @@ func (a adviser) pattern() Question {
 	if len(q.Options) == 0 { // launch says which flags clash
 		return Question{Options: []Option{{Value: a.Pattern}}}
 	}
+	claim := (yesNo.MatchString(a.task) || verdict.MatchString(a.task)) && !openWord.MatchString(a.task)
 	for _, guess := range []struct {
 		holds        bool
 		name, reason string
 	}{
 		{fitsReview(a.Options, a.task), "review", "you ask for a review of a change"},
 		{asksReview.MatchString(a.task), "panel", "you ask for a review"},
-		{(yesNo.MatchString(a.task) || verdict.MatchString(a.task)) && !openWord.MatchString(a.task), "debate", "the task is a claim that is true or false"},
+		{claim, "debate", "the task is a claim that is true or false"},
 		{true, defaults.Pattern, "the task calls for one answer"},
 	} {
 		if guess.holds && slices.ContainsFunc(q.Options, func(o Option) bool { return o.Value == guess.name }) {
@@ -118,7 +121,8 @@ func (a adviser) pattern() Question {
 func (a adviser) agents(p pattern.Pattern) Question {
 	q := Question{Flag: "agents", Title: "Researchers", Batch: Core, Reason: "different vendors make different mistakes"}
 	add := func(kinds []string, tradeOff string) {
-		if o := option(strings.Join(kinds, ","), tradeOff); !slices.ContainsFunc(q.Options, func(had Option) bool { return had.Value == o.Value }) {
+		o := option(strings.Join(kinds, ","), tradeOff)
+		if !slices.ContainsFunc(q.Options, func(had Option) bool { return had.Value == o.Value }) {
 			q.Options = append(q.Options, o)
 		}
 	}
@@ -146,7 +150,8 @@ func (a adviser) agents(p pattern.Pattern) Question {
 }
 
 func (a adviser) architect() Question {
-	q := Question{Flag: "architect", Title: "Architect: which is your strongest?", Batch: Core, Reason: "it is the first of your researchers"}
+	q := Question{Flag: "architect", Title: "Architect: which is your strongest?", Batch: Core}
+	q.Reason = "it is the first of your researchers"
 	agents := a.installed
 	if a.IsSet("agents") {
 		agents = a.Agents
@@ -207,7 +212,7 @@ func (a adviser) context(p pattern.Pattern) Question {
 		return q.recommend(record.Repo, "the researchers need to see the project")
 	case codebase.MatchString(a.task):
 		return q.recommend(record.Repo, "the task mentions this codebase")
-	case len(a.Artifacts) == 0 && len(Unattached(a.Files(), a.task, nil)) > 0:
+	case len(a.Artifacts) == 0 && len(unattached(a.Files(), a.task, nil)) > 0:
 		return q.recommend(record.Repo, "the task names a file here")
 	}
 	return q.recommend(record.Neutral, "the task does not mention this codebase")
@@ -221,10 +226,11 @@ var (
 	web = Question{Flag: "web", Title: "Web", Batch: Detail, Options: []Option{
 		option("on", "they search and fetch; slower"), option("off", "no search or fetch tools"),
 	}}.recommend(defaults.Web, "they can check current facts")
-	criteria = Question{Flag: "criteria", Title: "Criteria", Batch: Detail, Reason: "it adds nothing that you did not ask for", Options: []Option{
+	criteria = Question{Flag: "criteria", Title: "Criteria", Batch: Detail, Options: []Option{
 		{Label: "the task itself", TradeOff: "voters judge by what you asked"},
 		{Label: "simplest", Value: "Prefer the simplest option that meets the need.", TradeOff: "less to run; may cap growth"},
-		{Label: "safest", Value: "Prefer the option with the least risk and the easiest rollback.", TradeOff: "easy to undo; may be slower"},
+		{Label: "safest", Value: "Prefer the option with the least risk and the easiest rollback.",
+			TradeOff: "easy to undo; may be slower"},
 		{Label: "write my own", TradeOff: "passed on word for word", Own: true},
-	}}
+	}}.recommend("", "it adds nothing that you did not ask for")
 )

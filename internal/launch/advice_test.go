@@ -12,7 +12,8 @@ import (
 func TestRecommendations(t *testing.T) {
 	const details = " style=caveman:full web=on criteria="
 	for _, c := range []struct{ task, flags, installed, want string }{
-		{"Which cache?", "", "claude codex agy gemini", "pattern=council agents=claude,codex,agy mode=read-only rounds=3 context=neutral" + details},
+		{"Which cache?", "", "claude codex agy gemini",
+			"pattern=council agents=claude,codex,agy mode=read-only rounds=3 context=neutral" + details},
 		{"Is Redis faster than Memcached?", "", "claude", "pattern=debate agents=claude,claude rounds=3 context=neutral" + details},
 		{"Should we use Redis or Memcached?", "--rounds=1 --mode=read-only", "", "pattern=council context=neutral" + details},
 		{"Monorepos are a mistake.", "--web=off --style=plain --criteria=x", "", "pattern=debate rounds=3 context=neutral"},

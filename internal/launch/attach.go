@@ -19,15 +19,15 @@ import (
 // maxAttached is the most that a run's attachments may hold together.
 const maxAttached = change.MaxSize
 
-// A File is an attachment as read at launch.
-type File struct {
+// A textFile is an attachment as read at launch.
+type textFile struct {
 	Name string
 	Data []byte
 }
 
-// Attachments are what seats are given beside the task.
-type Attachments struct {
-	Files []File
+// attachments are what seats are given beside the task.
+type attachments struct {
+	Files []textFile
 	// Of what a directory held and git does not ignore:
 	Skipped  []string // hidden, links or not text
 	Withheld []string // likely secrets
@@ -36,16 +36,17 @@ type Attachments struct {
 }
 
 // Add attaches data, unless that would pass the limit.
-func (a *Attachments) Add(name string, data []byte) error {
+func (a *attachments) Add(name string, data []byte) error {
 	if a.size += len(data); a.size > maxAttached {
-		return hint.With(fmt.Errorf("with %s the attachments are over the limit of %d KiB", name, maxAttached>>10), "attach less, and let the researchers read the rest with --context repo")
+		return hint.With(fmt.Errorf("with %s the attachments are over the limit of %d KiB", name, maxAttached>>10),
+			"attach less, and let the researchers read the rest with --context repo")
 	}
-	a.Files = append(a.Files, File{name, data})
+	a.Files = append(a.Files, textFile{name, data})
 	return nil
 }
 
 // Read attaches a file, whatever it is called, or those of a directory's files that are safe to send unnamed.
-func (a *Attachments) Read(from textfile.Source, path string) error {
+func (a *attachments) Read(from textfile.Source, path string) error {
 	if info, err := os.Stat(from.Path(path)); err == nil && info.IsDir() {
 		return a.readDir(from, path)
 	}
@@ -85,7 +86,7 @@ func isText(data []byte) bool {
 	return err == nil
 }
 
-func (a *Attachments) readDir(from textfile.Source, dir string) error {
+func (a *attachments) readDir(from textfile.Source, dir string) error {
 	var entries []git.Entry
 	for e, err := range git.Files(from.Path(dir)) {
 		if err != nil {
@@ -126,7 +127,8 @@ func (a *Attachments) readDir(from textfile.Source, dir string) error {
 	slices.Sort(a.Skipped)
 	a.Skipped = slices.Compact(a.Skipped)
 	if len(a.Files) == before {
-		return hint.With(fmt.Errorf("%s holds no text file, other than what is hidden, ignored by git or likely to be secret", dir), "such a file is attached only if --artifact names that very file")
+		return hint.With(fmt.Errorf("%s holds no text file, other than what is hidden, ignored by git or likely to be secret", dir),
+			"such a file is attached only if --artifact names that very file")
 	}
 	return nil
 }
@@ -140,8 +142,8 @@ func firstHidden(rel string) string {
 	return strings.Join(names, "/")
 }
 
-// Unattached returns the local files that task names and attached lacks.
-func Unattached(from textfile.Source, task string, attached []File) []string {
+// unattached returns the local files that task names and attached lacks.
+func unattached(from textfile.Source, task string, attached []textFile) []string {
 	var named []string
 	for _, word := range strings.FieldsFunc(task, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`()[]<>,;:@，。“”‘’", r) }) {
 		path := filepath.Clean(strings.TrimRight(word, ".?!"))
@@ -149,7 +151,7 @@ func Unattached(from textfile.Source, task string, attached []File) []string {
 			continue
 		}
 		info, err := os.Stat(from.Path(path))
-		isAttached := func(f File) bool {
+		isAttached := func(f textFile) bool {
 			other, err := os.Stat(from.Path(f.Name))
 			return err == nil && os.SameFile(info, other)
 		}

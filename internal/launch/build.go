@@ -15,7 +15,7 @@ import (
 	"council/internal/worktree"
 )
 
-// continueBuild has a follow-up start from what the earlier run built, unless the project has that by now.
+// continueBuild starts a follow-up from the earlier run's build, unless the project already has it.
 func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 	target, built := earlier.Target()
 	changes, err := earlier.Changes()
@@ -42,10 +42,11 @@ func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 	}
 	p.Launch.Earlier = worktree.Lineage{Commit: cmp.Or(target.Tip(top), l.Earlier.Commit), Changes: changes}
 	if p.Start.Project == earlier.Project && (writes || !earlier.Applied()) {
-		p.unseen = changes
+		p.earlierEdits = changes
 	}
 	if earlier.WorkedOn() {
-		p.warn("The earlier build's worktree was worked on since. A follow-up leaves its uncommitted edits behind, and council apply brings over neither those nor its commits.", "")
+		p.warn("The earlier build's worktree was worked on since. A follow-up leaves its uncommitted edits behind, "+
+			"and council apply brings over neither those nor its commits.", "")
 	}
 	if writes && !o.InPlace {
 		p.warn("The build continues from that of "+changes[len(changes)-1].Run+", so it will not have what you changed since.", "")

@@ -18,7 +18,7 @@ func (p *Plan) carry(old *runs.Run) error {
 	if err != nil {
 		return err
 	}
-	p.Start.Continues, p.Start.Follows, p.Launch.Earlier, p.unseen = old.Run.Run, old.Follows, l.Earlier, l.Earlier.Changes
+	p.Start.Continues, p.Start.Follows, p.Launch.Earlier, p.earlierEdits = old.Run.Run, old.Follows, l.Earlier, l.Earlier.Changes
 	if !p.Pattern.Reviews {
 		p.Start.Change, p.Launch.Tree = old.Change, l.Tree
 	}

@@ -15,11 +15,12 @@ import (
 // changes; to a review, which always has a change, they narrow what differs from the default branch.
 func (p *Plan) changeRequest(o *config.Options) (r change.Request, asked bool) {
 	revisions, paths, _ := strings.Cut(" "+o.Diff+" ", " -- ")
-	r = change.Request{Dir: o.Dir, Range: strings.TrimSpace(revisions), Staged: o.Staged, PR: o.PR, Forked: p.Pattern.Reviews, Paths: append(pathWords(paths), o.Paths...)}
+	r = change.Request{Dir: o.Dir, Range: strings.TrimSpace(revisions), Staged: o.Staged, PR: o.PR, Forked: p.Pattern.Reviews}
+	r.Paths = append(pathWords(paths), o.Paths...)
 	if r.Range == "" && !r.Staged && r.PR == "" && !p.Pattern.Reviews {
 		r.Range = "HEAD"
 	}
-	return r, p.Pattern.Reviews || o.Diff != "" || o.Staged || o.PR != "" || len(o.Paths) > 0
+	return r, p.Pattern.Reviews || hasChange(o)
 }
 
 var pathWord = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
@@ -42,7 +43,8 @@ func (p *Plan) readChange(r change.Request) (*change.Change, error) {
 		return nil, err
 	}
 	if p.Pattern.Reviews && len(c.Files) == 0 {
-		return nil, hint.With(fmt.Errorf("there is nothing to review: %s has only files that are not shown, such as %s", r, c.LeftOut[0].Path), "to review a text file all the same, name it after --")
+		return nil, hint.With(fmt.Errorf("there is nothing to review: %s has only files that are not shown, such as %s", r,
+			c.LeftOut[0].Path), "to review a text file all the same, name it after --")
 	}
 	p.Launch.Change, p.named = r, c.Named
 	p.Start.Change, p.Launch.Tree = &c.Change, c.Tree()

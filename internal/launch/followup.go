@@ -36,7 +36,7 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 				if reviewsAgain {
 					continue
 				}
-				text = secret.MaskedPatch(text) // a stored run's may not be
+				text = secret.MaskedPatch(text) // an older run may have stored it unmasked
 			}
 			p.attachArtifact(a.Name+", as the earlier council saw it", text)
 		}
@@ -48,7 +48,8 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 	if err != nil {
 		return err
 	}
-	p.attach("the earlier council's answer", "earlier/answer.md", strings.Join(earlier.Outcome.Headline, "\n")+"\n\n"+earlier.Outcome.Words(record.TheAnswer))
+	p.attach("the earlier council's answer", "earlier/answer.md",
+		strings.Join(earlier.Outcome.Headline, "\n")+"\n\n"+earlier.Outcome.Words(record.TheAnswer))
 	if dissents := earlier.Outcome.Words(record.Dissent); dissents != "" {
 		p.attach("the earlier council's dissents", "earlier/dissents.md", dissents)
 	}
@@ -61,10 +62,10 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 	return err
 }
 
-// followReview has the findings that stood looked at again. The reviewers get the change as it is now, and not as it was.
+// followReview passes on the findings that were not refuted, to be checked against the change as it is now.
 func (p *Plan) followReview(earlier record.Review) error {
-	standing := slices.DeleteFunc(slices.Clone(earlier.Findings), func(f record.Finding) bool { return f.Status == record.Refuted })
-	text, err := json.Marshal(record.Review{Verdict: earlier.Verdict, Findings: standing, Numbered: earlier.Numbered})
+	open := slices.DeleteFunc(slices.Clone(earlier.Findings), func(f record.Finding) bool { return f.Status == record.Refuted })
+	text, err := json.Marshal(record.Review{Verdict: earlier.Verdict, Findings: open, Numbered: earlier.Numbered})
 	p.files[record.EarlierFindingsFile] = string(text)
 	return err
 }

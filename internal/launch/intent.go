@@ -15,23 +15,30 @@ import (
 
 const (
 	pullWords = `(?:pr|pull[ -]request)`
-	// aChange is a change that exists, up to where its name ends: "my branch", and not "my branch naming".
-	aChange = `(?:(?:\b(?:my|our|this|these|the|that|current|last|latest|recent|staged|uncommitted|local) (?:[\w./'"` + "`" + `-]+ ){0,2}?` +
+	// aChange matches words that name an existing change: "my branch", and not "my branch naming".
+	aChange = `(?:(?:\b(?:my|our|this|these|the|that|current|last|latest|recent|staged|uncommitted|local) ` +
+		`(?:[\w./'"` + "`" + `-]+ ){0,2}?` +
 		`(?:branch|diff|patch|changes?|changeset|commits?|edits|mr|merge request|working tree|` + pullWords + `)` +
-		`|\b(?:staged|uncommitted|unpushed) (?:work|files|code)|\bwhat(?: i(?:'ve| have)?| we(?:'ve| have)?|'s| is| has)? (?:just )?(?:changed|staged|committed))` +
-		`(?:\s*$|\s*[^\w\s-]|\s+-| (?:before|for|and|against|on|in|to|into|from|since|with|that|which|i|we|is|are|so|please|now|carefully|thoroughly|ready|safe|good|ok|okay|looks?|vs|breaks?|have|has|be)\b)` +
-		`|\b` + pullWords + ` ?#?\d+\b|/pull/\d+|\bbranch \S*[/_-]\w|\b[a-z][\w/~^-]*\.\.\.?(?:head\b|\w+[/_-]\w)|\b(?:main|master)\.\.\.?\w)`
+		`|\b(?:staged|uncommitted|unpushed) (?:work|files|code)|` +
+		`\bwhat(?: i(?:'ve| have)?| we(?:'ve| have)?|'s| is| has)? (?:just )?(?:changed|staged|committed))` +
+		`(?:\s*$|\s*[^\w\s-]|\s+-| (?:before|for|and|against|on|in|to|into|from|since|with|that|which|i|we|is|are|so|please|now|` +
+		`carefully|thoroughly|ready|safe|good|ok|okay|looks?|vs|breaks?|have|has|be)\b)` +
+		`|\b` + pullWords + ` ?#?\d+\b|/pull/\d+|\bbranch \S*[/_-]\w|\b[a-z][\w/~^-]*\.\.\.?(?:head\b|\w+[/_-]\w)|` +
+		`\b(?:main|master)\.\.\.?\w)`
 )
 
 var (
 	namesChange = regexp.MustCompile(`(?im)` + aChange)
 	// asksForCheck is looked for in the sentence that names the change.
-	asksForCheck = regexp.MustCompile(`(?i)(^\W*|, |\b(please|you|and|then|a|quick|code)[ -])(review|audit|critique|check|inspect|(look|go) (over|at|through)|sanity[ -]check|double[ -]check)\b` +
-		`|\b(ready|safe|ok|okay|good) to (merge|ship|push|land|commit)\b|\b(can|should) (i|we) (merge|land)\b|\b(find|any|spot) (\w+ )?(bugs|defects|problems|issues|regressions)\b|\b(anything|what's|what is) wrong\b`)
-	bareReview = regexp.MustCompile(`(?i)^\W*(please )?(do a )?(code[ -])?review( (my|the|this) (code|work))?( please)?( before (i|we) (merge|push|commit)( it)?| before merging)?\W*$`)
-	proposal   = regexp.MustCompile(`(?i)\b(proposed|planned|suggested|following) (\w+ )?changes?\b`)
-	sentence   = regexp.MustCompile(`[.?!]\s+|\n`)
-	pasted     = regexp.MustCompile("(?m)^(```|diff --git |@@ -\\d)")
+	asksForCheck = regexp.MustCompile(`(?i)(^\W*|, |\b(please|you|and|then|a|quick|code)[ -])(review|audit|critique|check|inspect|` +
+		`(look|go) (over|at|through)|sanity[ -]check|double[ -]check)\b` +
+		`|\b(ready|safe|ok|okay|good) to (merge|ship|push|land|commit)\b|\b(can|should) (i|we) (merge|land)\b|` +
+		`\b(find|any|spot) (\w+ )?(bugs|defects|problems|issues|regressions)\b|\b(anything|what's|what is) wrong\b`)
+	bareReview = regexp.MustCompile(`(?i)^\W*(please )?(do a )?(code[ -])?review( (my|the|this) (code|work))?( please)?` +
+		`( before (i|we) (merge|push|commit)( it)?| before merging)?\W*$`)
+	proposal = regexp.MustCompile(`(?i)\b(proposed|planned|suggested|following) (\w+ )?changes?\b`)
+	sentence = regexp.MustCompile(`[.?!]\s+|\n`)
+	pasted   = regexp.MustCompile("(?m)^(```|diff --git |@@ -\\d)")
 
 	namedPull   = regexp.MustCompile(`(?i)(https://\S+/pull/\d+)|\b` + pullWords + ` ?#?(\d+)\b`)
 	namedRange  = regexp.MustCompile(`([\w/~^-]+(?:\.[\w/~^-]+)*)\.\.\.?([\w/~^-]+(?:\.[\w/~^-]+)*)`)
@@ -62,10 +69,13 @@ func AsksForReview(o *config.Options, task string) bool {
 	switch {
 	case carriesChange(o, task), asksEdit.MatchString(text), proposal.MatchString(text):
 		return false
-	case hasChange(o) && asksReview.MatchString(text), len(o.Artifacts) == 0 && bareReview.MatchString(text), namedCommit.MatchString(text) && asksReview.MatchString(text):
+	case hasChange(o) && asksReview.MatchString(text), len(o.Artifacts) == 0 && bareReview.MatchString(text),
+		namedCommit.MatchString(text) && asksReview.MatchString(text):
 		return true
 	}
-	return slices.ContainsFunc(sentence.Split(text, -1), func(s string) bool { return namesChange.MatchString(s) && asksForCheck.MatchString(s) })
+	return slices.ContainsFunc(sentence.Split(text, -1), func(s string) bool {
+		return namesChange.MatchString(s) && asksForCheck.MatchString(s)
+	})
 }
 
 // fitsReview reports whether the task asks for a review, and the flags allow one.
@@ -74,14 +84,14 @@ func fitsReview(o *config.Options, task string) bool {
 	return AsksForReview(o, task) && p.Misfit(o) == "" && (!o.Given("context") || o.Context == record.Repo)
 }
 
-// Route makes review the default pattern for a task that asks for one, where any other pattern would be shown nothing.
+// Route makes review the default pattern if the task asks for a review and nothing is attached.
 func Route(o *config.Options, task string) {
 	if fitsReview(o, task) && !hasChange(o) && len(o.Artifacts) == 0 {
 		config.Default(o, "pattern", &o.Pattern, "review")
 	}
 }
 
-// Aim points a review at the change that its task names, unless a flag names one.
+// Aim sets --diff, --staged or --pr of a review to the change that its task names, unless one is set.
 func Aim(o *config.Options, task string) {
 	if o.Diff != "" || o.Staged || o.PR != "" {
 		return
@@ -115,17 +125,18 @@ func Aim(o *config.Options, task string) {
 	}
 }
 
-// Unshown is for a pattern other than review, whose task may be about a change that is not attached. It refuses
-// a task that asks to have one checked, and has a notice where words alone leave doubt or the seats may find it themselves.
-func Unshown(o *config.Options, task string) (notice string, err error) {
+// checkChangeAttached is for a pattern other than review. It refuses a task that asks to check a change when no diff
+// is attached. It only warns if the wording is unclear, or if the seats may find the change themselves.
+func (p *Plan) checkChangeAttached(o *config.Options, task string) error {
+	asks, names := AsksForReview(o, task), namesChange.MatchString(opening(task)) && len(o.Artifacts) == 0
 	switch {
 	case hasChange(o) || carriesChange(o, task):
-		return "", nil
-	case AsksForReview(o, task) && namesChange.MatchString(opening(task)) && len(o.Artifacts) == 0 && o.Context != record.Live:
-		return "", hint.With(errors.New("the task asks about a change, and none is attached for the "+o.Pattern+" pattern to see"),
+	case asks && names && o.Context != record.Live:
+		return hint.With(errors.New("the task asks about a change, and none is attached for the "+o.Pattern+" pattern to see"),
 			"use council review, or attach it with --diff main...HEAD, --staged, --pr N or --artifact")
-	case AsksForReview(o, task) || namesChange.MatchString(opening(task)) && len(o.Artifacts) == 0:
-		return "The task speaks of a change, but no diff is attached, so nothing here is a review of one.", nil
+	case asks || names:
+		const notice = "The task speaks of a change, but no diff is attached, so nothing here is a review of one."
+		p.warn(notice+" For that, use council review, or attach it with --diff.", notice)
 	}
-	return "", nil
+	return nil
 }

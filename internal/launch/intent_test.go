@@ -13,13 +13,17 @@ import (
 func TestWhichTasksAskForAReview(t *testing.T) {
 	for want, tasks := range map[bool][]string{
 		true: {
-			"Review my branch before I merge it", "Can you review my changes?", "Please look over this PR", "review PR #12", "Code review", "Review my code",
-			"Is my branch ready to merge?", "Any bugs in the last commit?", "I am done. Check what I changed", "Do a code review of the staged changes",
-			"Review https://example.com/o/r/pull/7", "Review main...feature", "Audit the feature/login branch for races", "Review my uncommitted work",
+			"Review my branch before I merge it", "Can you review my changes?", "Please look over this PR", "review PR #12",
+			"Code review", "Review my code",
+			"Is my branch ready to merge?", "Any bugs in the last commit?", "I am done. Check what I changed",
+			"Do a code review of the staged changes",
+			"Review https://example.com/o/r/pull/7", "Review main...feature", "Audit the feature/login branch for races",
+			"Review my uncommitted work",
 			"Before I merge, review my branch", "Review this diff",
 		},
 		false: {
-			"Review this design", "Review the migration", "Review our branch naming policy", "Should we require a review on every pull request?",
+			"Review this design", "Review the migration", "Review our branch naming policy",
+			"Should we require a review on every pull request?",
 			"How do we review our change management process?", "Fix the bugs in my branch", "Review the proposed change to our pricing",
 			"Review this diff:\n```\n-a\n+b\n```", "Review our PR strategy for the launch", "Which branch model should we use?",
 		},
@@ -30,7 +34,7 @@ func TestWhichTasksAskForAReview(t *testing.T) {
 			for _, q := range Questions(&o, task, []string{"a", "b"}) {
 				asked = append(asked, q.Flag+"="+q.Options[0].Value)
 			}
-			_, refused := Unshown(&o, task)
+			refused := new(Plan).checkChangeAttached(&o, task)
 			if got := strings.Join(asked, " ") == "pattern=review agents=a,b web=on"; got != want || !want && refused != nil {
 				t.Errorf("%q: asked %q, refused: %v", task, asked, refused)
 			}

@@ -1,5 +1,5 @@
 // Package launch turns a task and its options into a run that is ready to
-// start. Whatever can be refused is refused here, before anything is spent.
+// start. It recommends values for unset options, and refuses a bad request before anything is spent.
 package launch
 
 import (
@@ -58,14 +58,15 @@ type Plan struct {
 
 	projectSettings []string
 	named           []string          // untracked files of the diff that the user named
-	unseen          []worktree.Edit   // earlier builds that the snapshot needs and the user's files may lack
+	earlierEdits    []worktree.Edit   // earlier builds that the snapshot needs and the user's files may lack
 	pending         *snapshot.Pending // marks the snapshot until the run is stored
 }
 
 // Text decodes a task, and refuses one that is empty or too long.
 func Text(task []byte) (string, error) {
 	if len(task) > MaxTask {
-		return "", hint.With(fmt.Errorf("the task is over the limit of %d KiB", MaxTask>>10), "shorten it, and attach long material with --artifact")
+		return "", hint.With(fmt.Errorf("the task is over the limit of %d KiB", MaxTask>>10),
+			"shorten it, and attach long material with --artifact")
 	}
 	text, err := textfile.Decode("the task", task)
 	if err == nil && inert.Line(text) == "" {
@@ -82,7 +83,8 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		return nil, err
 	}
 	p := &Plan{runDir: o.Files().Path(o.RunDir), files: journal.Files{record.TaskFile: string(r.Task)}}
-	p.Start = record.Start{Title: inert.Clip(task[:min(len(task), 2000)], 100), Scripted: r.Scripted, Recorded: r.Scripted && task == demo.RecordedTask()}
+	p.Start = record.Start{Title: inert.Clip(task[:min(len(task), 2000)], 100), Scripted: r.Scripted}
+	p.Start.Recorded = r.Scripted && task == demo.RecordedTask()
 	if p.Start.Topic, err = topic(r, task); err != nil {
 		return nil, err
 	}
@@ -103,7 +105,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if (p.Pattern.Reviews || o.PR != "") && !o.Given("web") { // private code, and perhaps a stranger's text
 		o.Web = "off"
 	}
-	if err := p.seat(ctx, o, task); err != nil {
+	if err := p.fillSeats(ctx, o, task); err != nil {
 		return nil, err
 	}
 	if r.Follows != nil {
@@ -129,10 +131,13 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if err := errors.Join(p.gather(o, task), p.setOutput(o.Files(), o.Output)); err != nil {
 		return nil, err
 	}
-	return p, p.checkSameChange(o, r.Follows)
+	if p.Pattern.Reviews || r.Continues != nil || r.Follows != nil && len(r.Follows.Attachments) > 0 {
+		return p, p.checkSameChange(o, r.Follows)
+	}
+	return p, p.checkChangeAttached(o, task)
 }
 
-// warn tells the user one thing, and has the report say another that names no kind.
+// warn shows told to the user. public, if not empty, goes into the report, so it must name no kind.
 func (p *Plan) warn(told, public string) {
 	p.Warnings = append(p.Warnings, told)
 	if public != "" {
@@ -200,7 +205,7 @@ func (p *Plan) id() string {
 	return "council-" + p.Start.Topic + time.Now().Format("-20060102-1504")
 }
 
-// Create makes the run's directory, and returns the run with its lock held.
+// Create makes the run's directory, and returns the run locked.
 func (p *Plan) Create() (_ *runs.Run, err error) {
 	defer func() { p.pending.End() }()
 	if err := p.snapshot(); err != nil {

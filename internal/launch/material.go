@@ -29,7 +29,8 @@ func (p *Plan) attach(name, file, content string) {
 }
 
 func (p *Plan) attachArtifact(name, content string) {
-	p.attach(name, fmt.Sprintf("%s%02d-%s.txt", artifacts, len(p.Start.Attachments)+1, cmp.Or(inert.Slug(path.Base(name)), "file")), content)
+	p.attach(name, fmt.Sprintf("%s%02d-%s.txt", artifacts, len(p.Start.Attachments)+1, cmp.Or(inert.Slug(path.Base(name)), "file")),
+		content)
 }
 
 // gather copies into the run everything that seats are given beside the task.
@@ -48,7 +49,7 @@ func (p *Plan) gather(o *config.Options, task string) error {
 	for _, f := range files {
 		p.attachArtifact(f.Name, string(f.Data))
 	}
-	if named := Unattached(o.Files(), task, files); len(named) > 0 && o.Context == record.Neutral {
+	if named := unattached(o.Files(), task, files); len(named) > 0 && o.Context == record.Neutral {
 		notice := "The task names " + inert.Clip(strings.Join(named, ", "), 400) + ", which the researchers cannot see."
 		p.warn(notice+" Attach it with --artifact, or use --context repo.", notice)
 	}
@@ -66,8 +67,8 @@ func (p *Plan) gather(o *config.Options, task string) error {
 	return nil
 }
 
-func (p *Plan) readAttachments(o *config.Options) ([]File, error) {
-	var a Attachments
+func (p *Plan) readAttachments(o *config.Options) ([]textFile, error) {
+	var a attachments
 	for _, name := range o.Artifacts {
 		if err := a.Read(o.Files(), name); err != nil {
 			return nil, hint.With(err, "--artifact takes text files or directories")
@@ -97,7 +98,8 @@ func (p *Plan) noteFiles(what string, names []string, advice string) {
 }
 
 func (p *Plan) noteMasked(places []string) {
-	p.noteFiles("What looks like a key is masked for the researchers", slices.Compact(places), " If it is real, take it out and replace it.")
+	p.noteFiles("What looks like a key is masked for the researchers", slices.Compact(places),
+		" If it is real, take it out and replace it.")
 }
 
 func (p *Plan) recall(project, task string, budget int) error {

@@ -31,10 +31,11 @@ type PreviewSeat struct {
 	Env      map[string]string `json:"env,omitempty"`
 }
 
-// Preview plays the run up to its first prompt, in a directory that it then removes.
+// Preview runs the protocol up to its first prompt, in a directory that it then removes.
 func (p Plan) Preview(ctx context.Context) (v Preview, err error) {
 	s := p.Start.Settings
-	v = Preview{Pattern: s.Pattern, Summary: p.Summary(), Settings: s, Calls: p.Calls(), Estimate: p.Estimate(), Seats: []PreviewSeat{}, Notices: append([]string{}, p.Warnings...)}
+	v = Preview{Pattern: s.Pattern, Summary: p.Summary(), Settings: s, Calls: p.Calls(), Estimate: p.Estimate()}
+	v.Seats, v.Notices = []PreviewSeat{}, append([]string{}, p.Warnings...) // never null in JSON
 	dir, err := os.MkdirTemp("", "council-dry-run-")
 	if err != nil {
 		return v, err

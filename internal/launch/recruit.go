@@ -31,18 +31,16 @@ func (r Recruiter) Recruit(ctx context.Context, given string) (agent.Spec, error
 }
 
 // Vet is Check for one newcomer.
-func (r Recruiter) Vet(ctx context.Context, spec *agent.Spec) error {
+func (r Recruiter) Vet(ctx context.Context, spec *agent.Spec) (err error) {
 	if _, err := spec.Kind.Locate(); err != nil {
 		return err
 	}
-	alone := chamber.Launch{Seats: []agent.Spec{*spec}}
-	err := Check(ctx, alone, r.InPanes)
-	*spec = alone.Seats[0]
+	spec.Servers, err = checkKind(ctx, spec.Kind, r.InPanes)
 	return err
 }
 
-// seatBackup refuses now a backup that could not sit later.
-func (p *Plan) seatBackup(ctx context.Context, o *config.Options) error {
+// fillBackup checks the backup at launch, so that it does not fail when it is needed.
+func (p *Plan) fillBackup(ctx context.Context, o *config.Options) error {
 	if o.Backup == "" {
 		return nil
 	}
@@ -56,7 +54,8 @@ func (p *Plan) seatBackup(ctx context.Context, o *config.Options) error {
 
 func (p *Plan) warnOfOneKind() {
 	seats := p.Launch.Seats
-	if len(seats) > 1 && !p.Start.Scripted && !slices.ContainsFunc(seats, func(s agent.Spec) bool { return s.Kind.Name != seats[0].Kind.Name }) {
+	mixed := slices.ContainsFunc(seats, func(s agent.Spec) bool { return s.Kind.Name != seats[0].Kind.Name })
+	if len(seats) > 1 && !p.Start.Scripted && !mixed {
 		p.warn("Every seat is "+seats[0].Kind.Name+", so they may share its blind spots.", "One kind of agent holds every seat.")
 	}
 }

@@ -36,8 +36,8 @@ func Installed(kinds map[string]agent.Kind) (names []string) {
 	return names
 }
 
-// everyone is every installed CLI that answers --version.
-func (p *Plan) everyone(ctx context.Context, kinds map[string]agent.Kind) (names []string) {
+// workingCLIs lists the installed CLIs that answer --version.
+func (p *Plan) workingCLIs(ctx context.Context, kinds map[string]agent.Kind) (names []string) {
 	clis := slices.DeleteFunc(Installed(kinds), func(name string) bool { return kinds[name].Sort != agent.AgentCLI })
 	errs := make([]error, len(clis))
 	var wg sync.WaitGroup
@@ -55,7 +55,7 @@ func (p *Plan) everyone(ctx context.Context, kinds map[string]agent.Kind) (names
 	return names
 }
 
-func (p *Plan) defaults(ctx context.Context, o *config.Options) (names []string, err error) {
+func (p *Plan) defaultAgents(ctx context.Context, o *config.Options) (names []string, err error) {
 	installed := Installed(o.Kinds)
 	for _, name := range config.DefaultAgents {
 		switch spec := (agent.Spec{Kind: o.Kinds[name], Transport: o.Kinds[name].Transport(!o.Headless)}); {
@@ -67,8 +67,9 @@ func (p *Plan) defaults(ctx context.Context, o *config.Options) (names []string,
 			names = append(names, name)
 		}
 	}
-	if names, err = p.able(ctx, o, names); len(names) == 0 && err != nil {
-		return nil, hint.With(fmt.Errorf("none of the default researchers can start: %w", err), "mend one, or name others with --agents; council doctor lists what you have")
+	if names, err = p.startable(ctx, o, names); len(names) == 0 && err != nil {
+		return nil, hint.With(fmt.Errorf("none of the default researchers can start: %w", err),
+			"mend one, or name others with --agents; council doctor lists what you have")
 	}
 	switch len(names) {
 	case 0:
@@ -76,7 +77,8 @@ func (p *Plan) defaults(ctx context.Context, o *config.Options) (names []string,
 		if len(installed) > 0 {
 			try = "name those you have: --agents " + strings.Join(slices.Repeat(installed, 2)[:max(2, min(len(installed), 3))], ",")
 		}
-		return nil, hint.With(fmt.Errorf("none of the default researchers is installed (%s)", strings.Join(config.DefaultAgents, ", ")), try)
+		err := fmt.Errorf("none of the default researchers is installed (%s)", strings.Join(config.DefaultAgents, ", "))
+		return nil, hint.With(err, try)
 	case 1:
 		p.warn(names[0]+" is the only default left, so it sits twice.", "")
 		return slices.Repeat(names, 2), nil
@@ -84,14 +86,14 @@ func (p *Plan) defaults(ctx context.Context, o *config.Options) (names []string,
 	return names, nil
 }
 
-func (p *Plan) seat(ctx context.Context, o *config.Options, task string) (err error) {
+func (p *Plan) fillSeats(ctx context.Context, o *config.Options, task string) (err error) {
 	var unable error
 	switch {
 	case o.IsSet("agents"):
 	case p.Pattern.Everyone:
-		o.Agents, unable = p.able(ctx, o, p.everyone(ctx, o.Kinds))
+		o.Agents, unable = p.startable(ctx, o, p.workingCLIs(ctx, o.Kinds))
 	default:
-		if o.Agents, err = p.defaults(ctx, o); err != nil {
+		if o.Agents, err = p.defaultAgents(ctx, o); err != nil {
 			return err
 		}
 	}
@@ -117,7 +119,7 @@ func (p *Plan) seat(ctx context.Context, o *config.Options, task string) (err er
 		specs = append(specs, spec)
 	}
 	p.Launch.Seats, p.Launch.Authors = specs[:len(seating.Agents)], specs[len(seating.Agents):]
-	if err := p.seatBackup(ctx, o); err != nil {
+	if err := p.fillBackup(ctx, o); err != nil {
 		return err
 	}
 	p.warnOfOneKind()
@@ -128,7 +130,7 @@ func (p *Plan) seat(ctx context.Context, o *config.Options, task string) (err er
 	return Check(ctx, p.Launch, !o.Headless)
 }
 
-// authors lists who may write the answer, in the order in which they are called on: --author, then each of --agents once.
+// authors lists who may write the answer, in the order to try them: --author, then each of --agents once.
 func (p *Plan) authors(o *config.Options) (authors []string) {
 	if !p.Protocol.Authors {
 		return nil
@@ -189,14 +191,16 @@ func (p *Plan) warnOfLimits(o *config.Options) {
 			continue
 		}
 		seen[k.Name] = true
-		p.warnOfInabilities(k, o)
+		p.warnOfIgnoredSettings(k, o)
 		if level, why := p.enforcement(k, o.Settings); level == agent.Partial {
-			p.warn(fmt.Sprintf("%s is only partly held read-only (%s); its directory is watched.", k.Name, cmp.Or(why, "it has no full sandbox")),
+			p.warn(fmt.Sprintf("%s is only partly held read-only (%s); its directory is watched.", k.Name,
+				cmp.Or(why, "it has no full sandbox")),
 				"A researcher was only partly held read-only; its directory was watched.")
 		}
 		s.Transport, s.Web = k.Transport(!o.Headless), o.Web != "off"
 		if !s.Web && s.Can().SearchWeb {
-			p.warn(k.Name+" has no switch for its web tools; it is only told not to use them.", "A researcher's web tools could not be removed.")
+			p.warn(k.Name+" has no switch for its web tools; it is only told not to use them.",
+				"A researcher's web tools could not be removed.")
 		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 	"council/internal/worktree"
 )
 
-// projectSettings lists those of every kind, since a list of the seated ones would tell the researchers who sits.
+// projectSettings names the settings files of every kind. Naming only those in use would reveal which kinds fill the seats.
 func projectSettings(kinds map[string]agent.Kind) (names []string) {
 	for _, k := range kinds {
 		names = append(names, k.ProjectSettings...)
@@ -51,11 +51,12 @@ func (p *Plan) snapshot() (err error) {
 	s.Launch = p.pending.ID
 	var lacks []string
 	if s.Tree == (git.Tree{}) { // a diff's head stays as it is
-		s.Changes = p.unseen
+		s.Changes = p.earlierEdits
 	}
 	p.Launch.Snapshot, lacks, err = s.Take()
 	if errors.As(err, new(worktree.ConflictError)) {
-		p.Start.Notices = append(p.Start.Notices, "The snapshot is of the earlier build without your later changes, since "+inert.Clip(err.Error(), 400)+".")
+		p.Start.Notices = append(p.Start.Notices,
+			"The snapshot is of the earlier build without your later changes, since "+inert.Clip(err.Error(), 400)+".")
 		s.Tree.Commit = cmp.Or(p.Launch.Earlier.Commit, "HEAD")
 		p.Launch.Snapshot, lacks, err = s.Take()
 	}
@@ -67,7 +68,8 @@ func (p *Plan) snapshot() (err error) {
 		return hint.With(err, "--context live needs none")
 	}
 	if len(lacks) > 0 {
-		p.Start.Notices = append(p.Start.Notices, "Not in the snapshot, being untracked and hidden or secret, unreadable, absent or a link that leads out: "+inert.Clip(strings.Join(lacks, ", "), 400))
+		const why = "being untracked and hidden or secret, unreadable, absent or a link that leads out"
+		p.Start.Notices = append(p.Start.Notices, "Not in the snapshot, "+why+": "+inert.Clip(strings.Join(lacks, ", "), 400))
 	}
 	return nil
 }

@@ -71,7 +71,7 @@ func (s Server) Carry(ctx context.Context, in io.Reader, out io.Writer) error {
 	return json.NewEncoder(out).Encode(got)
 }
 
-func (s Server) carry(ctx context.Context, d driver.Driver, o order) (driver.Standing, error) {
+func (s Server) carry(ctx context.Context, d driver.Driver, o order) (driver.State, error) {
 	switch {
 	case o.Start != nil:
 		return s.start(ctx, d, *o.Start)
@@ -80,5 +80,5 @@ func (s Server) carry(ctx context.Context, d driver.Driver, o order) (driver.Sta
 	case o.Answer != nil:
 		return s.answer(ctx, d, *o.Answer)
 	}
-	return driver.Standing{}, errors.New("the order is empty")
+	return driver.State{}, errors.New("the order is empty")
 }

@@ -68,12 +68,12 @@ func outsideHerdr() bool {
 	return err != nil
 }
 
-func (s Server) start(ctx context.Context, d driver.Driver, a startArgs) (driver.Standing, error) {
+func (s Server) start(ctx context.Context, d driver.Driver, a startArgs) (driver.State, error) {
 	// The pattern and the mode are always given, so that neither the config nor the task's words choose them.
 	a.Pattern = cmp.Or(a.Pattern, "council")
 	switch refusal := s.checkRepository(); {
 	case refusal != nil && a.Context == record.Repo:
-		return driver.Standing{}, refusal
+		return driver.State{}, refusal
 	case refusal != nil:
 		a.Context = cmp.Or(a.Context, record.Neutral)
 	case a.Context == "" && s.configuredLive():
@@ -91,15 +91,15 @@ func (s Server) start(ctx context.Context, d driver.Driver, a startArgs) (driver
 		err = errors.Join(err, s.checkInside(path), r.Options.Set("artifact", path))
 	}
 	if err := errors.Join(err, checkPattern(a.Pattern), checkContext(a.Context)); err != nil {
-		return driver.Standing{}, err
+		return driver.State{}, err
 	}
 	r.Task = []byte(a.Task)
 	return d.Start(ctx, r)
 }
 
-func (s Server) review(ctx context.Context, d driver.Driver, a reviewArgs) (driver.Standing, error) {
+func (s Server) review(ctx context.Context, d driver.Driver, a reviewArgs) (driver.State, error) {
 	if err := s.checkRepository(); err != nil {
-		return driver.Standing{}, err
+		return driver.State{}, err
 	}
 	options := map[string]string{"diff": a.Range, "fail-on": a.FailOn}
 	if a.Staged {
@@ -110,18 +110,18 @@ func (s Server) review(ctx context.Context, d driver.Driver, a reviewArgs) (driv
 	}
 	r, err := a.request(options)
 	if err := errors.Join(err, checkRange(a.Range), checkNoFlags(a.Paths...)); err != nil {
-		return driver.Standing{}, err
+		return driver.State{}, err
 	}
 	return d.Review(ctx, r, nil, a.Paths)
 }
 
-func (s Server) answer(ctx context.Context, d driver.Driver, a answerArgs) (driver.Standing, error) {
+func (s Server) answer(ctx context.Context, d driver.Driver, a answerArgs) (driver.State, error) {
 	r, err := s.find(a.Run)
 	if err == nil {
 		err = checkAnswer(r, a)
 	}
 	if err != nil {
-		return driver.Standing{}, err
+		return driver.State{}, err
 	}
 	return d.Resume(ctx, r.Dir, driver.Resumption{Answer: a.Choice, Text: a.Text, Headless: outsideHerdr()})
 }

@@ -21,6 +21,7 @@ func Must(tb testing.TB, errs ...error) {
 func Shell(tb testing.TB, dir, script string) {
 	tb.Helper()
 	tb.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	tb.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	cmd := exec.CommandContext(tb.Context(), "sh", "-ec", `
 		git() {
 			command git -c user.name=t -c user.email=t@example.invalid -c init.defaultBranch=main -c protocol.file.allow=always "$@"

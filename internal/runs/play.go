@@ -35,7 +35,7 @@ func (r *Run) Play(ctx context.Context, s chamber.Setup) error {
 	return err
 }
 
-// finish writes the report. The event comes last: a run that says it has finished has its copies, and has tidied up.
+// finish writes the report. It journals the end last, so a finished run has always been copied and tidied.
 func finish(r *Run, s chamber.Setup, step string, o record.Outcome) error {
 	n, finished := len(r.Reports)+1, *r.Run
 	finished.Outcome = &o
@@ -51,7 +51,8 @@ func finish(r *Run, s chamber.Setup, step string, o record.Outcome) error {
 			s.User.Show(chamber.Event{Notice: "The report could not be copied: " + err.Error()})
 		}
 	}
-	return s.Log.Append(record.Finished, step, record.Finish{Status: o.Status, Report: path, Gist: d.Gist(&finished)}, journal.Files{path: text, details: report.Details(r.Run, d, r.Load)})
+	files := journal.Files{path: text, details: report.Details(r.Run, d, r.Load)}
+	return s.Log.Append(record.Finished, step, record.Finish{Status: o.Status, Report: path, Gist: d.Gist(&finished)}, files)
 }
 
 // sweep removes what only a run in progress needs. Whatever stays, `council close` removes.

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"council/internal/journal"
+	"council/internal/rig"
+
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -26,7 +29,7 @@ func TestUntrackedFilesByName(t *testing.T) {
 			client_secret_123.json db-credentials.yml dev_accessKeys.csv AuthKey_X1.p8 vpn.ovpn passwords.txt token.json secrets/db
 			serviceAccountKey.json .github/secrets.json .cargo/credentials.toml`,
 		IsHidden: `.env .env.local .env-prod .ssh/deploy .vault-token .dev.vars .my.cnf .s3cfg .config/gh/hosts.yml .secrets/api
-			.npmrc .mcp.json app/.aws/config .github/.env .ssh/example`,
+			.npmrc .mcp.json app/.aws/config .github/.env .ssh/example .sample/notes`,
 		"": `main.go secret.go secrets.py credentials.ts token.go key.rs internal/secrets/store.go id_rsa.pub environment.yml .env.example
 			secrets.example.yaml terraform.tfvars.example .github/workflows/deploy.yml .gitlab-ci.yml .gitignore .dockerignore .golangci.yml
 			.eslintrc.json .pre-commit-config.yaml .circleci/config.yml .python-version web/.prettierrc docs/secrets.md`,
@@ -64,11 +67,17 @@ func TestMask(t *testing.T) {
 		{"a.py", "# " + begin + "\n# " + body + "\nos.system(x)\n# " + end, "# " + begin + "\n# §\nos.system(x)\n# " + end, "[2]"},
 		{"a.py", "db('postgres://app:hunter2@db.corp.net/x')", "db('postgres://app:§@db.corp.net/x')", "[1]"},
 		{"k.yaml", "kind: Secret\ndata:\n  db: aHVudGVyMmh1bnRlcjI=\n", "kind: Secret\ndata:\n  db: §\n", "[3]"},
-		{"prod.env", "# Ours\nDEBUG=1\nDB_PASSWORD=\"hunter2\"\nTOKEN=${T}\nX=" + random, "# Ours\nDEBUG=1\nDB_PASSWORD=\"§\"\nTOKEN=${T}\nX=§", "[3 5]"},
+		{"prod.env", "# Ours\nDEBUG=1\nDB_PASSWORD=\"hunter2\"\nTOKEN=${T}\nX=" + random,
+			"# Ours\nDEBUG=1\nDB_PASSWORD=\"§\"\nTOKEN=${T}\nX=§", "[3 5]"},
 		{".netrc", "machine h login me password hunter2\nplain words stay\n", "machine h login me password §\nplain words stay\n", "[1]"},
 		{"go.sum", "a.io/oauth2 v1.0.0 h1:" + random + "=\n", "a.io/oauth2 v1.0.0 h1:" + random + "=\n", "[]"},
+		{"a.env", "KEY=one " + aws + " two\n", "KEY=§\n", "[1]"},
+		{"a.env", "X=" + "QwErTyUiOp" + "AsDfGhJkLz", "X=§", "[1]"},
+		{"a", "Private-Lines: 1\n" + body + "\nPrivate-MAC: 0", "Private-Lines: 1\n§\nPrivate-MAC: 0", "[2]"},
+		{"go.sum", "// " + aws, "// §", "[1]"},
 		{".pgpass", "db:5432:app:me:hunter2\n", "§\n", "[1]"},
-		{"credentials.json", "{\n  \"user\": \"me\",\n  \"password\": \"a b\"\n}", "{\n  \"user\": \"me\",\n  \"password\": \"§\"\n}", "[3]"},
+		{"credentials.json", "{\n  \"user\": \"me\",\n  \"password\": \"a b\"\n}", "{\n  \"user\": \"me\",\n  \"password\": \"§\"\n}",
+			"[3]"},
 		{"credentials.json", `{"user":"me","password":"pw"}`, `§`, "[1]"},
 	} {
 		got, lines := Mask(c.name, c.text)
@@ -83,6 +92,7 @@ func TestOrdinaryCodeIsNotMasked(t *testing.T) {
 		"password = request.form['password']", "key := sha256.Sum256(data)", "token = os.environ['GITHUB_TOKEN']",
 		"postgres://app:hunter2@localhost/x", "https://user:${PASS}@db.corp.net", "AKIA" + "IOSFODNN7EXAMPLE",
 		"if strings.HasPrefix(s, \"" + begin + "\") {\n\treturn\n}\n", "commit = 9098df8a1b2c3d4e5f60718293a4b5c6d7e8f901",
+		"marker = '" + begin + "'\n" + strings.Repeat("x = 1\n", 30) + "pass\n", `apiKey = "q1q1q1q1q1q1q1q1"`,
 	} {
 		if got := Masked(text); got != text {
 			t.Errorf("%q became %q", text, got)
@@ -97,6 +107,26 @@ func TestAPatchIsMaskedByEachFilesName(t *testing.T) {
 	patch := file("a.py", "+password=word\n+k='%s'\n") + file("web/.env", "-PASSWORD=%s\n+DEBUG=1\n\\ No newline at end of file\n")
 	if got, want := MaskedPatch(fmt.Sprintf(patch, aws, "word")), fmt.Sprintf(patch, Marker, Marker); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestTextAroundAPatchAndInJSONIsMasked(t *testing.T) {
+	const around = "%s\ndiff --git a/a b/a\n+++ b/a\n@@ -1 +1 @@\n+x\nSee %[1]s"
+	if got := MaskedPatch(fmt.Sprintf(around, aws)); got != fmt.Sprintf(around, Marker) {
+		t.Errorf("got %s", got)
+	}
+	const document = `{"a": "\u003c", "b": "x\n%s"}`
+	if got := MaskedJSON(fmt.Sprintf(document, aws)); got != fmt.Sprintf(document, Marker) {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestARunDirectoryInTheProjectIsWithheld(t *testing.T) {
+	gate := NewGate(rig.Project(t, `mkdir run logs; echo '{"format":2}' >run/`+journal.Name+`; echo '{"level":2}' >logs/`+journal.Name))
+	for name, want := range map[string]string{"run/task.md": IsExport, "run/turns/1/reply.md": IsExport, "logs/a": "", "a": ""} {
+		if got := gate.Withheld(name); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
 	}
 }
 

@@ -65,18 +65,21 @@ var (
 		`id_(rsa|dsa|ecdsa|ed25519)([_-][^/.]+)?|` +
 		`[._](netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|s3cfg|my\.cnf|boto|vault-token|dockercfg)|htpasswd|rclone\.conf|` +
 		`\.?(credentials|creds|secrets?|passwords?|api[_-]?keys?|vault[_-]?pass(word)?)` + dataFile + `|token(\.txt|\.json)?|` +
-		`([^/]+[._-])?(credentials|secrets?|passwords?|access[_-]?keys|api[_-]?keys?)([._-][^/]+)?\.(json|ya?ml|toml|ini|txt|csv|properties)|` +
+		`([^/]+[._-])?(credentials|secrets?|passwords?|access[_-]?keys|api[_-]?keys?)([._-][^/]+)?` +
+		`\.(json|ya?ml|toml|ini|txt|csv|properties)|` +
 		`\.?secrets/[^/.]+` + dataFile + `|service[_-]?account[^/]*\.json|[^/]*adminsdk[^/]*\.json|` +
 		`kubeconfig([._-][^/.]+)?` + dataFile + `|\.kube/config|\.docker/config\.json` +
 		`)(\.(bak|backup|old|orig|save)|~)?$`)
 	sampleName = lazy(`(?i)(^|[./_-])(example|sample|template|dist)(\.env|\.tfvars)?` + dataFile + `$`)
 	toolConfig = lazy(`^\.(github|gitlab|gitea|forgejo|circleci|buildkite|woodpecker|tekton|semaphore|ci|husky|githooks|devcontainer|` +
-		`changeset|storybook|vitepress|cargo|mvn|well-known|gitattributes|gitmodules|gitkeep|keep|mailmap|editorconfig|htaccess|nvmrc|flake8|rspec|` +
-		`tool-versions|[\w-]+-version|[\w-]*ignore|clang-(format|tidy)|` +
+		`changeset|storybook|vitepress|cargo|mvn|well-known|gitattributes|gitmodules|gitkeep|keep|mailmap|editorconfig|htaccess|nvmrc|` +
+		`flake8|rspec|tool-versions|[\w-]+-version|[\w-]*ignore|clang-(format|tidy)|` +
 		`(gitlab-ci|travis|drone|cirrus|appveyor|woodpecker|readthedocs|codecov|golangci|goreleaser|pre-commit-(config|hooks)|rubocop|` +
 		`ruff|rustfmt|clippy|yamllint|markdownlint|hadolint|swiftlint|scalafmt|formatter|mergify|gitleaks|mise|lefthook)(\.[\w.]+)?|` +
-		`(eslint|prettier|babel|stylelint|commitlint|lintstaged|mocha|nyc|swc|release|renovate|browserslist|pylint|coverage|bazel|shellcheck)rc(\.\w+)?)$`)
+		`(eslint|prettier|babel|stylelint|commitlint|lintstaged|mocha|nyc|swc|release|renovate|browserslist|pylint|coverage|bazel|` +
+		`shellcheck)rc(\.\w+)?)$`)
 	// exported matches how each of council's outputs begins: the page, the report, --json, SARIF and the GitHub review.
 	exported = lazy(`\A(?:<!doctype html>(?s:.{0,600})<title>Council: |# Council report: |\{\s*"run": "council-|` +
-		`\{\s*"\$schema": "[^"]*sarif(?s:.*)"name": "council"|\{\s*("commit_id": "\w+",\s*)?"event": "COMMENT",\s*"body": "# Council report: )`)
+		`\{\s*"\$schema": "[^"]*sarif(?s:.*)"name": "council"|` +
+		`\{\s*("commit_id": "\w+",\s*)?"event": "COMMENT",\s*"body": "# Council report: )`)
 )

@@ -54,25 +54,25 @@ func (s Spec) Take() (root string, lacks []string, err error) {
 	if root, err = os.MkdirTemp(filepath.Join(data, snapshots), snapshotPrefix+s.Launch); err != nil {
 		return "", nil, err
 	}
-	f := &filling{root: root, named: s.Named}
+	d := &draft{root: root, named: s.Named}
 	if s.Tree == (git.Tree{}) {
-		if err = f.copy(s.Project, s.Except, data); err == nil {
-			err = f.addSparse(git.Inherit(s.Project), s.Changed)
+		if err = d.copy(s.Project, s.Except, data); err == nil {
+			err = d.addSparse(git.Inherit(s.Project), s.Changed)
 		}
 	} else {
-		err = f.checkOut(git.Inherit(s.Project), s.Tree, "")
+		err = d.checkOut(git.Inherit(s.Project), s.Tree, "")
 	}
 	if err == nil && len(s.Changes) > 0 { // first, since a build may bring links and settings of its own
 		var changed []string
 		changed, err = worktree.ApplyTo(root, s.Project, s.Changes)
-		f.relink(changed)
+		d.relink(changed)
 	}
 	if err == nil {
 		lacks, err = maskTree(root, s.Named)
-		f.lacks = append(f.lacks, lacks...)
+		d.lacks = append(d.lacks, lacks...)
 	}
 	if err == nil {
-		lacks, err = cutLinks(root, f.links)
+		lacks, err = cutLinks(root, d.links)
 	}
 	for _, name := range s.Settings {
 		err = cmp.Or(err, setAside(filepath.Join(root, filepath.Base(name))))
@@ -80,11 +80,11 @@ func (s Spec) Take() (root string, lacks []string, err error) {
 	if err != nil {
 		return "", nil, errors.Join(err, os.RemoveAll(root))
 	}
-	return root, slices.Compact(slices.Sorted(slices.Values(append(lacks, f.lacks...)))), nil
+	return root, slices.Compact(slices.Sorted(slices.Values(append(lacks, d.lacks...)))), nil
 }
 
-// A filling is a snapshot under way. Its paths are relative to root.
-type filling struct {
+// A draft is a snapshot that is being filled. Its paths are relative to root.
+type draft struct {
 	root  string
 	named []string
 	mu    sync.Mutex
@@ -92,22 +92,22 @@ type filling struct {
 	lacks []string
 }
 
-func (f *filling) add(list *[]string, path string) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
+func (d *draft) add(list *[]string, path string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	*list = append(*list, path)
 }
 
 // relink brings the list of links up to date with paths that have changed.
-func (f *filling) relink(changed []string) {
-	f.links = slices.DeleteFunc(append(f.links, changed...), func(path string) bool {
-		_, err := os.Readlink(filepath.Join(f.root, path))
+func (d *draft) relink(changed []string) {
+	d.links = slices.DeleteFunc(append(d.links, changed...), func(path string) bool {
+		_, err := os.Readlink(filepath.Join(d.root, path))
 		return err != nil
 	})
 }
 
 // copy takes the working tree, less the directories in except.
-func (f *filling) copy(project string, except ...string) error {
+func (d *draft) copy(project string, except ...string) error {
 	var skip []string
 	for _, dir := range except {
 		if rel, err := filepath.Rel(project, dir); err == nil && filepath.IsLocal(rel) {
@@ -117,7 +117,7 @@ func (f *filling) copy(project string, except ...string) error {
 	group, failed := errgroup.WithContext(context.Background())
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	var batch []git.Entry
-	for _, path := range f.named { // git may ignore them
+	for _, path := range d.named { // git may ignore them
 		if info, err := os.Lstat(filepath.Join(project, path)); err == nil {
 			batch = append(batch, git.Entry{Path: path, Info: info})
 		}
@@ -125,7 +125,7 @@ func (f *filling) copy(project string, except ...string) error {
 	gate := secret.NewGate(project)
 	flush := func() {
 		entries := batch
-		group.Go(func() error { return f.copyFiles(project, entries) })
+		group.Go(func() error { return d.copyFiles(project, entries) })
 		batch = nil
 	}
 	for e, err := range git.Files(project) {
@@ -135,14 +135,14 @@ func (f *filling) copy(project string, except ...string) error {
 		if slices.ContainsFunc(skip, func(dir string) bool { return strings.HasPrefix(e.Path, dir) }) {
 			continue
 		}
-		if slices.Contains(f.named, e.Path) {
+		if slices.Contains(d.named, e.Path) {
 			continue
 		}
 		if !e.Tracked {
 			if why := gate.Withheld(e.Path); why == secret.IsExport {
 				continue
 			} else if why != "" {
-				f.add(&f.lacks, e.Path)
+				d.add(&d.lacks, e.Path)
 				continue
 			}
 		}
@@ -155,10 +155,10 @@ func (f *filling) copy(project string, except ...string) error {
 }
 
 // addSparse takes from the index those of paths that a sparse checkout keeps out of the working tree.
-func (f *filling) addSparse(repo git.Runner, paths []string) error {
+func (d *draft) addSparse(repo git.Runner, paths []string) error {
 	absent := map[string]bool{}
 	for _, path := range paths {
-		if _, err := os.Lstat(filepath.Join(f.root, path)); err != nil {
+		if _, err := os.Lstat(filepath.Join(d.root, path)); err != nil {
 			absent[path] = true
 		}
 	}
@@ -176,14 +176,14 @@ func (f *filling) addSparse(repo git.Runner, paths []string) error {
 	if err != nil || len(sparse) == 0 {
 		return err
 	}
-	return f.checkOutEntries(repo, sparse, "")
+	return d.checkOutEntries(repo, sparse, "")
 }
 
-// copyFiles passes over a file that has gone, since the user may be at work.
-func (f *filling) copyFiles(project string, entries []git.Entry) error {
+// copyFiles passes over a file that has gone, since the user may be editing.
+func (d *draft) copyFiles(project string, entries []git.Entry) error {
 	made := ""
 	for _, e := range entries {
-		dest := filepath.Join(f.root, e.Path)
+		dest := filepath.Join(d.root, e.Path)
 		if dir := filepath.Dir(dest); dir != made {
 			if err := os.MkdirAll(dir, 0o700); err != nil {
 				return err
@@ -193,19 +193,19 @@ func (f *filling) copyFiles(project string, entries []git.Entry) error {
 		switch err := copyEntry(filepath.Join(project, e.Path), dest, e.Info.Mode()); {
 		case errors.Is(err, fs.ErrNotExist):
 		case errors.Is(err, fs.ErrPermission), errors.Is(err, fs.ErrExist): // or it differs from another only in case
-			f.add(&f.lacks, e.Path)
+			d.add(&d.lacks, e.Path)
 		case err != nil:
 			return err
 		case e.Info.Mode()&fs.ModeSymlink != 0:
-			f.add(&f.links, e.Path)
+			d.add(&d.links, e.Path)
 		}
 	}
 	return nil
 }
 
 // checkOut puts a commit or the index of repo in the folder prefix, with the commits that it names of the submodules
-// that are at hand.
-func (f *filling) checkOut(repo git.Runner, tree git.Tree, prefix string) error {
+// that are checked out.
+func (d *draft) checkOut(repo git.Runner, tree git.Tree, prefix string) error {
 	list := []string{"ls-tree", "-r", "-z", "--full-tree", "--end-of-options", tree.Commit}
 	if tree.Index {
 		list = []string{"ls-files", "-z", "--stage"}
@@ -214,11 +214,11 @@ func (f *filling) checkOut(repo git.Runner, tree git.Tree, prefix string) error 
 	if err != nil {
 		return err
 	}
-	return f.checkOutEntries(repo, []string{entries}, prefix)
+	return d.checkOutEntries(repo, []string{entries}, prefix)
 }
 
 // checkOutEntries works from an index of its own, which knows no sparse checkout and leaves the user's untouched.
-func (f *filling) checkOutEntries(repo git.Runner, entries []string, prefix string) error {
+func (d *draft) checkOutEntries(repo git.Runner, entries []string, prefix string) error {
 	scratch, err := os.MkdirTemp("", "council-index-")
 	if err != nil {
 		return err
@@ -230,7 +230,7 @@ func (f *filling) checkOutEntries(repo git.Runner, entries []string, prefix stri
 	if err := own.Input(entries...).Run("update-index", "-z", "--index-info"); err != nil {
 		return err
 	}
-	if err := own.Run("checkout-index", "--all", "--force", "--prefix="+filepath.Join(f.root, prefix)+"/"); err != nil {
+	if err := own.Run("checkout-index", "--all", "--force", "--prefix="+filepath.Join(d.root, prefix)+"/"); err != nil {
 		return err
 	}
 	return own.Each(func(entry string) error {
@@ -239,22 +239,22 @@ func (f *filling) checkOutEntries(repo git.Runner, entries []string, prefix stri
 		object, stage, _ := strings.Cut(rest, " ")
 		switch {
 		case stage != "0": // in conflict
-			f.add(&f.lacks, prefix+path)
+			d.add(&d.lacks, prefix+path)
 		case mode == "120000":
-			f.add(&f.links, prefix+path)
+			d.add(&d.links, prefix+path)
 		case mode == "160000":
 			module := git.Nested(filepath.Join(repo.Dir, path))
 			if err := module.Run("cat-file", "-e", object); err == nil {
-				return f.checkOut(module, git.Tree{Commit: object}, prefix+path+"/")
+				return d.checkOut(module, git.Tree{Commit: object}, prefix+path+"/")
 			}
-			f.add(&f.lacks, prefix+path+"/")
+			d.add(&d.lacks, prefix+path+"/")
 		}
 		return nil
 	}, "ls-files", "-z", "--stage")
 }
 
-// setAside makes path inert, after whatever has the name that it needs. The
-// file system is asked for the name, since it may match one in another case.
+// setAside adds Inert to a file's name, and first sets aside any file that has the new name.
+// It asks the file system, which may ignore case.
 func setAside(path string) error {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -77,7 +77,7 @@ func TestASnapshotIsOfItsTreeAndLeadsNowhere(t *testing.T) {
 }
 
 func TestASnapshotOfACommitIsWholeInASparseCheckout(t *testing.T) {
-	project := rig.Project(t, "git init -q; mkdir a b; echo 1 >a/f; echo 2 >b/f; git add .; git commit -qm one; git sparse-checkout set a")
+	project := rig.Project(t, "git init -q; mkdir a b; echo 1 >a/f; echo 2 >b/f; save; git sparse-checkout set a")
 	for _, tree := range []git.Tree{{Commit: "HEAD"}, {Index: true}} {
 		root, _, err := Spec{Project: project, Tree: tree}.Take()
 		if err != nil {
@@ -90,7 +90,8 @@ func TestASnapshotOfACommitIsWholeInASparseCheckout(t *testing.T) {
 }
 
 func TestASparseWorkingTreesSnapshotHasTheChangedFiles(t *testing.T) {
-	project := rig.Project(t, "git init -q; mkdir a b; echo 1 >a/f; echo 2 | tee b/f b/g >a/gone; git add .; git commit -qm one; git sparse-checkout set a; rm a/gone")
+	project := rig.Project(t, `git init -q; mkdir a b; echo 1 >a/f; echo 2 | tee b/f b/g >a/gone; save
+		git sparse-checkout set a; rm a/gone`)
 	root, _, err := Spec{Project: project, Changed: []string{"a/gone", "b/f"}}.Take()
 	if err != nil {
 		t.Fatal(err)
@@ -101,7 +102,8 @@ func TestASparseWorkingTreesSnapshotHasTheChangedFiles(t *testing.T) {
 }
 
 func TestASnapshotDownloadsNoLFSFile(t *testing.T) {
-	project := rig.Project(t, `git init -q; echo pointer >big; touch -t 202001010000 big; git add big; echo 'big filter=lfs' >.gitattributes; git add .gitattributes; git commit -qm one
+	project := rig.Project(t, `git init -q; echo pointer >big; touch -t 202001010000 big; git add big; echo 'big filter=lfs' >.gitattributes
+		git add .gitattributes; git commit -qm one
 		git config filter.lfs.process false; git config filter.lfs.smudge false; git config filter.lfs.required true`)
 	root, _, err := Spec{Project: project, Tree: git.Tree{Commit: "HEAD"}}.Take()
 	if err != nil {
@@ -168,4 +170,14 @@ func TestAWatchNamesEachChange(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(9, "[] 0 <nil>")
+}
+
+func TestASnapshotInAHookIsOfTheHooksIndex(t *testing.T) {
+	project := rig.Project(t, "repo .; echo b >a; export GIT_INDEX_FILE=.git/next; git add a; echo c >a")
+	t.Setenv("GIT_INDEX_FILE", project+"/.git/next")
+	root, _, err := Spec{Project: project, Tree: git.Tree{Index: true}}.Take()
+	rig.Must(t, err)
+	if got := holds(t, root); !slices.Equal(got, []string{"a=b"}) {
+		t.Errorf("it holds %v", got)
+	}
 }

@@ -45,7 +45,9 @@ func walk(dir string, skip []string, visit func(path string, info fs.FileInfo) e
 		if err != nil && folder == "" { // further down, what cannot be listed cannot be compared or copied
 			return err
 		}
-		slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(key(a.Name(), a.IsDir()), key(b.Name(), b.IsDir())) })
+		slices.SortStableFunc(entries, func(a, b fs.DirEntry) int {
+			return strings.Compare(key(a.Name(), a.IsDir()), key(b.Name(), b.IsDir()))
+		})
 		for _, e := range entries {
 			path := folder + e.Name()
 			info, err := e.Info()
@@ -109,7 +111,7 @@ func (w Watch) look(see func(path, stamp string)) error {
 	return err
 }
 
-// Save writes to file how the directory stands.
+// Save writes to file the directory's present state.
 func (w Watch) Save(file string) error {
 	f, err := os.OpenFile(file, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
 	if err != nil {

@@ -93,7 +93,15 @@ func TestApplyMerges(t *testing.T) {
 		"follow-up on two applied": {
 			"", "sub s/1/one/ n|sub s/one/uno/ n|echo b > a", "sub s/1/uno/ n", "", "grep uno n; grep b a",
 		},
-		"follow-up undoes": {"", "echo x > x|rm x", "echo x > x", "", "test ! -e x"},
+		"both added, unlike":       {"", "echo x > x", "echo y > x", "x", ""},
+		"both added, alike":        {"", "echo x > x; chmod +x x", "echo x > x", "", "test -x x"},
+		"only made private":        {"", "echo 5 >> n", "chmod 600 n", "", "mode n -rw-------; grep 5 n"},
+		"deleted, became link":     {"printf a > n", "rm n", "rm n; ln -s a n", "n", ""},
+		"renamed, same line":       {"seq 20 > n", "sub s/^1$/one/ n; mv n m", "sub s/^1$/uno/ n", "n", ""},
+		"empty, user deleted":      {": > n", "echo x > n", "rm n", "n", ""},
+		"last file of a folder":    {"mkdir d; echo x > d/x", "rm d/x", "", "", "test ! -e d"},
+		"follow-up, user reverted": {"", "sub s/1/one/ n|echo b > a", "sub s/1/uno/ n", "n", ""},
+		"follow-up undoes":         {"", "echo x > x|rm x", "echo x > x", "", "test ! -e x"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := t.TempDir()
@@ -218,5 +226,15 @@ func TestUnrecordedTellsWorkFromCaches(t *testing.T) {
 	const want = "[.env src/build/x.py src/lib/retry.py] [env node_modules src/lib/retry.pyc target] <nil>"
 	if got := fmt.Sprint(work, caches, err); got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestASecondApplyLeavesAPartlyUndoneFileAlone(t *testing.T) {
+	top := rig.Project(t, "seq 9 > n")
+	edit := editIn(t, top, func() { rig.Shell(t, top, "seq 0 10 > n") })
+	edit.Applied = true
+	rig.Shell(t, top, "seq 10 > n")
+	if changed, err := Apply(top, []Edit{edit}); !errors.Is(err, conflictIn("n")) {
+		t.Errorf("changed %v: %v", changed, err)
 	}
 }

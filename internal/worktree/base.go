@@ -3,7 +3,7 @@ package worktree
 import (
 	"bufio"
 	"fmt"
-	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -122,18 +122,14 @@ func (m merger) load(differences []difference, d delta) error {
 	}
 	replies := bufio.NewReader(strings.NewReader(out))
 	next := func(into fileStates, path string, b blob) error {
-		header, err := replies.ReadString('\n')
+		content, err := git.NextObject(replies, math.MaxInt)
 		if err != nil || b.mode == noMode {
 			return err
-		}
-		var size int
-		if _, err := fmt.Sscanf(header, b.id+" blob %d", &size); err != nil {
+		} else if content == nil || b.mode == "160000" {
 			return fmt.Errorf("the change to %s is not one to a file or a link", path)
 		}
-		content := make([]byte, size+1) // and a line break
-		_, err = io.ReadFull(replies, content)
-		into[path] = fileState{content: string(content[:size]), link: b.mode == "120000", executable: b.mode == "100755", exists: true}
-		return err
+		into[path] = fileState{content: string(content), link: b.mode == "120000", executable: b.mode == "100755", exists: true}
+		return nil
 	}
 	for _, e := range differences {
 		if err := next(d.before, e.from, e.before); err != nil {

@@ -127,12 +127,12 @@ func whollyIgnored(dir string) bool {
 }
 
 // list asks each repository at and below a folder of h.Dir for its files: the ignored ones, or all others.
-// Unlike Files, it enters hidden folders outside git, where a builder may write too.
-func (h History) list(folder string, theIgnored bool) (paths []string, err error) {
+// Unlike git.Files, it enters hidden folders outside git, where a builder may write too.
+func (h History) list(folder string, wantIgnored bool) (paths []string, err error) {
 	dir := filepath.Join(h.Dir, folder)
 	repository := git.At(dir)
 	if _, isGit := git.Top(dir); !git.IsTop(dir) && (!isGit || whollyIgnored(dir)) {
-		// No repository answers for it, so the store does, with no index.
+		// No repository covers it, so list it through the store, with an empty index.
 		repository = repository.Env("GIT_DIR="+h.Store, "GIT_WORK_TREE=.", "GIT_INDEX_FILE="+filepath.Join(h.Store, "none"))
 	}
 	names, err := repository.List("ls-files", "-z", "--exclude-standard", "--others", "--cached")
@@ -142,16 +142,16 @@ func (h History) list(folder string, theIgnored bool) (paths []string, err error
 	for _, name := range names {
 		path := filepath.Join(folder, name)
 		if info, err := os.Lstat(filepath.Join(h.Dir, path)); err == nil && info.IsDir() && git.IsTop(filepath.Join(h.Dir, path)) {
-			inner, err := h.list(path, theIgnored)
+			inner, err := h.list(path, wantIgnored)
 			if err != nil {
 				return nil, err
 			}
 			paths = append(paths, inner...)
-		} else if !theIgnored {
+		} else if !wantIgnored {
 			paths = append(paths, path)
 		}
 	}
-	if theIgnored {
+	if wantIgnored {
 		names, err = repository.List("ls-files", "-z", "--exclude-standard", "--others", "--ignored")
 		for _, name := range names {
 			paths = append(paths, filepath.Join(folder, name))
@@ -179,7 +179,8 @@ func recordable(dir string) error {
 	return scratch(dir, func(h History) error {
 		files, err := h.list("", false)
 		for _, path := range files {
-			if info, err := os.Lstat(filepath.Join(dir, path)); err == nil && info.Mode().IsRegular() && unix.Access(filepath.Join(dir, path), unix.R_OK) != nil {
+			full := filepath.Join(dir, path)
+			if info, err := os.Lstat(full); err == nil && info.Mode().IsRegular() && unix.Access(full, unix.R_OK) != nil {
 				return fmt.Errorf("%s cannot be read, so changes cannot be recorded; have git ignore it", path)
 			}
 		}

@@ -11,16 +11,19 @@ import (
 // Each build is recorded in place and in a worktree, and the worktree's record has to make the same files.
 func TestBuildIsRecordedAndApplied(t *testing.T) {
 	for name, c := range map[string]struct{ before, from, build, want, after string }{
-		"ignored above":    {"mkdir app; echo x > app/x; echo .env > .gitignore; save; echo k > app/.env", "app", "echo k >> .env; echo b > ../a", "a", "grep b a"},
+		"ignored above": {"mkdir app; echo x > app/x; echo .env > .gitignore; save; echo k > app/.env", "app",
+			"echo k >> .env; echo b > ../a", "a", "grep b a"},
 		"excluded":         {"echo k >> .git/info/exclude; echo k > k", "", "echo k >> k; echo b > b", "b", "grep b b"},
 		"tracked, ignored": {"echo a > .gitignore; save", "", "echo b > a", "a", "grep b a"},
 		"submodules": {
-			"repo ../in; repo ../lib; (cd ../lib; echo k > .gitignore; git submodule -q add ../in in; save); git submodule -q add ../lib lib; git submodule -q update --init --recursive; save",
+			"repo ../in; repo ../lib; (cd ../lib; echo k > .gitignore; git submodule -q add ../in in; save); " +
+				"git submodule -q add ../lib lib; git submodule -q update --init --recursive; save",
 			"", "echo b >> lib/in/a; echo k > lib/k", "lib/in/a", "grep a lib/in/a; grep b lib/in/a",
 		},
 		"no commit inside": {"git init -q new", "", "git init -q new; echo b > new/b", "new/b", "grep b new/b"},
 		"odd files": {
-			"echo '* text=auto' > .gitattributes; save", "", `printf '\0\1' > bin; printf '\351 \r\n' > 'é x'; chmod +x bin; rm a; ln -s bin a`,
+			"echo '* text=auto' > .gitattributes; save", "",
+			`printf '\0\1' > bin; printf '\351 \r\n' > 'é x'; chmod +x bin; rm a; ln -s bin a`,
 			"a bin é x", `test -x bin; test -L a; printf '\351 \r\n' | cmp - 'é x'`,
 		},
 		"file to folder": {"", "", "rm a; mkdir a; echo b > a/b", "a a/b", "grep b a/b"},

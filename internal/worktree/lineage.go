@@ -13,7 +13,7 @@ type Lineage struct {
 	Changes []Edit `json:"changes,omitempty"` // each on top of the one before
 }
 
-func (l Lineage) carry(top string) error {
+func (l Lineage) apply(top string) error {
 	if len(l.Changes) == 0 {
 		return nil
 	}

@@ -75,7 +75,7 @@ func Writable(dir string, inPlace bool) (dirty bool, err error) {
 func (t Target) Make(dir string, from Lineage) error {
 	top, _ := git.Top(dir)
 	if t.Branch == "" {
-		return from.carry(top)
+		return from.apply(top)
 	}
 	if !git.IsTop(t.Root) {
 		add := git.At(dir).WithHooks() // post-checkout may set the worktree up
@@ -86,7 +86,7 @@ func (t Target) Make(dir string, from Lineage) error {
 	if err := fillSubmodules(top, t.Root); err != nil {
 		return err
 	}
-	return cmp.Or(from.carry(t.Root), os.MkdirAll(t.Dir, 0o750))
+	return cmp.Or(from.apply(t.Root), os.MkdirAll(t.Dir, 0o750))
 }
 
 // fillSubmodules clones into a new checkout the submodules that the user's has, from there and not from the network.

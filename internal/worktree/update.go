@@ -104,7 +104,7 @@ func isFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// A swap is an update under way.
+// A swap is an update that is being written, with the steps that undo it.
 type swap struct {
 	update
 	spare string

@@ -35,10 +35,13 @@ func (t Target) WorkedOn(dir, built string) (bool, error) {
 	return now != built, err
 }
 
-// ownCommits reports whether tip has commits since the branch was made that nothing of the user's holds.
+// ownCommits reports whether tip has commits since the branch was made that no other branch, tag or remote has.
 // Other builds' branches do not count, since they go with their runs.
 func (t Target) ownCommits(dir, tip string) (bool, error) {
-	start, _ := git.At(dir).Output("log", "--walk-reflogs", "--format=%H", "--grep-reflog=^branch: Created from", "refs/heads/"+t.Branch, "--") // without it, more commits count
-	own, err := git.At(dir).Output(append([]string{"rev-list", "-1", tip, "--not", "--exclude=council/*", "--branches", "--tags", "--remotes"}, strings.Fields(start)...)...)
+	repo := git.At(dir)
+	// If the reflog lacks the start, more commits count.
+	start, _ := repo.Text("log", "--walk-reflogs", "--format=%H", "--grep-reflog=^branch: Created from", "refs/heads/"+t.Branch, "--")
+	args := []string{"rev-list", "-1", tip, "--not", "--exclude=council/*", "--branches", "--tags", "--remotes"}
+	own, err := repo.Text(append(args, strings.Fields(start)...)...)
 	return own != "", err
 }

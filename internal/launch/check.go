@@ -15,10 +15,11 @@ import (
 	"council/internal/hint"
 )
 
-// fit fails unless the kind can sit under its read-only flags, and returns the MCP servers to turn off.
-func fit(ctx context.Context, k agent.Kind, inPanes bool) (servers []string, err error) {
+// checkKind fails unless the kind can run here and takes its read-only flags. It returns the MCP servers to turn off.
+func checkKind(ctx context.Context, k agent.Kind, inPanes bool) (servers []string, err error) {
 	if !inPanes && k.Sort == agent.ScreenCLI {
-		return nil, hint.With(errors.New(k.Name+" can only sit in a pane"), "run inside Herdr without --headless, or give the kind a command in the config")
+		return nil, hint.With(errors.New(k.Name+" can only sit in a pane"),
+			"run inside Herdr without --headless, or give the kind a command in the config")
 	}
 	if err := k.CheckFlags(ctx, k.Transport(inPanes)); err != nil {
 		return nil, hint.With(err, "update it; council never launches a researcher with weaker flags")
@@ -26,7 +27,7 @@ func fit(ctx context.Context, k agent.Kind, inPanes bool) (servers []string, err
 	return k.Servers(ctx)
 }
 
-// Check fails unless every seat can sit under its read-only flags, and fills in their MCP servers.
+// Check fails unless every seat passes checkKind, and fills in their MCP servers.
 func Check(ctx context.Context, l chamber.Launch, inPanes bool) error {
 	return checkSeats(ctx, l.Everyone(), inPanes)
 }
@@ -47,7 +48,7 @@ func checkSeats(ctx context.Context, seats []*agent.Spec, inPanes bool) error {
 	}
 	for _, specs := range byKind {
 		group.Go(func() error {
-			servers, err := fit(ctx, specs[0].Kind, inPanes)
+			servers, err := checkKind(ctx, specs[0].Kind, inPanes)
 			for _, s := range specs {
 				s.Servers = servers
 			}
@@ -57,15 +58,15 @@ func checkSeats(ctx context.Context, seats []*agent.Spec, inPanes bool) error {
 	return group.Wait()
 }
 
-// able returns those of names that can start, and why each other cannot. It is for kinds that the user did not name.
-func (p *Plan) able(ctx context.Context, o *config.Options, names []string) (able []string, causes error) {
+// startable returns the kinds that can start, and why the others cannot. It is for kinds that the user did not name.
+func (p *Plan) startable(ctx context.Context, o *config.Options, names []string) (able []string, causes error) {
 	errs := make([]error, len(names))
 	var wg sync.WaitGroup
 	for i, name := range names {
 		wg.Go(func() {
 			k, err := o.Kinds[name].Locate()
 			if err == nil {
-				_, err = fit(ctx, k, !o.Headless)
+				_, err = checkKind(ctx, k, !o.Headless)
 			}
 			if errs[i] = err; err == nil {
 				errs[i] = k.CheckLogin(ctx)
