@@ -113,7 +113,8 @@ func fenced(b Block, lines []string) (_ Block, used int) {
 		}
 		code = append(code, line)
 	}
-	return Block{Kind: Code, Prefix: b.Prefix, Text: strings.Join(code, "\n"), Info: language.FindString(strings.TrimSpace(fence.info))}, used
+	b.Kind, b.Text, b.Info = Code, strings.Join(code, "\n"), language.FindString(strings.TrimSpace(fence.info))
+	return b, used
 }
 
 // OpensTable reports whether lines begin with the head of a table.

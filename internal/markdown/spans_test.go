@@ -33,7 +33,8 @@ func TestEmphasisAndCode(t *testing.T) {
 	} {
 		var got strings.Builder
 		for _, s := range Spans(text) {
-			if style := map[bool]string{true: "S"}[s.Strong] + map[bool]string{true: "E"}[s.Emphasis] + map[bool]string{true: "C"}[s.Code]; style != "" {
+			mark := func(on bool, letter string) string { return map[bool]string{true: letter}[on] }
+			if style := mark(s.Strong, "S") + mark(s.Emphasis, "E") + mark(s.Code, "C"); style != "" {
 				s.Text = style + "[" + s.Text + "]"
 			}
 			got.WriteString(s.Text)

@@ -41,10 +41,12 @@ func TestInChromium(t *testing.T) {
 		// Without its content security policy, so that the page is shown to be inert by itself.
 		page.Store(new(regexp.MustCompile(`<meta http-equiv[^>]*>`).ReplaceAllString(c.page, "")))
 		query := url.Values{"width": {c.width}, "height": {c.height}, "colour": {colours[c.scheme]}, "lang": {c.lang}, "ends": {c.ends}}
-		out, err := exec.Command("chromium", "--headless", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run",
+		out, err := exec.Command("chromium", "--headless", "--disable-background-networking", "--disable-component-update",
+			"--disable-sync", "--no-first-run",
 			map[bool]string{true: "--no-sandbox", false: "--disable-gpu"}[os.Geteuid() == 0], // as root it does not start otherwise
 			"--user-data-dir="+t.TempDir(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--hide-scrollbars",
-			"--blink-settings=preferredColorScheme="+c.scheme, "--virtual-time-budget=5000", "--dump-dom", server.URL+"?"+query.Encode()).Output()
+			"--blink-settings=preferredColorScheme="+c.scheme, "--virtual-time-budget=5000",
+			"--dump-dom", server.URL+"?"+query.Encode()).Output()
 		scripted.Must(t, err)
 		if found := regexp.MustCompile(`<pre>.*</pre>`).Find(out); string(found) != "<pre>faults: []</pre>" || others.Load() > 0 {
 			t.Errorf("%s: %d requests, and Chromium says %s", c.name, others.Load(), found)

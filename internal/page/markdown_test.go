@@ -8,7 +8,8 @@ import (
 
 func TestTextIsShownAsWritten(t *testing.T) {
 	for _, text := range []string{
-		"2*3*4", "0 */5 * * *", "* * * * *", "*/5 * * * *", "pkg/__init__.py", `\\server\share`, `C:\dir\`, "a_b_c", "Result<T>", "&copy; &#42;",
+		"2*3*4", "0 */5 * * *", "* * * * *", "*/5 * * * *", "pkg/__init__.py", `\\server\share`, `C:\dir\`, "a_b_c",
+		"Result<T>", "&copy; &#42;",
 		">=5 ms", ">>> x", "#5", "[1]: http://example.com", "[a](b)", "<!-- hidden -->", "---", "-", "42.",
 	} {
 		escaped := html.EscapeString(text)

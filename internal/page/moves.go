@@ -14,11 +14,11 @@ import (
 	"council/internal/record"
 )
 
-// A course is one researcher's way from its plan to its last ballot.
+// A course is how one researcher's position changed from its plan to its last ballot.
 type course struct {
 	Seat, Plan string
 	Began      string // its plan's recommendation
-	Kept       bool   // unless reversed: a ballot of its own picked it, or there was no other
+	Kept       bool   // it voted for a recommendation, or all plans had the same one; Reversals override this
 	Reversals  []move // on the recommendation
 	Details    []move // on any other point
 	Votes      []vote
@@ -28,7 +28,7 @@ type course struct {
 type move struct {
 	Topic, From, To, Why, When, Turn string
 	Whose                            string // the researcher in whose words To is
-	StillAccepts                     bool   // what it moved from
+	StillAccepts                     bool   // the position that it left is still acceptable to it
 }
 
 type vote struct {
@@ -55,7 +55,8 @@ func courses(run *record.Run) (all []course) {
 func follow(run *record.Run, rows []fusion.Row, plan *record.Turn) course {
 	c, held := course{Seat: plan.Seat, Plan: plan.ID}, map[string][]fusion.Option{}
 	for _, row := range rows {
-		held[row.ID] = slices.DeleteFunc(slices.Clone(row.Options), func(o fusion.Option) bool { return !slices.Contains(o.Holders, c.Seat) })
+		others := func(o fusion.Option) bool { return !slices.Contains(o.Holders, c.Seat) }
+		held[row.ID] = slices.DeleteFunc(slices.Clone(row.Options), others)
 		if recommends(row) && len(held[row.ID]) > 0 {
 			c.Began = wording(held[row.ID][0], c.Seat)
 			c.Kept = !slices.ContainsFunc(run.Fusion.Diverged, recommends)
@@ -83,8 +84,8 @@ func follow(run *record.Run, rows []fusion.Row, plan *record.Turn) course {
 				continue // a first opinion on a point is no change of mind
 			}
 			m := move{
-				Topic: row.Topic, From: wording(was[0], c.Seat), To: wording(now, c.Seat), Why: reason(b, row.ID), When: when(count.Round), Turn: turn,
-				StillAccepts: slices.Contains(v.Accepts[row.ID], was[0].Letter),
+				Topic: row.Topic, From: wording(was[0], c.Seat), To: wording(now, c.Seat), Why: reason(b, row.ID),
+				When: when(count.Round), Turn: turn, StillAccepts: slices.Contains(v.Accepts[row.ID], was[0].Letter),
 			}
 			if len(now.Holders) > 0 && !slices.Contains(now.Holders, c.Seat) {
 				m.Whose = now.Holders[0]
@@ -107,7 +108,7 @@ func orElse(counted, fused []fusion.Row) []fusion.Row {
 	return fused
 }
 
-// cast adds a vote. Only what the researcher wrote can be a change of its mind, not how that was counted.
+// cast adds a vote. It has a reason only if the stated vote changed, whatever it was counted as.
 func (c *course) cast(v vote, b ballot.Ballot) {
 	if n := len(c.Votes); n > 0 && c.Votes[n-1].Stated != v.Stated {
 		v.Why = cmp.Or(b.Prose["WHAT CHANGED MY MIND"], b.Prose["WHAT I CONCEDED"])
@@ -134,7 +135,7 @@ func when(round int) string {
 	return fmt.Sprint("vote ", round+1)
 }
 
-// reading is the ballot of a turn, as its writer last made it clear.
+// reading returns the ballot of a turn, or that of its clarification if there is one.
 func reading(run *record.Run, turn string) (b ballot.Ballot) {
 	for _, id := range []string{turn + "-clarified", turn} {
 		if t := run.Turns[id]; t.Usable() && json.Unmarshal(t.Reading, &b) == nil && b.Stated != "" {
@@ -156,7 +157,8 @@ func wording(o fusion.Option, seat string) string {
 	return each[0]
 }
 
-var pickedLetter = regexp.MustCompile(`^(?:(?:SWITCH|KEEP|ACCEPT)(?: to)?\s*)?(?:\(?(?:none|[a-z]\d?)\)?)?\s*(?:\(also[^()]*\)\s*)?(?:[-–—:,.，：]+\s*|$)`)
+var pickedLetter = regexp.MustCompile(`^(?:(?:SWITCH|KEEP|ACCEPT)(?: to)?\s*)?(?:\(?(?:none|[a-z]\d?)\)?)?\s*` +
+	`(?:\(also[^()]*\)\s*)?(?:[-–—:,.，：]+\s*|$)`)
 
 func reason(b ballot.Ballot, row string) (words string) {
 	for _, p := range b.Picks {

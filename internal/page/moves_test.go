@@ -39,7 +39,8 @@ func TestEveryConcernStandsWithWhatChanged(t *testing.T) {
 		if len(all) != 1 || len(all[0].Concerns) < 3 || all[0].Answered != (name != "jobs") {
 			t.Fatalf("%s: %+v", name, all)
 		}
-		if diff := fmt.Sprint(all[0].Lines); !strings.Contains(diff, "<ins>") || strings.Contains(diff, "**") || strings.Contains(diff, "SUMMARY:") {
+		if diff := fmt.Sprint(all[0].Lines); !strings.Contains(diff, "<ins>") || strings.Contains(diff, "**") ||
+			strings.Contains(diff, "SUMMARY:") {
 			t.Errorf("%s: the diff is %s", name, diff)
 		}
 	}

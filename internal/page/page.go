@@ -125,7 +125,8 @@ func opening(question string) string {
 	head := inert.Line(strings.Join(lines[:min(len(lines), questionLines/2)], " "))
 	if len(head) > questionBytes/2 {
 		head = strings.ToValidUTF8(head[:questionBytes/2], "")
-		if end := strings.LastIndexFunc(head, func(r rune) bool { return unicode.IsSpace(r) || r == '。' || r == '、' || r == '，' }); end > 0 {
+		endsWord := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("。、，", r) }
+		if end := strings.LastIndexFunc(head, endsWord); end > 0 {
 			head = head[:end]
 		}
 	}

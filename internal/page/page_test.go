@@ -23,13 +23,15 @@ func TestMain(m *testing.M) { scripted.Main(m) }
 // render plays a pattern whose replies are full of markup that points at url.
 func render(t *testing.T, name, url string) string {
 	t.Helper()
-	markup := strings.ReplaceAll(`<script>document.title="ran"</script> <img src="URL/a" onerror="document.title='ran'"> ![b](URL/b) [c](javascript:alert(1)) <URL/d> <link rel=stylesheet href=URL/e> `, "URL", url)
+	markup := strings.ReplaceAll(`<script>document.title="ran"</script> <img src="URL/a" onerror="document.title='ran'"> ![b](URL/b) `+
+		`[c](javascript:alert(1)) <URL/d> <link rel=stylesheet href=URL/e> `, "URL", url)
 	dir, _ := scripted.Create(t, "--pattern", name)
 	r := (&scripted.Cast{Reply: func(voice int, prompt string) string {
 		if strings.Contains(prompt, "You are the clerk") {
 			return demo.Reply(voice, prompt)
 		}
-		return strings.NewReplacer("Memcached", "Memcached "+markup, "Stale reads", markup, "expiry.", markup, "cache.conf", markup).Replace(demo.Reply(voice, prompt))
+		return strings.NewReplacer("Memcached", "Memcached "+markup, "Stale reads", markup, "expiry.", markup, "cache.conf", markup).
+			Replace(demo.Reply(voice, prompt))
 	}}).Drive(t, dir, nil)
 	html, err := Render(r, verify.Run(dir, ""))
 	scripted.Must(t, err)
@@ -39,7 +41,8 @@ func render(t *testing.T, name, url string) string {
 func TestEveryPatternsPageIsInertAndLinked(t *testing.T) {
 	for _, name := range pattern.Names() {
 		html := render(t, name, "http://127.0.0.1:1")
-		if active := regexp.MustCompile(`<(script|img|link rel=s|iframe)|href="[^#d]`).FindString(html); active != "" || !strings.Contains(html, "&lt;script&gt;") {
+		active := regexp.MustCompile(`<(script|img|link rel=s|iframe)|href="[^#d]`).FindString(html)
+		if active != "" || !strings.Contains(html, "&lt;script&gt;") {
 			t.Errorf("%s: markup is active (%q), or was dropped", name, active)
 		}
 		links := regexp.MustCompile(`href="#([^"]*)"`).FindAllStringSubmatch(html, -1)
@@ -49,7 +52,8 @@ func TestEveryPatternsPageIsInertAndLinked(t *testing.T) {
 			}
 		}
 		opens := map[bool]string{false: ` id="answer">`, true: ` id="reviewed">`}[name == "review"]
-		if _, first, _ := strings.Cut(html, "<section"); len(links) == 0 || !strings.HasPrefix(first, opens) || !strings.Contains(html, ">The records are intact<") {
+		_, first, _ := strings.Cut(html, "<section")
+		if len(links) == 0 || !strings.HasPrefix(first, opens) || !strings.Contains(html, ">The records are intact<") {
 			t.Errorf("%s: %d links, and the page opens with %.40s", name, len(links), first)
 		}
 	}
@@ -81,7 +85,9 @@ func TestTheTopFollowsTheResult(t *testing.T) {
 		want  []string
 	}{
 		{"agreed", nil, &scripted.Cast{}, []string{`<body class="good">`, "<strong>Agreed<", "Nobody objects"}},
-		{"split", []string{"--rounds=1"}, &scripted.Cast{Reply: rejecting, Answer: map[string]string{"round-limit": "stop", "stalled": "stop"}}, []string{`<body class="bad">`, "<strong>No consensus<", "which was not agreed", `href="#dissent"`}},
+		{"split", []string{"--rounds=1"},
+			&scripted.Cast{Reply: rejecting, Answer: map[string]string{"round-limit": "stop", "stalled": "stop"}},
+			[]string{`<body class="bad">`, "<strong>No consensus<", "which was not agreed", `href="#dissent"`}},
 		{"check", []string{"--pattern=collaborate", "--check=false"}, &scripted.Cast{}, []string{`<body class="bad">`, "The check fails"}},
 	} {
 		dir, _ := scripted.Create(t, c.flags...)

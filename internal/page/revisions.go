@@ -65,7 +65,8 @@ func (s *source) rewrites() (all []revision) {
 		}
 		now := draftText(s.load(doc.Path))
 		if before != "" {
-			all = append(all, revision{Title: fmt.Sprint("Version ", len(all)+2, " of the written answer"), Lines: changedLines(before, now)})
+			title := fmt.Sprint("Version ", len(all)+2, " of the written answer")
+			all = append(all, revision{Title: title, Lines: changedLines(before, now)})
 		}
 		before = now
 	}
@@ -74,7 +75,8 @@ func (s *source) rewrites() (all []revision) {
 
 // proposed is the motion that a count voted on. That of the first is made by its own ballots, so the rows that they added are left out.
 func (s *source) proposed(count int) record.Motion {
-	return slices.DeleteFunc(slices.Clone(s.Counts[count].Voted), func(c record.Clause) bool { return count == 0 && strings.HasPrefix(c.Row, "C") })
+	added := func(c record.Clause) bool { return count == 0 && strings.HasPrefix(c.Row, "C") }
+	return slices.DeleteFunc(slices.Clone(s.Counts[count].Voted), added)
 }
 
 func after(round int) string {

@@ -31,7 +31,8 @@ var tag = regexp.MustCompile(`</?([^ >]*)[^>]*>`)
 
 func TestTextIsShownAsWritten(t *testing.T) {
 	for _, text := range []string{
-		"2*3*4", "2**3**4", "0 */5 * * *", "pkg/__init__.py", `\\server\share\`, "Result<T> & a &amp; b", "[1]: a source", "a ` tick", "~5 to~10~",
+		"2*3*4", "2**3**4", "0 */5 * * *", "pkg/__init__.py", `\\server\share\`, "Result<T> & a &amp; b", "[1]: a source",
+		"a ` tick", "~5 to~10~",
 		"src/**/*.go and *.py", "[x](y) ![x](y)", "snake_case _private", "#12 is done", "a < b",
 	} {
 		if got := strings.TrimSpace(html.UnescapeString(tag.ReplaceAllString(viewed(t, text), ""))); got != text {
@@ -52,8 +53,9 @@ func TestMarkupIsKept(t *testing.T) {
 		"# Plan":                                          "<h4>Plan</h4>",
 		"1. Run:\n   ```sh\n   a <b\n   ```":              "<code class=\"language-sh\">a &lt;b\n</code></pre>\n</li>",
 		"- one\nFIELD: two":                               "</ul>\n<p>FIELD: two</p>",
-		"| a |\n|---|\n| `x|y` | z |\nFIELD: two":         "<td><code>x|y</code></td>\n<td>z</td>\n</tr>\n</tbody>\n</table>\n<p>FIELD: two</p>",
-		"Run:\n\n    a_b * <c>":                           "<code>a_b * &lt;c&gt;\n</code>",
+		"| a |\n|---|\n| `x|y` | z |\nFIELD: two": "<td><code>x|y</code></td>\n<td>z</td>\n" +
+			"</tr>\n</tbody>\n</table>\n<p>FIELD: two</p>",
+		"Run:\n\n    a_b * <c>": "<code>a_b * &lt;c&gt;\n</code>",
 	} {
 		if got := viewed(t, text); !strings.Contains(got, want) {
 			t.Errorf("%q is shown as\n%s\nwithout %s", text, got, want)
@@ -64,7 +66,8 @@ func TestMarkupIsKept(t *testing.T) {
 func TestNobodyIsMentioned(t *testing.T) {
 	code, name := regexp.MustCompile(`(?s)<code.*?</code>`), regexp.MustCompile(`(^|\W)@\w`)
 	for _, text := range []string{
-		"@ann", "cc @org/team", "(@ann)", "x**@ann**", "**@ann**", "&#64;ann", "&commat;ann", `\@ann`, "@@ann", "@a @b", "# @ann", "a|b\n-|-\n@ann|c", "[https://a.test/@ann", "`x`@ann", "` @ann",
+		"@ann", "cc @org/team", "(@ann)", "x**@ann**", "**@ann**", "&#64;ann", "&commat;ann", `\@ann`, "@@ann", "@a @b", "# @ann", "a|b\n-|-\n@ann|c",
+		"[https://a.test/@ann", "`x`@ann", "` @ann",
 	} {
 		for _, got := range []string{Markdown(text), Plain(text)} {
 			var out strings.Builder
@@ -74,7 +77,8 @@ func TestNobodyIsMentioned(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"ann@a.test `@Override`": "ann@a.test `@Override`\n", "https://a.test/@x/y": "https://a.test/%40x/y\n", "```Mermaid\na\n```": "```\na\n```\n",
+		"ann@a.test `@Override`": "ann@a.test `@Override`\n", "https://a.test/@x/y": "https://a.test/%40x/y\n",
+		"```Mermaid\na\n```": "```\na\n```\n",
 	} {
 		if got := Markdown(text); got != want {
 			t.Errorf("%q became %q", text, got)
@@ -96,7 +100,8 @@ func TestNoWorkflowCommand(t *testing.T) {
 			t.Errorf("%q became %q", text, got)
 		}
 		var back string
-		if encoded, err := JSON(text); err != nil || Loggable(encoded) != encoded || json.Unmarshal([]byte(encoded), &back) != nil || back != text {
+		if encoded, err := JSON(text); err != nil || Loggable(encoded) != encoded ||
+			json.Unmarshal([]byte(encoded), &back) != nil || back != text {
 			t.Errorf("%q is encoded as %s (%v)", text, encoded, err)
 		}
 	}
@@ -104,8 +109,10 @@ func TestNoWorkflowCommand(t *testing.T) {
 
 func FuzzMarkdownCannotAct(f *testing.F) {
 	for _, text := range []string{
-		"<img src=x>", "![a](b)", "[a](b)", "[a]: b\n\n[a]", "[a\nb]: c\n\n[a b]", "# Dissents", "> - ## Dissents", "Dissents\n---", "Dissents\n-", "Dissents\n===", "```\nopen",
-		"`a\n`<img>`", "a|b\n-|-\n`c|<img>`", "> a|b\n> -|-\n> `c|<img>`", "http://a.test/`<img>`", "http://a.test/\\<img>", "- ```\n<img>\n```", "a\n    ```\n<img>\n```", "<!--", "\\`<img>`",
+		"<img src=x>", "![a](b)", "[a](b)", "[a]: b\n\n[a]", "[a\nb]: c\n\n[a b]", "# Dissents", "> - ## Dissents",
+		"Dissents\n---", "Dissents\n-", "Dissents\n===", "```\nopen",
+		"`a\n`<img>`", "a|b\n-|-\n`c|<img>`", "> a|b\n> -|-\n> `c|<img>`", "http://a.test/`<img>`", "http://a.test/\\<img>",
+		"- ```\n<img>\n```", "a\n    ```\n<img>\n```", "<!--", "\\`<img>`",
 	} {
 		f.Add(text)
 	}

@@ -163,7 +163,8 @@ func drafted(run *record.Run, load Loader) (o record.Outcome, stage string) {
 		}
 		o.Sections = []record.Section{{Title: "The draft", Role: record.TheAnswer}}
 		o.Sections[0].Quote("The author", "", strings.TrimSpace(text))
-		if slices.ContainsFunc(run.LastCount().Ballots, func(id string) bool { return run.Turns[id] != nil && run.Turns[id].Acks == doc.Path }) {
+		onDraft := func(id string) bool { return run.Turns[id] != nil && run.Turns[id].Acks == doc.Path }
+		if slices.ContainsFunc(run.LastCount().Ballots, onDraft) {
 			return o, "This is a draft. It has been voted on, and may still change."
 		}
 		return o, "This is a draft, not yet voted on."

@@ -43,7 +43,8 @@ func TestALongQuestionIsWholeAndBelowTheAnswer(t *testing.T) {
 	run.Notices = []string{notInstalled}
 	load := task(strings.Repeat("Some background. ", 500) + "Which cache?")
 	text := Markdown(run, NewDigest(run, record.Done, load), load, "")
-	if at := strings.Index(text, "Use Redis."); at < 0 || at > 1200 || !strings.Contains(text[at:], "Which cache?") || strings.Contains(text, notInstalled) {
+	if at := strings.Index(text, "Use Redis."); at < 0 || at > 1200 || !strings.Contains(text[at:], "Which cache?") ||
+		strings.Contains(text, notInstalled) {
 		t.Error(text)
 	}
 }
@@ -61,7 +62,8 @@ func TestTotalsLeaveOutPausesAndOwnUpToGaps(t *testing.T) {
 		return &record.Turn{Since: time.Unix(second, 0), Result: &record.Result{Reply: "r", Millis: 10_000, Usage: u}}
 	}
 	run := &record.Run{Turns: map[string]*record.Turn{
-		"a": turn(0, transcript.Usage{Input: 1000, Cost: 0.5}), "b": turn(5, transcript.Usage{Input: 500}), "c": turn(3600, transcript.Usage{Output: 500}),
+		"a": turn(0, transcript.Usage{Input: 1000, Cost: 0.5}), "b": turn(5, transcript.Usage{Input: 500}),
+		"c": turn(3600, transcript.Usage{Output: 500}),
 	}}
 	if got, want := NewTotals(run).String(), "25s, 3 calls, 2.0k tokens, at least $0.50"; got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -76,7 +78,8 @@ func TestAPanelOfOneVerdictHasNoDissent(t *testing.T) {
 		differences := said(record.Dissent, "None on verdict.\n- One would drop the list, and one mend it.")
 		differences.Title = "DISSENTS"
 		run := &record.Run{
-			Turns: map[string]*record.Turn{"a": review("BLOCK"), "b": review(second)}, Verdict: &record.Verdict{Reviews: []string{"a", "b"}, Verdict: "BLOCKED"},
+			Turns:   map[string]*record.Turn{"a": review("BLOCK"), "b": review(second)},
+			Verdict: &record.Verdict{Reviews: []string{"a", "b"}, Verdict: "BLOCKED"},
 			Outcome: &record.Outcome{Status: record.Done, Sections: []record.Section{differences}},
 		}
 		if d := NewDigest(run, record.Done, task("?")); len(d.Dissents) != dissents || len(d.Open) != 1-dissents {

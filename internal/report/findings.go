@@ -152,7 +152,8 @@ func newFinding(stored record.Finding) Finding {
 }
 
 var stances = map[string]string{
-	"CONFIRMED": "confirms it", "REFUTED": "refutes it", "UNSURE": "is unsure", "PRESENT": "says it is still there", "FIXED": "says it is fixed",
+	"CONFIRMED": "confirms it", "REFUTED": "refutes it", "UNSURE": "is unsure",
+	"PRESENT": "says it is still there", "FIXED": "says it is fixed",
 }
 
 func support(f record.Finding) string {

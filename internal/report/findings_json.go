@@ -45,7 +45,8 @@ func newFindings(findings []record.Finding) []finding {
 		upholding, denying := f.Sides()
 		all = append(all, finding{
 			ID: f.ID, Severity: f.Severity, Status: f.Status, Path: f.Path, Line: f.Line, Anchored: f.Anchored, Code: f.Code,
-			Title: f.Title, Why: f.Why, Fix: f.Fix, FoundBy: len(f.Finders()), ConfirmedBy: upholding, RefutedBy: denying, Earlier: f.Earlier,
+			Title: f.Title, Why: f.Why, Fix: f.Fix, FoundBy: len(f.Finders()), ConfirmedBy: upholding, RefutedBy: denying,
+			Earlier: f.Earlier,
 		})
 	}
 	return all

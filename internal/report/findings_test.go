@@ -54,7 +54,8 @@ diff --git a/b c b/b c
 `
 
 func found(id string, status record.Standing, path string, line int, why string, says ...string) record.Finding {
-	r := record.Report{By: "Ann", Severity: "high", Path: path, Line: line, Anchored: line > 0, Code: "x", Title: "Title of " + id, Why: why, Fix: "Mend it."}
+	r := record.Report{By: "Ann", Severity: "high", Path: path, Line: line, Anchored: line > 0, Code: "x",
+		Title: "Title of " + id, Why: why, Fix: "Mend it."}
 	f := record.Finding{ID: id, Status: status, Report: r, Reports: []record.Report{r}}
 	for _, s := range says {
 		f.Checks = append(f.Checks, record.Check{By: "Bob", Says: s, Evidence: "Why " + s})
@@ -72,7 +73,8 @@ func reviewOf(r record.Review) (*record.Run, Digest, Loader) {
 
 func TestTheLinesThatTakeAComment(t *testing.T) {
 	run, _, load := reviewOf(record.Review{})
-	want := map[fileLine]bool{{"a.go", 3}: true, {"a.go", 4}: true, {"a.go", 5}: true, {"a.go", 6}: true, {"a.go", 7}: true, {"a.go", 20}: true, {"é", 1}: true, {"b c", 1}: true}
+	want := map[fileLine]bool{{"a.go", 3}: true, {"a.go", 4}: true, {"a.go", 5}: true, {"a.go", 6}: true,
+		{"a.go", 7}: true, {"a.go", 20}: true, {"é", 1}: true, {"b c", 1}: true}
 	if got := rightSide(patch(run, load)); !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
@@ -135,7 +137,8 @@ func TestAHugeReviewFitsAndSaysWhatItLacks(t *testing.T) {
 		t.Fatalf("%d comments (%v)", len(got.Comments), err)
 	}
 	lacking := fmt.Sprintf("lacks the last %d findings", len(r.Findings)-mostComments-strings.Count(got.Body, "\n### F"))
-	if len(got.Body) > commentSize || len(got.Body) < commentSize*9/10 || len(got.Comments[0].Body) > commentSize || !strings.Contains(got.Body, lacking) {
+	if len(got.Body) > commentSize || len(got.Body) < commentSize*9/10 || len(got.Comments[0].Body) > commentSize ||
+		!strings.Contains(got.Body, lacking) {
 		t.Errorf("the body has %d bytes, the first comment %d; it should say that it %s", len(got.Body), len(got.Comments[0].Body), lacking)
 	}
 }

@@ -23,12 +23,14 @@ func Scripted(run record.Start) string {
 
 // Votes sums up a tally in words.
 func Votes(t ballot.Tally) string {
-	return fmt.Sprintf("%d approved, %d questioning, %d rejected", t.Number(ballot.Approved), t.Number(ballot.Questioning), t.Number(ballot.Rejected))
+	return fmt.Sprintf("%d approved, %d questioning, %d rejected",
+		t.Number(ballot.Approved), t.Number(ballot.Questioning), t.Number(ballot.Rejected))
 }
 
 // Marks is a tally at a glance: one sign for each vote of a kind.
 func Marks(t ballot.Tally) (approved, questioning, rejected string) {
-	return strings.Repeat("✓", t.Number(ballot.Approved)), strings.Repeat("?", t.Number(ballot.Questioning)), strings.Repeat("✗", t.Number(ballot.Rejected))
+	return strings.Repeat("✓", t.Number(ballot.Approved)), strings.Repeat("?", t.Number(ballot.Questioning)),
+		strings.Repeat("✗", t.Number(ballot.Rejected))
 }
 
 // Drops lists the seats that left or were replaced, and why.
@@ -76,7 +78,8 @@ func process(run *record.Run) []record.Section {
 	for i, t := range ordered {
 		if t.Result != nil {
 			took := (time.Duration(t.Millis) * time.Millisecond).Round(100 * time.Millisecond)
-			turns.Add(t.ID, append([]string{t.Phase, t.Seat, fmt.Sprintf("%.1fs", took.Seconds()), strconv.Itoa(t.Bytes)}, spent(t.Usage)...)...)
+			cells := []string{t.Phase, t.Seat, fmt.Sprintf("%.1fs", took.Seconds()), strconv.Itoa(t.Bytes)}
+			turns.Add(t.ID, append(cells, spent(t.Usage)...)...)
 		}
 		if n, bytes = n+1, bytes+t.Bytes; i+1 == len(ordered) || ordered[i+1].Phase != t.Phase {
 			rounds.Add("", t.Phase, strconv.Itoa(n), strconv.Itoa(bytes))

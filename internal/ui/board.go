@@ -211,7 +211,7 @@ func (b *Board) lines() []string {
 	return lines
 }
 
-// Aside takes the board off the screen while ask has it.
+// Aside hides the board while ask runs.
 func (b *Board) Aside(ask func()) {
 	b.hide(true)
 	defer b.hide(false)

@@ -96,7 +96,8 @@ func (t *Terminal) offerDefaults(ctx context.Context, o *config.Options, details
 	if len(values) == 0 {
 		values = slices.Clone(names)
 	}
-	i, err := t.choose(ctx, "Details", details[0].Reason, [][]string{{"defaults" + recommended, strings.Join(values, ", ")}, {"choose", strings.Join(names, ", ")}})
+	options := [][]string{{"defaults" + recommended, strings.Join(values, ", ")}, {"choose", strings.Join(names, ", ")}}
+	i, err := t.choose(ctx, "Details", details[0].Reason, options)
 	if err != nil || i > 0 {
 		return false, err
 	}

@@ -36,7 +36,8 @@ func (t *Terminal) ask(ctx context.Context, field huh.Field) error {
 	keys.Select.Filter.SetEnabled(false)
 	keys.Select.Submit = key.NewBinding(key.WithKeys("enter"), key.WithHelp("enter", "choose"))
 	theme := huh.ThemeBase16()
-	theme.Focused.Option, theme.Focused.UnselectedOption = theme.Focused.Option.UnsetForeground(), theme.Focused.UnselectedOption.UnsetForeground()
+	theme.Focused.Option = theme.Focused.Option.UnsetForeground()
+	theme.Focused.UnselectedOption = theme.Focused.UnselectedOption.UnsetForeground()
 	theme.Focused.Description, theme.Focused.TextInput.Text = t.dim, theme.Focused.TextInput.Text.UnsetForeground()
 	form := huh.NewForm(huh.NewGroup(field)).WithTheme(theme).WithKeyMap(keys).WithInput(t.in).WithOutput(t.out)
 	if !accessible() {

@@ -79,7 +79,8 @@ func (t *Terminal) summary(d report.Digest) {
 }
 
 func (t *Terminal) tone(tone report.Tone) lipgloss.Style {
-	return map[report.Tone]lipgloss.Style{report.Good: t.good, report.Mixed: t.warn, report.Bad: t.bad, report.Pending: t.warn}[tone].Bold(true)
+	styles := map[report.Tone]lipgloss.Style{report.Good: t.good, report.Mixed: t.warn, report.Bad: t.bad, report.Pending: t.warn}
+	return styles[tone].Bold(true)
 }
 
 func (t *Terminal) trust(d report.Digest) {
@@ -179,7 +180,7 @@ func (t *Terminal) Status(r report.Result) {
 	}
 }
 
-// Ending is what a driver leaves on the screen.
+// Ending shows the result when a run finishes or stops.
 func (t *Terminal) Ending(r *runs.Run, result report.Result) {
 	if !result.Status.Over() {
 		t.Status(result)

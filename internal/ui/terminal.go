@@ -14,7 +14,7 @@ import (
 
 	"council/internal/inert"
 	"council/internal/prose"
-	_ "council/internal/ui/dark" // see there
+	_ "council/internal/ui/dark" // imported for its side effect, which that package explains
 )
 
 // A Terminal is an output stream, which may or may not be a terminal.
@@ -29,7 +29,10 @@ type Terminal struct {
 func NewTerminal(out io.Writer) *Terminal {
 	plain := lipgloss.NewRenderer(out).NewStyle()
 	colour := func(n string) lipgloss.Style { return plain.Foreground(lipgloss.Color(n)) }
-	return &Terminal{out: out, to: out, plain: plain, bold: plain.Bold(true), dim: plain.Faint(true), good: colour("2"), warn: colour("3"), bad: colour("1"), code: colour("6")}
+	return &Terminal{
+		out: out, to: out, plain: plain, bold: plain.Bold(true), dim: plain.Faint(true),
+		good: colour("2"), warn: colour("3"), bad: colour("1"), code: colour("6"),
+	}
 }
 
 // Reading has t take the answers to its questions from in, and returns t.

@@ -47,7 +47,8 @@ func (t *Terminal) Checkpoint(ctx context.Context, q record.Question) (record.An
 	i, err := t.choose(ctx, "Checkpoint: "+q.ID, "", options)
 	a := record.Answer{Choice: q.Choices[i].Name, By: "user"}
 	if input := q.Choices[i].Input; input != "" && err == nil {
-		a.Text, err = t.Text(ctx, "Give "+input, func(text string) error { return chamber.Check(q, record.Answer{Choice: a.Choice, Text: text}) })
+		check := func(text string) error { return chamber.Check(q, record.Answer{Choice: a.Choice, Text: text}) }
+		a.Text, err = t.Text(ctx, "Give "+input, check)
 	}
 	if err != nil {
 		return record.Answer{}, err
