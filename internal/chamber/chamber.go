@@ -190,12 +190,12 @@ func (c *Chamber) convene() {
 
 // conclude records the outcome, and returns its step.
 func (c *Chamber) conclude(o record.Outcome) (string, record.Outcome) {
-	o.Criteria = c.Criteria()
+	o.Version, o.Criteria = record.OutcomeVersion, c.Criteria()
 	for _, late := range c.inbox() {
 		c.Note(lateStep+late.Name, "The user's words came after the last round began, and were not used; council followup can take them: "+late.Text)
 	}
 	id := fmt.Sprint(outcomeStep, len(c.log.Reports)+1)
-	return id, Step(c, id, func() record.Outcome { return o })
+	return id, c.log.Upgraded(Step(c, id, func() record.Outcome { return o })) // a release may have recorded the step, and then crashed
 }
 
 // Earlier returns the builds that this run continues.

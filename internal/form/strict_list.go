@@ -73,6 +73,7 @@ func entries(text string, picks bool) (all []entry) {
 }
 
 // fenced returns the block of code that lines open with, or nil. A fence that is never closed, or that holds a label, is none.
+// The rule is not markdown.Fence's: it knows no tildes and no nesting, and stored ballots are recounted by it.
 func fenced(lines []string) []string {
 	if !strings.HasPrefix(strings.TrimSpace(lines[0]), "```") {
 		return nil

@@ -48,9 +48,13 @@ func (p *Plan) follow(o *config.Options, earlier *runs.Run, words string) error 
 	if err != nil {
 		return err
 	}
-	p.attach("the earlier council's answer", "earlier/answer.md",
-		strings.Join(earlier.Outcome.Headline, "\n")+"\n\n"+earlier.Outcome.Words(record.TheAnswer))
-	if dissents := earlier.Outcome.Words(record.Dissent); dissents != "" {
+	answer := strings.Join(earlier.Outcome.Headline, "\n") + "\n\n" + earlier.Outcome.FullAnswer()
+	p.attach("the earlier council's answer", "earlier/answer.md", answer)
+	dissents := earlier.Outcome.Words(record.Dissent)
+	if earlier.Verdict != nil { // reviewers with one verdict may still differ on details
+		dissents = cmp.Or(dissents, earlier.Outcome.Words(record.Open))
+	}
+	if dissents != "" {
 		p.attach("the earlier council's dissents", "earlier/dissents.md", dissents)
 	}
 	if err := p.continueBuild(o, earlier); err != nil {

@@ -128,8 +128,10 @@ func uncounted(v ballot.Counted) string {
 
 func recommends(row fusion.Row) bool { return strings.EqualFold(row.Topic, "recommendation") }
 
+var ordinals = []string{"first", "second", "third", "fourth", "fifth"}
+
 func when(round int) string {
-	if ordinals := []string{"first", "second", "third", "fourth", "fifth"}; round < len(ordinals) {
+	if round < len(ordinals) {
 		return ordinals[round] + " vote"
 	}
 	return fmt.Sprint("vote ", round+1)

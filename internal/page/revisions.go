@@ -80,11 +80,10 @@ func (s *source) proposed(count int) record.Motion {
 }
 
 func after(round int) string {
-	name := when(round)
-	if strings.HasSuffix(name, " vote") {
-		return "After the " + name
+	if round < len(ordinals) {
+		return "After the " + when(round)
 	}
-	return "After " + name
+	return "After " + when(round)
 }
 
 func (s *source) concerns(c record.Count) (all []record.Concern) {

@@ -66,8 +66,8 @@ func TestMarkupIsKept(t *testing.T) {
 func TestNobodyIsMentioned(t *testing.T) {
 	code, name := regexp.MustCompile(`(?s)<code.*?</code>`), regexp.MustCompile(`(^|\W)@\w`)
 	for _, text := range []string{
-		"@ann", "cc @org/team", "(@ann)", "x**@ann**", "**@ann**", "&#64;ann", "&commat;ann", `\@ann`, "@@ann", "@a @b", "# @ann", "a|b\n-|-\n@ann|c",
-		"[https://a.test/@ann", "`x`@ann", "` @ann",
+		"@ann", "cc @org/team", "(@ann)", "x**@ann**", "**@ann**", "&#64;ann", "&commat;ann", `\@ann`, "@@ann", "@a @b", "# @ann",
+		"a|b\n-|-\n@ann|c", "[https://a.test/@ann", "`x`@ann", "` @ann",
 	} {
 		for _, got := range []string{Markdown(text), Plain(text)} {
 			var out strings.Builder

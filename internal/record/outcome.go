@@ -1,8 +1,11 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"council/internal/form"
 )
 
 // A Status is where a run stands.
@@ -28,14 +31,20 @@ func (s Status) Over() bool { return s == Consensus || s == NoConsensus || s == 
 // Final reports whether no resume can take a run with this outcome further.
 func (o *Outcome) Final() bool { return o != nil && o.Extend == "" }
 
-// An Outcome is what a pattern concludes. Everything downstream shows it
-// without knowing the pattern.
+// OutcomeVersion is the Version of the outcomes that this program records.
+const OutcomeVersion = 1
+
+// An Outcome is what a pattern concludes. Everything downstream shows it without knowing the pattern, and parses none of its text.
 type Outcome struct {
-	Status   Status   `json:"status"`
-	Headline []string `json:"headline"`
-	Short    bool     `json:"short,omitempty"`    // blocked, or otherwise short of what was asked
-	Extend   string   `json:"extend,omitempty"`   // the question that more rounds would answer
-	Criteria string   `json:"criteria,omitempty"` // as refined by the end
+	Version  int         `json:"version,omitempty"` // see Run.Upgraded for an outcome without one
+	Status   Status      `json:"status"`
+	Headline []string    `json:"headline"`        // the opening lines for --json and a follow-up; a report shows Vote and Notes instead
+	Vote     string      `json:"vote,omitempty"`  // the final vote in a sentence, which counts the dropped seats too
+	Notes    []string    `json:"notes,omitempty"` // what else bears on how far to trust the answer
+	Check    CheckResult `json:"check,omitempty"`
+	Short    bool        `json:"short,omitempty"`    // blocked, or otherwise short of what was asked
+	Extend   string      `json:"extend,omitempty"`   // the question that more rounds would answer
+	Criteria string      `json:"criteria,omitempty"` // as refined by the end
 
 	// Summary and Answer are the written answer, if there is one, and Draft the document that holds both.
 	Summary     string       `json:"summary,omitempty"`
@@ -45,9 +54,51 @@ type Outcome struct {
 	Revisions   []Revision   `json:"revisions,omitempty"`
 	Review      *Review      `json:"review,omitempty"`
 
+	// FirstDecision stands for the summary in an old run that voted on a table of decisions.
+	FirstDecision string `json:"-"`
+
 	Sections []Section `json:"sections"`
 	Appendix []Section `json:"appendix,omitempty"` // stands after the process
 }
+
+// A CheckResult says what is wrong with a build's check. It is empty if nothing is, or if there was no check.
+type CheckResult string
+
+// The results.
+const (
+	CheckFails    CheckResult = "fails"
+	CheckDoubtful CheckResult = "doubtful" // it passes, but it did so before the build, or a builder changed it
+)
+
+// Note adds lines to both the headline and the notes.
+func (o *Outcome) Note(lines ...string) {
+	o.Headline, o.Notes = append(o.Headline, lines...), append(o.Notes, lines...)
+}
+
+// Locate says where a build worked. The sentence with the local path goes only into the appendix,
+// since the short report is passed on. onTop is empty, or a clause that names an earlier build.
+func (o *Outcome) Locate(sentence, run string, changed, inPlace bool, onTop string) {
+	note := "The changes are in a worktree" + onTop + "; nothing was committed, and council apply " + run + " brings them into the project."
+	if !changed {
+		note = "No file was changed" + onTop + "."
+	} else if inPlace {
+		note = "The changes are in the project, in place" + onTop + "; nothing was committed."
+	}
+	o.Notes = append(o.Notes, note)
+	o.Appendix = append(o.Appendix, Section{Title: "Where the build worked", Blocks: []Block{{Text: sentence}}})
+}
+
+// NameTracks notes what each track's id stands for, from a table that opens with the id and the topic.
+func (o *Outcome) NameTracks(t Table) {
+	var tracks []string
+	for _, r := range t.Rows {
+		tracks = append(tracks, strings.Join(r.Cells[:min(len(r.Cells), 2)], " is "))
+	}
+	o.Notes = append(o.Notes, "A pair worked on each track: "+strings.TrimSuffix(strings.Join(tracks, "; "), ".")+".")
+}
+
+// FullAnswer is the written answer, or else the words of the sections that are the answer.
+func (o *Outcome) FullAnswer() string { return cmp.Or(o.Answer, o.Words(TheAnswer)) }
 
 // Independent is the most plans with one recommendation, before anyone saw another's.
 type Independent struct {
@@ -136,6 +187,8 @@ type Quote struct {
 type Table struct {
 	Head []string `json:"head"`
 	Rows []Row    `json:"rows"`
+	// Requests means that the rows are the reviewers' own requests, which the text above the table sums up.
+	Requests bool `json:"requests,omitempty"`
 }
 
 // A Row is one line of a table.
@@ -159,9 +212,10 @@ func (t *Table) Grid() [][]string {
 // Say adds the engine's words.
 func (s *Section) Say(text string) { s.Blocks = append(s.Blocks, Block{Text: text}) }
 
-// Quote adds somebody's words, if there are any.
+// Quote adds somebody's words, if there are any. In a list of dissents, questions or the like, "none" is no entry.
 func (s *Section) Quote(by, turn, text string) {
-	if text != "" {
+	listed := s.Role != "" && s.Role != TheAnswer && s.Role != Ruling
+	if text != "" && (!listed || !form.None(text)) {
 		s.Blocks = append(s.Blocks, Block{Quote: &Quote{by, turn, text}})
 	}
 }

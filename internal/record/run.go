@@ -175,13 +175,13 @@ func (r *Run) Apply(e journal.Event) error {
 	case Finished:
 		return errors.Join(
 			with(e, func(f Finish) { r.Reports = append(r.Reports, f.Report) }),
-			with(journal.Event{Data: r.Steps[e.Step]}, func(o Outcome) { r.Outcome = &o }),
+			with(journal.Event{Data: r.Steps[e.Step]}, func(o Outcome) { r.Outcome = new(r.Upgraded(o)) }),
 		)
 	}
 	return nil
 }
 
-// answer takes back what followed from an earlier answer to the same question: a replay now goes another way.
+// answer records an answer. If it replaces an earlier one, the steps and notes since then are dropped, since a replay will skip them.
 func (r *Run) answer(step string, a Answer) {
 	if from, again := r.answered[step]; again && from <= len(r.Path) {
 		for _, id := range r.Path[from:] {
@@ -200,7 +200,7 @@ func (r *Run) LastCount() Count {
 	return r.Counts[len(r.Counts)-1]
 }
 
-// Status is where the run stands; driven says whether a driver holds it.
+// Status is where the run stands; driven says whether a driver has locked it.
 func (r *Run) Status(driven bool) Status {
 	switch {
 	case driven:
@@ -263,9 +263,9 @@ func (r *Run) Normalisations() []string {
 	return lines
 }
 
-// Deviations lists everything that did not go by the book.
+// Deviations lists everything that did not go as planned. Two attempts that failed alike are one line.
 func (r *Run) Deviations() []string {
-	lines := slices.Clone(r.Notices)
+	lines := slices.DeleteFunc(slices.Clone(r.Notices), func(line string) bool { return line == notInstalled })
 	for _, t := range r.Ordered() {
 		if t.Result == nil {
 			continue
@@ -291,5 +291,5 @@ func (r *Run) Deviations() []string {
 	for _, step := range slices.Sorted(maps.Keys(r.Notes)) {
 		lines = append(lines, r.Notes[step])
 	}
-	return lines
+	return slices.Compact(lines)
 }

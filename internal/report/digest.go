@@ -24,7 +24,7 @@ type Digest struct {
 	Excerpt bool
 	Answer  []record.Section // with the user's ruling, if there is one
 	Draft   string           // set if the answer is only a draft: a sentence that says how far it has come
-	Review  *Review          // of a change; it stands for the answer
+	Review  *Review          // of a change; shown in place of the answer
 
 	Story      string   // who the researchers are and what happened, in one sentence
 	Before     string   // who agreed before seeing each other; empty if nobody compared them
@@ -40,23 +40,23 @@ type Digest struct {
 	Totals    Totals
 }
 
-// NewDigest reads a run that stands at status.
+// NewDigest builds the digest of a run with the given status.
 func NewDigest(run *record.Run, status record.Status, load Loader) Digest {
 	d := Digest{Question: cmp.Or(strings.TrimSpace(load(record.TaskFile)), run.Title), Totals: NewTotals(run)}
 	var o record.Outcome
 	if status.Over() {
-		o = completed(run, *run.Outcome)
+		o = *run.Outcome
 	} else {
 		o, d.Draft = drafted(run, load)
-		o.Independent = independence(run)
 	}
+	o.Independent, o.Summary = cmp.Or(o.Independent, independence(run)), cmp.Or(o.FirstDecision, o.Summary)
 	for _, s := range filled(o.Sections) {
 		d.place(s)
 	}
 	d.Revisions, d.Audit = o.Revisions, filled(slices.Concat(process(run), o.Appendix))
-	d.Notes = slices.DeleteFunc(slices.Clone(o.Headline), func(line string) bool { return sameWords(line, o.Summary) })
-	// Where no one text is the answer, what happened has to stand for it.
-	d.Summary, d.Excerpt = cmp.Or(o.Summary, opening(d.Answer), strings.Join(d.Notes[:min(len(d.Notes), 2)], " ")), o.Summary == ""
+	// Without a summary or a single text as the answer, the vote and the notes say what happened.
+	happened := nonEmpty(slices.Concat([]string{o.Vote}, o.Notes))
+	d.Summary, d.Excerpt = cmp.Or(o.Summary, opening(d.Answer), strings.Join(happened[:min(len(happened), 2)], " ")), o.Summary == ""
 	if o.Review != nil && run.Change != nil {
 		d.review(*run.Change, *o.Review)
 	}
@@ -64,7 +64,14 @@ func NewDigest(run *record.Run, status record.Status, load Loader) Digest {
 	return d
 }
 
+// place puts a section where its role belongs. A long table of requests would bury the answer, so it goes with the evidence.
 func (d *Digest) place(s record.Section) {
+	last := len(s.Blocks) - 1
+	if t := s.Blocks[last].Table; last > 0 && t != nil && t.Requests && len(t.Rows) > 2*mostPoints {
+		d.Evidence = append(d.Evidence, record.Section{Title: s.Title + ", as each was first written", Blocks: s.Blocks[last:]})
+		s.Blocks = slices.Clip(s.Blocks[:last])
+		s.Say("R1, R2 and so on number the reviewers' own requests, which are listed with the evidence.")
+	}
 	list := &d.Evidence
 	switch s.Role {
 	case record.TheAnswer, record.Ruling:
@@ -94,15 +101,15 @@ func (d Digest) Gist(run *record.Run) record.Gist {
 func (d Digest) Yours() []record.Section { return slices.Concat(d.Open, d.Reservations, d.Questions) }
 
 // Trust is the lines that say how far to trust the answer, after the Story.
-func (d Digest) Trust() []string {
-	return slices.DeleteFunc(slices.Concat([]string{d.Before, d.Vote}, d.Notes), func(line string) bool { return line == "" })
+func (d Digest) Trust() []string { return nonEmpty(slices.Concat([]string{d.Before, d.Vote}, d.Notes)) }
+
+func nonEmpty(lines []string) []string {
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
 func filled(sections []record.Section) []record.Section {
 	return slices.DeleteFunc(slices.Clone(sections), func(s record.Section) bool { return len(s.Blocks) == 0 })
 }
-
-func sameWords(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }
 
 // voices is how many quotes the answer opens with.
 func voices(answer []record.Section) (n int) {
@@ -135,7 +142,7 @@ func opening(answer []record.Section) string {
 	return ""
 }
 
-// sentences is text up to the first end of a sentence, outside code and emphasis, after half of about characters.
+// sentences shortens text to whole sentences, of at least about/2 characters. It never cuts inside code or emphasis.
 func sentences(text string, about int) string {
 	runes := []rune(text)
 	for i := about / 2; i < len(runes)-1; i++ {

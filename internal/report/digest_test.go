@@ -19,16 +19,20 @@ func said(role, text string) record.Section {
 func task(text string) Loader { return func(string) string { return text } }
 
 func TestOnlyAnUntroubledResultIsGood(t *testing.T) {
-	agreed := record.Outcome{Status: record.Consensus}
+	agreed := record.Outcome{Status: record.Consensus, Headline: []string{"The check still fails, say these words, which no view reads."}}
+	dissented := record.Outcome{Status: record.Consensus, Sections: []record.Section{said(record.Dissent, "Too dear.")}}
+	checked := func(c record.CheckResult) *record.Outcome { return &record.Outcome{Status: record.Consensus, Check: c} }
+	short := record.Outcome{Status: record.Done, Short: true}
 	for label, c := range map[string]struct {
 		run  record.Run
 		tone Tone
 	}{
 		"Agreed":                               {record.Run{Outcome: &agreed}, Good},
 		"Agreed, but 1 researcher dropped out": {record.Run{Outcome: &agreed, Drops: []record.Drop{{Seat: "A"}}}, Mixed},
-		"Agreed, with dissent":                 {record.Run{Outcome: &record.Outcome{Status: record.Consensus, Sections: []record.Section{said(record.Dissent, "Too dear.")}}}, Mixed},
-		"The check fails":                      {record.Run{Outcome: &record.Outcome{Status: record.Consensus, Short: true, Headline: []string{"The check still fails after 2 attempts."}}}, Bad},
-		"Blocked":                              {record.Run{Outcome: &record.Outcome{Status: record.Done, Short: true}, Verdict: &record.Verdict{Verdict: "BLOCKED"}}, Bad},
+		"Agreed, with dissent":                 {record.Run{Outcome: &dissented}, Mixed},
+		"The check fails":                      {record.Run{Outcome: checked(record.CheckFails)}, Bad},
+		"Agreed, with a caveat":                {record.Run{Outcome: checked(record.CheckDoubtful)}, Mixed},
+		"Blocked":                              {record.Run{Outcome: &short, Verdict: &record.Verdict{Verdict: "BLOCKED"}}, Bad},
 		"No consensus":                         {record.Run{Outcome: &record.Outcome{Status: record.NoConsensus}}, Bad},
 		"Paused: waiting for you":              {record.Run{Stop: &record.Stop{Status: record.Paused}}, Pending},
 	} {
@@ -40,11 +44,9 @@ func TestOnlyAnUntroubledResultIsGood(t *testing.T) {
 
 func TestALongQuestionIsWholeAndBelowTheAnswer(t *testing.T) {
 	run := &record.Run{Outcome: &record.Outcome{Status: record.Done, Sections: []record.Section{said(record.TheAnswer, "Use Redis.")}}}
-	run.Notices = []string{notInstalled}
 	load := task(strings.Repeat("Some background. ", 500) + "Which cache?")
 	text := Markdown(run, NewDigest(run, record.Done, load), load, "")
-	if at := strings.Index(text, "Use Redis."); at < 0 || at > 1200 || !strings.Contains(text[at:], "Which cache?") ||
-		strings.Contains(text, notInstalled) {
+	if at := strings.Index(text, "Use Redis."); at < 0 || at > 1200 || !strings.Contains(text[at:], "Which cache?") {
 		t.Error(text)
 	}
 }
@@ -70,28 +72,14 @@ func TestTotalsLeaveOutPausesAndOwnUpToGaps(t *testing.T) {
 	}
 }
 
-func TestAPanelOfOneVerdictHasNoDissent(t *testing.T) {
-	for second, dissents := range map[string]int{"BLOCK": 0, "APPROVE": 1} {
-		review := func(verdict string) *record.Turn {
-			return &record.Turn{Result: &record.Result{Reply: "r", Reading: []byte(`{"verdict":"` + verdict + `"}`)}}
+func TestALongTableOfRequestsIsEvidence(t *testing.T) {
+	for rows, evidence := range map[int]int{8: 0, 9: 1} {
+		changes := said(record.TheAnswer, "Mend R1 first.")
+		changes.Table(record.Table{Requests: true, Rows: make([]record.Row, rows)})
+		run := &record.Run{Outcome: &record.Outcome{Status: record.Done, Sections: []record.Section{changes}}}
+		d := NewDigest(run, record.Done, task("?"))
+		if len(d.Evidence) != evidence || (d.Answer[0].Blocks[1].Table == nil) != (evidence == 1) || changes.Blocks[1].Table == nil {
+			t.Errorf("with %d rows, the answer is %+v and the evidence %+v", rows, d.Answer, d.Evidence)
 		}
-		differences := said(record.Dissent, "None on verdict.\n- One would drop the list, and one mend it.")
-		differences.Title = "DISSENTS"
-		run := &record.Run{
-			Turns:   map[string]*record.Turn{"a": review("BLOCK"), "b": review(second)},
-			Verdict: &record.Verdict{Reviews: []string{"a", "b"}, Verdict: "BLOCKED"},
-			Outcome: &record.Outcome{Status: record.Done, Sections: []record.Section{differences}},
-		}
-		if d := NewDigest(run, record.Done, task("?")); len(d.Dissents) != dissents || len(d.Open) != 1-dissents {
-			t.Errorf("BLOCK and %s give the dissents %v, and leave open %v", second, d.Dissents, d.Open)
-		}
-	}
-}
-
-func TestAttemptsThatFailAlikeAreOneDeviation(t *testing.T) {
-	run := &record.Run{}
-	run.Notices = []string{"Cache Goblin, 03-draft: failed.", "Cache Goblin, 03-draft: failed.", "Cache Troll, 03-draft: failed."}
-	if got := Deviations(run); len(got) != 2 {
-		t.Errorf("the deviations are %q", got)
 	}
 }

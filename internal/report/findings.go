@@ -50,7 +50,6 @@ func (d *Digest) review(change record.Change, r record.Review) {
 		list := cmp.Or(apart[f.Status], &d.Review.Findings)
 		*list = append(*list, newFinding(f))
 	}
-	d.Notes = slices.DeleteFunc(d.Notes, func(line string) bool { return strings.HasSuffix(line, "VERDICT: "+r.Verdict) })
 	files := record.Table{Head: []string{"File", "Change", "Lines", "Left out"}}
 	for _, f := range slices.Concat(change.Files, change.LeftOut) {
 		if f.From != "" {
@@ -84,7 +83,7 @@ func scope(c record.Change) []string {
 	}
 	lines := []string{
 		"From " + commit(c.Base) + " to " + head + ".",
-		fmt.Sprintf("%s, +%d −%d: %s.", counted(len(c.Files), "file"), added, removed, firstFiles(c.Files)),
+		fmt.Sprintf("%s, +%d −%d: %s.", prose.Plural(len(c.Files), "file"), added, removed, firstFiles(c.Files)),
 	}
 	if len(c.LeftOut) > 0 {
 		lines = append(lines, "Left out: "+firstFiles(c.LeftOut)+".")

@@ -38,7 +38,7 @@ func (m *document) review(d Digest) {
 	}
 	if len(r.Refuted) > 0 {
 		m.heading(2, RefutedTitle)
-		m.fold(counted(len(r.Refuted), "finding"), func() { m.findings(r.Refuted) })
+		m.fold(prose.Plural(len(r.Refuted), "finding"), func() { m.findings(r.Refuted) })
 	}
 }
 
@@ -96,7 +96,7 @@ func Comment(run *record.Run, d Digest, load Loader) string {
 		}
 		note := "This is abridged to fit a comment"
 		if dropped > 0 {
-			note += ", and lacks the last " + counted(dropped, "finding")
+			note += ", and lacks the last " + prose.Plural(dropped, "finding")
 		}
 		r.Elsewhere = append(slices.Clip(r.Elsewhere), fmt.Sprintf("%s. `council show %s` has it all.", note, run.Run))
 		d.Review = &r

@@ -49,7 +49,7 @@ func GitHub(run *record.Run, d Digest, load Loader) (string, error) {
 		}
 	}
 	if len(out.Comments) > 0 {
-		rest.Elsewhere = []string{"The comments on the diff have " + counted(len(out.Comments), "finding") + "."}
+		rest.Elsewhere = []string{"The comments on the diff have " + prose.Plural(len(out.Comments), "finding") + "."}
 	}
 	d.Review = &rest
 	out.Body = Comment(run, d, load)

@@ -91,7 +91,7 @@ func process(run *record.Run) []record.Section {
 	times.Table(turns)
 	times.Table(rounds)
 	return []record.Section{
-		tallies, times, saying("Normalisations", run.Normalisations()), saying("Drops", Drops(run)), saying("Deviations", Deviations(run)),
+		tallies, times, saying("Normalisations", run.Normalisations()), saying("Drops", Drops(run)), saying("Deviations", run.Deviations()),
 	}
 }
 
@@ -103,13 +103,7 @@ func saying(title string, lines []string) record.Section {
 	return s
 }
 
-// Sections returns a report's parts in order, less the empty ones. A run that
-// has not finished has only its process.
-func Sections(run *record.Run, o record.Outcome) []record.Section {
-	return slices.DeleteFunc(slices.Concat(o.Sections, process(run), o.Appendix), func(s record.Section) bool { return len(s.Blocks) == 0 })
-}
-
-// Headline returns the lines that open a report.
+// Headline returns the opening lines of a result.
 func Headline(run *record.Run, o record.Outcome) []string {
 	lines := slices.Clone(o.Headline)
 	if run.Scripted {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -78,7 +77,7 @@ func NewResult(dir string, run *record.Run, status record.Status, load Loader) R
 	}
 	if status.Over() {
 		r.Report, r.Outcome = filepath.Join(dir, record.ReportFile), Headline(run, *run.Outcome)
-		r.Summary, r.Answer = run.Outcome.Summary, cmp.Or(run.Outcome.Answer, run.Outcome.Words(record.TheAnswer))
+		r.Summary, r.Answer = run.Outcome.Summary, run.Outcome.FullAnswer()
 		if review := run.Outcome.Review; review != nil && run.Change != nil {
 			r.Reviewed, r.Findings, r.Fixed = newReviewed(*run.Change), newFindings(review.Findings), newFindings(review.Fixed)
 		}

@@ -39,17 +39,17 @@ func Markdown(run *record.Run, d Digest, load Loader, details string) string {
 
 	m.heading(2, "How far to trust it")
 	m.say("%s", prose.Inline(d.Story))
-	deviations := Deviations(run)
+	deviations := run.Deviations()
 	shown := deviations[:min(len(deviations), mostDeviations)]
 	m.list(slices.Concat(d.Trust(), shown, []string{"It took " + d.Totals.String() + "."}))
 	if more := len(deviations) - len(shown) + len(run.Normalisations()); more > 0 {
-		m.say("For %s on the procedure, see %s.", counted(more, "more note"), rest)
+		m.say("For %s on the procedure, see %s.", prose.Plural(more, "more note"), rest)
 	}
 	if yours, more := d.YoursInBrief(); len(yours) > 0 {
 		m.heading(2, "Still yours to decide")
 		m.points(yours)
 		if more > 0 {
-			m.say("For %s, see %s.", counted(more, "more point"), rest)
+			m.say("For %s, see %s.", prose.Plural(more, "more point"), rest)
 		}
 	}
 	if cut && details == "" {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"council/internal/prose"
 	"council/internal/record"
 	"council/transcript"
 )
@@ -43,7 +44,7 @@ func NewTotals(run *record.Run) Totals {
 
 // String is the totals on one line.
 func (t Totals) String() string {
-	return fmt.Sprintf("%s, %s, %s", t.Time.Round(time.Second), counted(t.Calls, "call"), t.Spent())
+	return fmt.Sprintf("%s, %s, %s", t.Time.Round(time.Second), prose.Plural(t.Calls, "call"), t.Spent())
 }
 
 // Spent is the tokens and, if any seat stated it, the money.
@@ -73,7 +74,7 @@ func Tokens(n int) string {
 	case n >= 1e6:
 		return fmt.Sprintf("%.2fM tokens", float64(n)/1e6)
 	case n < 100:
-		return counted(n, "token")
+		return prose.Plural(n, "token")
 	}
 	return fmt.Sprintf("%.1fk tokens", float64(n)/1e3)
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"council/ballot"
+	"council/fusion"
+	"council/internal/prose"
 	"council/internal/record"
 )
 
@@ -34,17 +36,15 @@ func (d *Digest) weigh(run *record.Run, o record.Outcome, status record.Status) 
 		}
 		d.Before += "."
 	}
-	if at := slices.IndexFunc(d.Notes, finalVote); at >= 0 { // it counts the seats that were dropped, too
-		d.Vote = d.Notes[at]
-		d.Notes = slices.Delete(d.Notes, at, at+1)
-	} else if last := run.LastCount(); len(last.Votes) > 0 {
+	d.Vote = o.Vote
+	if last := run.LastCount(); d.Vote == "" && len(last.Votes) > 0 {
 		d.Vote = fmt.Sprintf("%d of %d approved in the last vote.", last.Number(ballot.Approved), len(last.Votes))
 	}
 	switch {
-	case run.Verdict != nil: // the verdict says it
+	case run.Verdict != nil: // the label is the verdict, and needs no addition
 	case len(d.Dissents) > 0:
 		d.Objections = "Not all agree: their words are under the answer."
-	case o.Short: // the vote came before the build, and says nothing for it
+	case o.Short: // the build fell short after the vote, so "nobody objects" would mislead
 	case status == record.Consensus && len(d.Open) > 0:
 		d.Objections = "Nobody objects, though they would choose differently on some points."
 	case status == record.Consensus && len(d.Reservations) > 0:
@@ -52,7 +52,7 @@ func (d *Digest) weigh(run *record.Run, o record.Outcome, status record.Status) 
 	case status == record.Consensus:
 		d.Objections = "Nobody objects."
 	}
-	d.Notes = append(d.Notes, Drops(run)...)
+	d.Notes = slices.Concat(o.Notes, Drops(run))
 	if run.Scripted {
 		d.Notes = append(d.Notes, Scripted(run.Start))
 	}
@@ -75,7 +75,7 @@ func (d *Digest) tone(run *record.Run, o record.Outcome, status record.Status) (
 		return Pending, "Not finished: " + status.Words()
 	case o.Review != nil:
 		return map[string]Tone{record.Pass: Good, record.Fail: Bad, record.Incomplete: Mixed}[o.Review.Verdict], o.Review.Verdict
-	case slices.ContainsFunc(o.Headline, checkFails):
+	case o.Check == record.CheckFails:
 		return Bad, "The check fails"
 	case status == record.NoConsensus && o.Words(record.Ruling) != "":
 		return Mixed, "No consensus: you decided"
@@ -90,8 +90,8 @@ func (d *Digest) tone(run *record.Run, o record.Outcome, status record.Status) (
 	case len(d.Dissents) > 0:
 		return Mixed, label + ", with dissent"
 	case len(run.Drops) > 0:
-		return Mixed, label + ", but " + counted(len(run.Drops), "researcher") + " dropped out"
-	case slices.ContainsFunc(o.Headline, caveat):
+		return Mixed, label + ", but " + prose.Plural(len(run.Drops), "researcher") + " dropped out"
+	case o.Check == record.CheckDoubtful:
 		return Mixed, label + ", with a caveat"
 	case status == record.Done && voices(d.Answer) > 1:
 		return Mixed, "No joint answer: the choice is yours"
@@ -99,17 +99,17 @@ func (d *Digest) tone(run *record.Run, o record.Outcome, status record.Status) (
 	return Good, label
 }
 
-// story is told from what the record holds, so that it is true of any pattern.
+// story says in one sentence what happened. It reads only the record, so it fits every pattern.
 func (d *Digest) story(run *record.Run, status record.Status) string {
 	n := len(run.Seats())
-	if run.Fusion != nil { // an author of its own is no researcher
+	if run.Fusion != nil { // a separate author is not counted
 		n = len(run.Fusion.Plans)
 	} else if run.Verdict != nil {
 		n = len(run.Verdict.Reviews)
 	}
-	who := counted(n, "AI model")
+	who := prose.Plural(n, "AI model")
 	if run.Scripted && !run.Recorded {
-		who = counted(n, "scripted stand-in") + " for AI models"
+		who = prose.Plural(n, "scripted stand-in") + " for AI models"
 	}
 	if d.Review != nil {
 		return who + " (the reviewers, under made-up names)" + d.Review.story()
@@ -121,9 +121,9 @@ func (d *Digest) story(run *record.Run, status record.Status) string {
 	case !status.Over():
 		return who + " began work on this, and have not finished."
 	case votes > 0 && run.Fusion != nil:
-		return who + " each answered alone, then voted on a joint answer in " + counted(votes, "round") + "."
+		return who + " each answered alone, then voted on a joint answer in " + prose.Plural(votes, "round") + "."
 	case votes > 0:
-		return who + " worked on this, and voted on the result in " + counted(votes, "round") + "."
+		return who + " worked on this, and voted on the result in " + prose.Plural(votes, "round") + "."
 	case run.Verdict != nil:
 		return who + " each reviewed this alone, and their verdicts were added up."
 	case voices(d.Answer) > 1:
@@ -132,11 +132,23 @@ func (d *Digest) story(run *record.Run, status record.Status) string {
 	return who + " worked on this, and nobody voted on the result."
 }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+// independence counts the plans behind the most held recommendation, or is nil if no plans were compared.
+func independence(run *record.Run) *record.Independent {
+	if run.Fusion == nil {
+		return nil
 	}
-	return fmt.Sprint(n, " ", noun)
+	rows := slices.Concat(run.Fusion.Diverged, run.Fusion.Agreed)
+	at := slices.IndexFunc(rows, func(r fusion.Row) bool { return r.Topic == "recommendation" })
+	if at < 0 {
+		return nil
+	}
+	aligned := slices.ContainsFunc(run.Ordered(), func(t *record.Turn) bool { return strings.HasPrefix(t.ID, "align/") && t.Usable() })
+	i, holders := &record.Independent{Of: len(run.Fusion.Plans), ByWording: !aligned}, map[string]int{}
+	for _, o := range rows[at].Options {
+		holders[o.Letter] += len(o.Holders)
+		i.Agreed = max(i.Agreed, holders[o.Letter])
+	}
+	return i
 }
 
 // sentenceCase lowers a label in capitals, and leaves any other text alone.

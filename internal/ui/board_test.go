@@ -26,7 +26,8 @@ func timeless(text string) string {
 func TestTheBoardsLines(t *testing.T) {
 	b, out := newBoard(t)
 	for _, e := range []chamber.Event{
-		{Phase: "vote"}, {Seat: "Bob", State: chamber.Failed, Words: "failed\x1b[2J"}, {Seat: "Ann", State: chamber.Replied, Words: "replied"},
+		{Phase: "vote"}, {Seat: "Bob", State: chamber.Failed, Words: "failed\x1b[2J"},
+		{Seat: "Ann", State: chamber.Replied, Words: "replied"},
 		{Author: "Ann"}, {Author: "Ann"}, {Notice: "one\ntwo"},
 		{Count: &record.Count{Tally: ballot.Tally{Votes: []ballot.Counted{{Vote: ballot.Rejected}, {Vote: ballot.Approved}}}}},
 	} {

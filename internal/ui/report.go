@@ -208,7 +208,7 @@ func (t *Terminal) Ending(r *runs.Run, result report.Result) {
 		{"Report", []string{result.Report}},
 		{"Votes", votes},
 		{"Normalised", r.Normalisations()},
-		{"Deviations", report.Deviations(r.Run)},
+		{"Deviations", r.Deviations()},
 		{"Total", []string{d.Totals.String()}},
 		{"Head", []string{result.Head}},
 		{"Worktree", worktree},

@@ -4,7 +4,6 @@ package collaborate
 import (
 	"embed"
 	"fmt"
-	"strings"
 
 	"council/ballot"
 	"council/internal/chamber"
@@ -72,19 +71,22 @@ func collaborate(c *chamber.Chamber) record.Outcome {
 
 	o := record.Outcome{Status: record.NoConsensus, Appendix: f.Base()}
 	if list.Seat == nil {
-		o.Headline = []string{"No researcher produced a valid task list.", "Nothing was written.", "The plans follow."}
+		o.Note("No researcher produced a valid task list.", "Nothing was written.", "The plans follow.")
 		return o
 	}
 	tasks := record.Section{Title: "The task list", Role: record.TheAnswer}
 	tasks.Table(build.Table(list.Value, list.Turn))
 	o.Sections = []record.Section{tasks, vote.Dissents(rounds)}
 	approving := c.Attendance(1 + rounds[len(rounds)-1].Number(ballot.Approved))
-	o.Headline = []string{fmt.Sprintf("No consensus: %s researchers stand behind the task list, its architect included.", approving)}
-	switch {
-	case agreed:
-		o.Status, o.Headline[0] = record.Consensus, strings.Replace(o.Headline[0], "No consensus", "Consensus", 1)
-	case limit.Answer.Choice != "decide":
-		o.Extend, o.Headline = limit.Step, append(o.Headline, "Nothing was written.")
+	verdict := "No consensus"
+	if agreed {
+		o.Status, verdict = record.Consensus, "Consensus"
+	}
+	o.Vote = fmt.Sprintf("%s: %s researchers stand behind the task list, its architect included.", verdict, approving)
+	o.Headline = []string{o.Vote}
+	if !agreed && limit.Answer.Choice != "decide" {
+		o.Extend = limit.Step
+		o.Note("Nothing was written.")
 		return o
 	}
 	build.Run(c, &o, list.Value, c.Settings.Criteria, c.Shown(f.Doc), c.Shown(doc))

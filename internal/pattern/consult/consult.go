@@ -111,14 +111,14 @@ func consult(c *chamber.Chamber) record.Outcome {
 		}),
 	}.Write(c)
 
-	o := record.Outcome{Status: record.Done, Short: !ok, Headline: []string{
-		"No seat wrote a synthesis, so nothing was remembered.", fmt.Sprintf("%s roles advised. %s", c.Attendance(len(advice)), mode),
-	}}
+	o := record.Outcome{Status: record.Done, Short: !ok}
+	advised := fmt.Sprintf("%s roles advised. %s", c.Attendance(len(advice)), mode)
 	if ok {
 		o.Sections = reply.SectionsOf(synthesis, labels...)
-		o.Sections[0].Role = record.TheAnswer
-		o.Headline[0] = "Decision: " + inert.Clip(synthesis.Value["DECISION"], 300)
-		o.Headline = append(o.Headline, "Remembered as "+strings.Join(remember(c, synthesis, advice, role), ", ")+".")
+		o.Headline = []string{"Decision: " + inert.Clip(synthesis.Value["DECISION"], 300)}
+		o.Note(advised, "Remembered as "+strings.Join(remember(c, synthesis, advice, role), ", ")+".")
+	} else {
+		o.Note("No seat wrote a synthesis, so nothing was remembered.", advised)
 	}
 	if text := tip(recalled.Number, c.Settings); text != "" {
 		footer.Say("Tip: " + text)

@@ -60,7 +60,7 @@ func council(c *chamber.Chamber) record.Outcome {
 			s.decide(&o, limit.Answer.Text)
 		}
 		if c.Settings.Mode == record.Edit {
-			o.Headline = append(o.Headline, "Nothing was written: edit mode needs a consensus.")
+			o.Note("Nothing was written: edit mode needs a consensus.")
 		}
 	case c.Settings.Mode == record.Edit:
 		writer := chamber.Shuffled(c, "writer", c.Live())[0]

@@ -40,10 +40,10 @@ func (s *session) decide(o *record.Outcome, words string) {
 	p := s.prompt("decision", chamber.Vars{"Draft": s.draft.doc.Text, "Ballots": s.forTheAuthor(last), "Decision": words}, true)
 	decided, ok := s.write(step, "drafts/"+step+".md", nil, p)
 	if !ok {
-		o.Headline = append(o.Headline, "No author revised the text to follow your decision ("+s.causes(step)+"), so it is the one that was voted on.")
+		o.Note("No author revised the text to follow your decision (" + s.causes(step) + "), so it is the one that was voted on.")
 		return
 	}
 	o.Revisions = append(o.Revisions, record.Revision{Round: last.Tally.Round, From: s.draft.doc.Path, To: decided.doc.Path, Turn: decided.turn, Decided: true})
 	decided.give(o)
-	o.Headline = append(o.Headline, "The author then revised the text to follow your decision; nobody voted on that revision.")
+	o.Note("The author then revised the text to follow your decision; nobody voted on that revision.")
 }

@@ -32,7 +32,8 @@ func (s *session) outcome() record.Outcome {
 	if last.Tally.Round > 0 {
 		when = "after " + prose.Plural(last.Tally.Round, "more round")
 	}
-	o.Headline = []string{fmt.Sprintf("%s: %s researchers approved the answer %s.", verdict, s.Attendance(last.Number(ballot.Approved)), when), ""}
+	o.Vote = fmt.Sprintf("%s: %s researchers approved the answer %s.", verdict, s.Attendance(last.Number(ballot.Approved)), when)
+	o.Headline = []string{o.Vote, ""}
 	o.Sections = []record.Section{{}, s.dissents(), s.reservations(), s.differences(), s.fused.Questions}
 	last.on.give(&o)
 	return o
@@ -40,11 +41,12 @@ func (s *session) outcome() record.Outcome {
 
 // undrafted is the outcome when no author gave a draft.
 func (s *session) undrafted() record.Outcome {
-	return record.Outcome{
+	o := record.Outcome{
 		Status: record.NoConsensus, Independent: &s.fused.Independent, Appendix: s.fused.Base(),
-		Headline: []string{"No author wrote an answer (" + s.causes("draft") + "), so nobody voted.", "Each researcher's own recommendation follows."},
 		Sections: []record.Section{s.fused.Under(s.Chamber, "The recommendations", record.TheAnswer, "RECOMMENDATION"), s.fused.Questions},
 	}
+	o.Note("No author wrote an answer ("+s.causes("draft")+"), so nobody voted.", "Each researcher's own recommendation follows.")
+	return o
 }
 
 func (s *session) dissents() record.Section {

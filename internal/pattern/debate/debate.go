@@ -52,14 +52,15 @@ func argue(c *chamber.Chamber, openings []reply.Statement, assigned map[*chamber
 	return last
 }
 
-func outcome(c *chamber.Chamber, openings, closings []reply.Statement) record.Outcome {
+// outcome lays out the statements. sides is empty, or sentences on who was assigned a side.
+func outcome(c *chamber.Chamber, openings, closings []reply.Statement, sides string) record.Outcome {
+	notes := []string{
+		fmt.Sprintf("%s researchers debated the claim over %s.",
+			c.Attendance(len(closings)), prose.Plural(c.Settings.Rounds, "rebuttal round")),
+		sides + "Nothing was merged and nobody judged.",
+	}
 	return record.Outcome{
-		Status: record.Done,
-		Headline: []string{
-			fmt.Sprintf("%s researchers debated the claim over %s.", c.Attendance(len(closings)), prose.Plural(c.Settings.Rounds, "rebuttal round")),
-			"Nothing was merged and nobody judged.",
-			"Each closing statement follows, verbatim.",
-		},
+		Status: record.Done, Notes: notes, Headline: append(notes, "Each closing statement follows, verbatim."),
 		Sections: []record.Section{
 			reply.Quoting("Closing statements", record.TheAnswer, closings, func(a reply.Statement) string { return reply.Body(a.Text, closingForm.End) }),
 			quoteOpenings("Openings", openings),

@@ -24,7 +24,7 @@ func debate(c *chamber.Chamber) record.Outcome {
 	})
 	side, agreeing := commonStance(openings)
 	if len(agreeing) < 2 {
-		return outcome(c, openings, argue(c, openings, nil))
+		return outcome(c, openings, argue(c, openings, nil), "")
 	}
 	other := opposite[side]
 
@@ -45,13 +45,13 @@ func debate(c *chamber.Chamber) record.Outcome {
 		}
 	}
 
-	o := outcome(c, openings, argue(c, argued, assigned))
+	closings := argue(c, argued, assigned)
 	agreed := fmt.Sprintf("%d of %d openings were %s the claim, and none said that it was %s.", len(agreeing), len(openings), side, other)
 	if len(names) == 0 {
-		o.Headline[1] = agreed + " No seat that was assigned the other side made its case. " + o.Headline[1]
-		return o
+		return outcome(c, openings, closings, agreed+" No seat that was assigned the other side made its case. ")
 	}
-	o.Headline[1] = fmt.Sprintf("%s So the case %s was assigned to %s, who did not choose it. %s", agreed, other, strings.Join(names, " and "), o.Headline[1])
+	sides := fmt.Sprintf("%s So the case %s was assigned to %s, who did not choose it. ", agreed, other, strings.Join(names, " and "))
+	o := outcome(c, openings, closings, sides)
 	for _, b := range o.Sections[0].Blocks {
 		if b.Quote != nil && slices.Contains(names, b.Quote.By) {
 			b.Quote.By += " (assigned the case " + other + ")"

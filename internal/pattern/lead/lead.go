@@ -109,16 +109,15 @@ func lead(c *chamber.Chamber) record.Outcome {
 
 	final := record.Section{Title: "The final plan", Role: record.TheAnswer}
 	final.Quote(v.by, v.turn, v.plan)
-	o := record.Outcome{Status: record.Done, Sections: append(conversation, final, changed, held), Headline: []string{
-		fmt.Sprintf("The plan went through %s of critique and revision.", prose.Plural(c.Settings.Turns, "turn")),
-		fmt.Sprintf("%d of the %d critiques asked for came back.", len(heard), len(members)*c.Settings.Turns),
-		"Nothing was implemented.",
-	}}
+	o := record.Outcome{Status: record.Done, Sections: append(conversation, final, changed, held)}
+	how := fmt.Sprintf("The plan went through %s of critique and revision.", prose.Plural(c.Settings.Turns, "turn"))
 	if len(heard) == 0 {
-		o.Short, o.Headline[0] = true, "This plan is un-counciled: no member was available to critique it."
+		o.Short, how = true, "This plan is un-counciled: no member was available to critique it."
 	} else if v.failed {
-		o.Short, o.Headline[0] = true, "The lead failed to answer the last critiques, so the plan does not reflect them."
+		o.Short, how = true, "The lead failed to answer the last critiques, so the plan does not reflect them."
 	}
+	o.Note(how, fmt.Sprintf("%d of the %d critiques asked for came back.", len(heard), len(members)*c.Settings.Turns),
+		"Nothing was implemented.")
 	return o
 }
 

@@ -16,13 +16,8 @@ var Protocol = protocol.Protocol{ID: "opinion/2", Run: opinion, Turns: plans.Tur
 
 func opinion(c *chamber.Chamber) record.Outcome {
 	f := plans.Fuse(c, plans.Ask(c), c.Settings.Align == "clerk")
-	return record.Outcome{
+	o := record.Outcome{
 		Status: record.Done, Independent: &f.Independent,
-		Headline: []string{
-			c.Attendance(len(f.Plans)) + " researchers answered, each without seeing the others.",
-			fmt.Sprintf("They agree on %s and diverge on %d, the recommendation included.", prose.Plural(len(f.Agreed), "point"), len(f.Diverged)),
-			"Nobody voted: the choice is yours.",
-		},
 		Sections: []record.Section{
 			f.Under(c, "The answers", record.TheAnswer, "RECOMMENDATION"),
 			f.Rows("Where plans diverge", f.Diverged),
@@ -32,4 +27,9 @@ func opinion(c *chamber.Chamber) record.Outcome {
 		},
 		Appendix: f.Base(),
 	}
+	o.Note(c.Attendance(len(f.Plans))+" researchers answered, each without seeing the others.",
+		fmt.Sprintf("They agree on %s and diverge on %d, the recommendation included.",
+			prose.Plural(len(f.Agreed), "point"), len(f.Diverged)),
+		"Nobody voted: the choice is yours.")
+	return o
 }

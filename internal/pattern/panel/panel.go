@@ -71,9 +71,9 @@ func ask(c *chamber.Chamber, persona map[*chamber.Seat]string) []chamber.Answer[
 // outcome has a seat sum the reviews up, and lays them out.
 func outcome(c *chamber.Chamber, persona map[*chamber.Seat]string, reviews []chamber.Answer[review], verdict string) record.Outcome {
 	var blocking, ids, material []string
-	asked := record.Table{Head: []string{"Id", "From", "As written"}}
+	asked := record.Table{Head: []string{"Id", "From", "As written"}, Requests: true}
 	each := record.Section{Title: "The reviews", Role: record.Parallel}
-	leftover, judged := record.Section{Title: "Reviews that were not plain"}, len(reviews)
+	leftover, judged := record.Section{Title: "Reviews that were not plain", Role: record.Dissent}, len(reviews)
 	for _, r := range reviews {
 		who, text := fmt.Sprintf("%s (%s)", persona[r.Seat], r.Seat.Name), lessDemands(r)
 		switch {
@@ -103,30 +103,35 @@ func outcome(c *chamber.Chamber, persona map[*chamber.Seat]string, reviews []cha
 			func(_ string, f reply.Fields) error { return drafting.Cites(f["REQUIRED CHANGES"], ids) }),
 	}.Write(c)
 
-	summary := record.Section{Title: "SYNTHESIS", Role: record.TheAnswer}
-	blockers, changes, dissent := record.Section{Title: "BLOCKING AGENTS"}, record.Section{Title: "REQUIRED CHANGES", Role: record.TheAnswer}, record.Section{Title: "DISSENTS", Role: record.Dissent}
+	summary, blockers := record.Section{Title: "The answer", Role: record.TheAnswer}, record.Section{Title: "Blocking agents"}
+	changes := record.Section{Title: "Required changes", Role: record.TheAnswer}
+	dissent := record.Section{Title: "Dissents", Role: record.Dissent}
+	if oneVerdict(reviews) {
+		dissent = record.Section{Title: "Where the reviewers differ on details", Role: record.Open}
+	}
 	blockers.Say(cmp.Or(strings.Join(blocking, ", "), "None."))
 	if ok {
-		for _, s := range []*record.Section{&summary, &changes, &dissent} {
-			s.Quote(synthesis.Seat.Name, synthesis.Turn, synthesis.Value[s.Title])
+		for label, s := range map[string]*record.Section{"SYNTHESIS": &summary, "REQUIRED CHANGES": &changes, "DISSENTS": &dissent} {
+			s.Quote(synthesis.Seat.Name, synthesis.Turn, synthesis.Value[label])
 		}
 	} else {
 		summary.Say("No seat wrote a synthesis that covers every required change. The reviews stand as they are.")
 	}
 	changes.Table(asked)
-	sections := []record.Section{summary, blockers, changes, dissent}
-	if len(leftover.Blocks) > 0 {
-		sections = append(sections, leftover)
-	}
-	return record.Outcome{
-		Status: record.Done, Short: len(blocking) > 0 || verdict == incomplete,
-		Headline: []string{
-			"COUNCIL VERDICT: " + verdict,
-			fmt.Sprintf("%s reviewers gave a verdict; %d blocked, and they ask for %s.", c.Attendance(judged), len(blocking), prose.Plural(len(ids), "change")),
-			"The verdict is advisory.",
-		},
-		Sections: append(sections, each),
-	}
+	o := record.Outcome{Status: record.Done, Short: len(blocking) > 0 || verdict == incomplete}
+	o.Sections = []record.Section{summary, blockers, changes, dissent, leftover, each}
+	o.Note("COUNCIL VERDICT: "+verdict,
+		fmt.Sprintf("%s reviewers gave a verdict; %d blocked, and they ask for %s.",
+			c.Attendance(judged), len(blocking), prose.Plural(len(ids), "change")),
+		"The verdict is advisory.")
+	return o
+}
+
+// oneVerdict reports whether every reviewer who stayed gave the same verdict, without being asked what it meant.
+func oneVerdict(reviews []chamber.Answer[review]) bool {
+	return !slices.ContainsFunc(reviews, func(r chamber.Answer[review]) bool {
+		return !r.Value.dropped && (r.Value.Doubtful || r.Value.Verdict != reviews[0].Value.Verdict)
+	})
 }
 
 // lessDemands is a review without the fields that are listed under ids after it.

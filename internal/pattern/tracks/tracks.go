@@ -97,20 +97,24 @@ func tracks(c *chamber.Chamber) record.Outcome {
 			open.Quote(t.id+", the user", "", t.ruling)
 		}
 	}
-	o.Headline = []string{fmt.Sprintf("%d of %s converged.", converged, prose.Plural(len(all), "track")), "No seat wrote a synthesis; see the tracks' logs.", "Each track's log is in tracks/."}
+	o.Note(fmt.Sprintf("%d of %s converged.", converged, prose.Plural(len(all), "track")))
 	synthesis, ok := drafting.Job[reply.Fields]{
 		Step: "synthesis", Drafters: chamber.Shuffled(c, "synthesis", c.Bench()[:2*len(all)]), IDs: ids,
 		Form: reply.Labelled("END-OF-SYNTHESIS", synthesisLabels...), Prompt: chamber.ToAll(prompt(c, "tracks synthesis", chamber.Vars{"Logs": logs})),
 	}.Write(c)
+	result := "No seat wrote a synthesis; see the tracks' logs."
 	if o.Short = o.Short || !ok; ok {
-		o.Headline[1] = "Recommendation: " + inert.Clip(synthesis.Value["RECOMMENDATION"], 300)
+		result = "Recommendation: " + inert.Clip(synthesis.Value["RECOMMENDATION"], 300)
 		o.Sections = reply.SectionsOf(synthesis, synthesisLabels...)
-		o.Sections[0].Role = record.TheAnswer
+	} else {
+		o.Notes = append(o.Notes, result)
 	}
+	o.Headline = append(o.Headline, result, "Each track's log is in tracks/.")
+	o.NameTracks(table)
 	overview, feedback := record.Section{Title: "The tracks"}, record.Section{Title: "Feedback"}
 	overview.Table(table)
 	if a := c.Checkpoint(record.Question{
-		ID: "feedback", Step: "feedback", Text: o.Headline[1] + "\nWas this useful?", Unattended: "skip",
+		ID: "feedback", Step: "feedback", Text: result + "\nWas this useful?", Unattended: "skip",
 		Choices: []record.Choice{{Name: "skip", Means: "do not say"}, {Name: "yes", Means: "it was"}, {Name: "no", Means: "it was not"}},
 	}); a.Choice != "skip" {
 		feedback.Say("Asked whether this was useful, the user said " + a.Choice + ".")

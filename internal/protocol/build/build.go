@@ -76,12 +76,13 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 	b := &builder{Chamber: c, known: known, reports: record.Section{Title: "The builders' reports"}}
 	b.target = chamber.Step(c, "target", func() worktree.Target { return worktree.PlanTarget(c.Cwd, c.Run, c.Settings.InPlace) })
 	b.history = worktree.History{Dir: b.target.Recorded(), Store: c.Spool("history.git")}
-	where := b.target.Dir + ", in place"
+	where, onTop := b.target.Dir+", in place", ""
 	if b.target.Branch != "" {
 		where = fmt.Sprintf("%s, a new worktree of HEAD on the branch %s", b.target.Dir, b.target.Branch)
 	}
 	if changes := c.Earlier().Changes; len(changes) > 0 {
-		where = strings.Replace(where, "worktree of HEAD", "worktree", 1) + ", on top of the build of " + changes[len(changes)-1].Run
+		onTop = ", on top of the build of " + changes[len(changes)-1].Run
+		where = strings.Replace(where, "worktree of HEAD", "worktree", 1) + onTop
 	}
 	text := "Researchers are about to change files in " + where + "."
 	for _, j := range jobs {
@@ -109,8 +110,7 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 		b.work("build-"+j.ID, j, "build", chamber.Vars{"Task": j.Text, "ID": j.ID, "Write": j.Write})
 	}
 
-	located := len(o.Headline)
-	o.Headline = append(o.Headline, "The changes are in "+where+"; nothing was committed.")
+	var notes []string
 	checks := record.Section{Title: "The check"}
 	if check != "" {
 		green, attempts := b.repeat(check, fixer)
@@ -118,14 +118,17 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 		checks.Say("That was before the build. After it:")
 		checks.Code("$ " + check + "\n" + green.Output)
 		o.Short = o.Short || !green.Passed || red.Passed && acceptance != ""
-		o.Headline = append(o.Headline, checkLine(red, green, attempts))
+		var line string
+		o.Check, line = checkResult(red, green, attempts)
+		notes = append(notes, line)
 	}
 	end := b.lastSnapshot(start)
 	if touched := b.touchedCheck(check, start, guarded, end); len(touched) > 0 {
-		o.Headline = append(o.Headline, "A builder changed the check itself: "+strings.Join(touched, ", ")+".")
+		o.Check = cmp.Or(o.Check, record.CheckDoubtful)
+		notes = append(notes, "A builder changed the check itself: "+strings.Join(touched, ", ")+".")
 	}
 	if b.skipped {
-		o.Short, o.Headline = true, append(o.Headline, "A task did not finish; see the deviations.")
+		o.Short, notes = true, append(notes, "A task did not finish; see the deviations.")
 	}
 	diff := c.Capture(record.DiffFile, func() string {
 		patch, err := b.history.Diff(start, end)
@@ -133,22 +136,26 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 		return patch
 	})
 	changes := record.Section{Title: "The changes", Blocks: []record.Block{{File: diff.Path}}}
+	place := "The changes are in " + where + "; nothing was committed."
 	if diff.Text == "" {
-		changes.Blocks, o.Short, o.Headline[located] = nil, true, "No file was changed in "+where+"."
+		changes.Blocks, o.Short, place = nil, true, "No file was changed in "+where+"."
 	}
+	o.Headline = append(o.Headline, place)
+	o.Locate(place, c.Run, diff.Text != "", b.target.Branch == "", onTop)
+	o.Note(notes...)
 	o.Sections = append(o.Sections, changes, checks, b.reports)
 }
 
-func checkLine(before, after chamber.CheckRun, attempts int) string {
+func checkResult(before, after chamber.CheckRun, attempts int) (record.CheckResult, string) {
 	switch {
 	case after.Hung:
-		return "The check still fails: it did not end within --timeout, so it was not tried again."
+		return record.CheckFails, "The check still fails: it did not end within --timeout, so it was not tried again."
 	case !after.Passed:
-		return "The check still fails after " + prose.Plural(attempts, "attempt") + "."
+		return record.CheckFails, "The check still fails after " + prose.Plural(attempts, "attempt") + "."
 	case before.Passed:
-		return "The check passes, but it passed before the build too, so it proves nothing new."
+		return record.CheckDoubtful, "The check passes, but it passed before the build too, so it proves nothing new."
 	}
-	return fmt.Sprintf("The check failed before the build and passes after %s.", prose.Plural(attempts, "attempt"))
+	return "", fmt.Sprintf("The check failed before the build and passes after %s.", prose.Plural(attempts, "attempt"))
 }
 
 func (b *builder) snapshot(name string) string {

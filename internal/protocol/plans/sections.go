@@ -36,7 +36,8 @@ func (f Fused) Rows(title string, rows []fusion.Row) record.Section {
 	for _, r := range rows {
 		for _, o := range r.Options {
 			if o.Letter != fusion.None {
-				table.Add(f.source(o), r.ID, r.Topic, o.Letter, o.Text, strings.Join(o.Holders, ", "))
+				text, _, _ := strings.Cut(o.Text, " // ") // the first of the wordings that fusion has joined
+				table.Add(f.source(o), r.ID, r.Topic, o.Letter, text, strings.Join(o.Holders, ", "))
 			}
 		}
 	}
@@ -47,5 +48,5 @@ func (f Fused) Rows(title string, rows []fusion.Row) record.Section {
 
 // Base is the fused document as an appendix.
 func (f Fused) Base() []record.Section {
-	return []record.Section{{Title: "The fused plans", Blocks: []record.Block{{File: f.Doc.Path}}}}
+	return []record.Section{{Title: "The plans, merged", Blocks: []record.Block{{File: f.Doc.Path}}}}
 }

@@ -78,10 +78,11 @@ func Quoting[T any](title, role string, answers []chamber.Answer[T], text func(c
 	return s
 }
 
-// SectionsOf gives a section to each of a statement's fields.
+// SectionsOf gives a section to each of a statement's fields. The first is the answer.
 func SectionsOf(a Statement, labels ...string) (sections []record.Section) {
+	roles := map[string]string{labels[0]: record.TheAnswer, "DISSENT": record.Dissent}
 	for _, label := range labels {
-		s := record.Section{Title: label[:1] + strings.ToLower(label[1:])}
+		s := record.Section{Title: label[:1] + strings.ToLower(label[1:]), Role: roles[label]}
 		s.Quote(a.Seat.Name, a.Turn, a.Value[label])
 		sections = append(sections, s)
 	}
