@@ -121,7 +121,7 @@ func TestWhatAFollowUpAttaches(t *testing.T) {
 	dir, project := scripted.Create(t, "--artifact=notes")
 	earlier := new(scripted.Cast).Drive(t, dir, nil)
 	earlier.Outcome.Sections = []record.Section{{Role: record.Dissent, Blocks: []record.Block{{Quote: &record.Quote{Text: "No."}}}}}
-	earlier.Outcome.Headline = []string{"Yes."}
+	earlier.Outcome.Headline, earlier.Outcome.Answer = []string{"Yes."}, ""
 	rig.Shell(t, project, "echo new >notes")
 	p, err := prepare(t, project, "claude", "--artifact=notes --context=neutral", earlier)
 	rig.Must(t, err)

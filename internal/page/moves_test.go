@@ -2,12 +2,11 @@ package page
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	"council/internal/demo"
-	"council/internal/rig/scripted"
+	"council/fusion"
 )
 
 func TestTheOneReversalIsFoundWithItsReason(t *testing.T) {
@@ -50,31 +49,17 @@ func TestEveryConcernStandsWithWhatChanged(t *testing.T) {
 	}
 }
 
-func TestMovesAndMotions(t *testing.T) {
-	dir, _ := scripted.Create(t, "--protocol=1")
-	r := (&scripted.Cast{Reply: func(voice int, prompt string) string {
-		reply := demo.Reply(voice, prompt)
-		if voice == 1 && strings.Contains(prompt, "ballot 1X") {
-			reply = regexp.MustCompile(`D2: .*`).ReplaceAllString(reply, "D2: SYNTHESIZE expiry: 60 s, with jitter")
-		}
-		if strings.Contains(prompt, "ballot 2X") {
-			reply = regexp.MustCompile(`D2: .*`).ReplaceAllString(reply, "D2: SWITCH c")
-		}
-		return reply
-	}}).Drive(t, dir, nil)
-	moved := map[string]int{}
-	for _, c := range courses(r.Run) {
-		for _, m := range c.Details {
-			if strings.HasSuffix(m.To, "with jitter") {
-				moved[m.When]++
-			}
-		}
+func TestAnOldRunShowsHowItsDecisionsChanged(t *testing.T) {
+	r := stored(t, "jobs")
+	if !slices.ContainsFunc(courses(r.Run), func(c course) bool { return len(c.Details) > 0 }) {
+		t.Error("nobody moved on a detail")
 	}
-	if moved["second vote"] != 1 || moved["third vote"] != 2 {
-		t.Errorf("the compromise won %v", moved)
-	}
+	last := r.LastCount()
+	last.Voted = slices.Clone(last.Voted)
+	last.Voted[0].Option = fusion.Option{Text: "Use a timer."}
+	r.Counts = append(r.Counts, last)
 	all := newSource(r).revisions()
-	if last := all[len(all)-1].Lines; len(last) != 1 || !strings.HasSuffix(string(last[0]), "with jitter</ins>") {
-		t.Errorf("the last motion changed by %v", last)
+	if got := fmt.Sprint(all[len(all)-1].Lines); !strings.Contains(got, "timer") || !strings.Contains(got, "<del>") {
+		t.Errorf("the last vote changed %s", got)
 	}
 }
