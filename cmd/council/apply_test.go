@@ -7,12 +7,12 @@ import (
 )
 
 func TestFormat1BuildApplies(t *testing.T) {
-	u, dir := thaw(t, frozen+"collaborate")
-	head := u.result("show", dir).Head
-	first, second := u.output("apply", dir), u.output("apply", dir)
+	u, r := thaw(t, format1+"collaborate")
+	head := u.result("show", r.Dir).Head
+	first, second := u.output("apply", r.Dir), u.output("apply", r.Dir)
 	built, _ := os.ReadFile(u.path("project/cache.conf"))
 	if !strings.Contains(string(built), "ttl") || !strings.Contains(first, "cache.conf") || !strings.Contains(second, "already") {
 		t.Errorf("it said %q and %q, and wrote %q", first, second, built)
 	}
-	u.verifies(dir, "--head", head)
+	u.verifies(r.Dir, "--head", head)
 }

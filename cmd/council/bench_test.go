@@ -128,9 +128,9 @@ func BenchmarkVerify(b *testing.B) {
 	council, u := rig.Council(b), newUser(b)
 	words := strings.Repeat("Cache hit rate matters more than raw engine speed here.\n", 100)
 	u.write("says/any/PLAN", "$USUAL\n"+words)
-	u.write("says/any/DISCUSSION", "$USUAL\nWHY IT HOLDS: "+words)
-	u.write("says/bob/DISCUSSION", "$ACK\nWHY IT HOLDS: "+words+"OPEN POINTS:\nD1: KEEP {{Memcached}}\nVOTE: REJECTED\n")
-	u.timed(u.command(council, "run", "--yes", "--no-resolution", "--rounds=1", "--agents", strings.Join(cast, ","), "--run-dir", u.path("run"), "Which cache?"), driver.ExitShort)
+	u.write("says/any/DISCUSSION", "$ACK\nWHY IT HOLDS: "+words+"CONCERNS: none\nVOTE: APPROVED\n")
+	u.write("says/bob/DISCUSSION", "$ACK\nWHY IT HOLDS: "+words+"CONCERNS: 1. [blocking] Use Memcached.\nVOTE: REJECTED\n")
+	u.timed(u.command(council, "run", "--yes", "--rounds=1", "--agents", strings.Join(cast, ","), "--run-dir", u.path("run"), "Which cache?"), driver.ExitShort)
 	for range 4 {
 		u.timed(u.command(council, "resume", "last", "--yes", "--rounds=1"), driver.ExitShort)
 	}

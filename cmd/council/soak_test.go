@@ -80,7 +80,7 @@ func TestSoak(t *testing.T) {
 			t.Parallel()
 			u, rng := newUser(t), rand.New(rand.NewPCG(seed, 0))
 			for _, who := range cast {
-				for turn := range strings.FieldsSeq("PLAN ALIGNMENT VOTE DISCUSSION RESOLUTION RATIFICATION OPENING REBUTTAL CLOSING TASKS WORK VERDICT SYNTHESIS DRAFT CRITIQUE REVISION TRACKS TURN STANDING FINDINGS EXAMINATION ADVICE CLARIFICATION") {
+				for turn := range strings.FieldsSeq("PLAN ALIGNMENT VOTE DISCUSSION OPENING REBUTTAL CLOSING TASKS WORK VERDICT SYNTHESIS DRAFT CRITIQUE REVISION TRACKS TURN STANDING FINDINGS EXAMINATION ADVICE CLARIFICATION") {
 					if when := []string{".1", ".1", ".1", ".2", ""}[rng.IntN(5)]; rng.IntN(5) == 0 {
 						u.write("says/"+who+"/"+turn+when, slices.Concat(faults, dissents)[rng.IntN(len(faults)+len(dissents))])
 					}

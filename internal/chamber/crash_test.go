@@ -50,7 +50,7 @@ func dieAt(n int, before bool) func(*runs.Run, *chamber.Setup) {
 var incidental = regexp.MustCompile(`(?s)\n## Time and tokens\n.*?\n(##|---)|turns/\d\d-`)
 
 func TestStopAtEveryEvent(t *testing.T) {
-	for _, name := range append(pattern.Names(), "council --protocol=1", "council --no-resolution", "council --agents=0,2") {
+	for _, name := range append(pattern.Names(), "council --agents=0,2") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			flags := map[string][]string{"collaborate": {"--check", "grep ttl cache.conf"}, "debate": {"--rounds=1"}}[name]

@@ -13,11 +13,11 @@ import (
 	"council/internal/rig/scripted"
 )
 
-var blocks = regexp.MustCompile(`(?sm)^(<(?:BRIEF|MATERIAL|MOTION)[^\n]*>\n).*?\n(</\w+>)$`)
+var blocks = regexp.MustCompile(`(?sm)^(<(?:BRIEF|MATERIAL|DRAFT)[^\n]*>\n).*?\n(</\w+>)$`)
 
 func TestASessionIsToldThingsOnce(t *testing.T) {
 	for _, rounds := range []string{"1", "3"} { // with the closing form, and without
-		dir, _ := scripted.Create(t, "--protocol=1", "--agents=0,1,2,3,4", "--rounds", rounds, "--criteria=Cheap")
+		dir, _ := scripted.Create(t, "--agents=0,1,2,3,4", "--rounds", rounds, "--criteria=Cheap")
 		cast := &scripted.Cast{}
 		cast.Drive(t, dir, nil)
 		all := strings.Join(cast.Prompts, "")
@@ -44,7 +44,7 @@ func TestASessionIsToldThingsOnce(t *testing.T) {
 }
 
 func TestABadAckGetsTheDocumentAgain(t *testing.T) {
-	dir, _ := scripted.Create(t, "--protocol=1")
+	dir, _ := scripted.Create(t)
 	cast := &scripted.Cast{Reply: func(voice int, prompt string) string {
 		if voice == 0 && !strings.Contains(prompt, "could not be used") {
 			return strings.Replace(demo.Reply(voice, prompt), "ACK FUSION council-", "ACK FUSION other-", 1)
@@ -58,10 +58,10 @@ func TestABadAckGetsTheDocumentAgain(t *testing.T) {
 }
 
 func TestTheBudgetPausesBeforeARound(t *testing.T) {
-	dir, _ := scripted.Create(t, "--protocol=1", "--max-tokens=350")
+	dir, _ := scripted.Create(t, "--max-tokens=450")
 	cast := &scripted.Cast{Answer: map[string]string{"budget": "stop"}}
 	q, _ := cast.Drive(t, dir, nil).Pending()
-	if q.ID != "budget" || !strings.Contains(q.Text, "400 tokens are spent") || len(cast.Prompts) != 4 {
+	if q.ID != "budget" || !strings.Contains(q.Text, "500 tokens are spent") || len(cast.Prompts) != 5 {
 		t.Fatalf("paused at %q after %d prompts", q.Text, len(cast.Prompts))
 	}
 	cast.Answer = nil
@@ -98,10 +98,10 @@ func BenchmarkLongReplies(b *testing.B) {
 	}
 }
 
-// BenchmarkManyDecisions has five seats vote row by row on 120 decisions each, and on 400.
+// BenchmarkManyDecisions has five seats pick on 120 decisions each, and on 400.
 func BenchmarkManyDecisions(b *testing.B) {
 	play := func(decisions int) time.Duration {
-		dir, _ := scripted.Create(b, "--agents=0,1,2,3,4", "--align=lexical", "--no-resolution")
+		dir, _ := scripted.Create(b, "--agents=0,1,2,3,4", "--align=lexical")
 		each := func(line func(i int) string) string {
 			var text strings.Builder
 			for i := range decisions {
@@ -111,8 +111,11 @@ func BenchmarkManyDecisions(b *testing.B) {
 		}
 		cast := &scripted.Cast{Reply: func(voice int, prompt string) string {
 			if demo.Terminator(prompt) == "END-OF-VOTE" {
-				return demo.Ack(prompt) + "\nFIDELITY: OK\nVOTE: APPROVED\nCONCERNS: none\nPROPOSED CHANGES: none\nDIVERGENCE PICKS:\n" +
+				return demo.Ack(prompt) + "\nFIDELITY: OK\nVOTE: APPROVED\nCONCERNS: none\nDIVERGENCE PICKS:\n" +
 					each(func(i int) string { return fmt.Sprintf("D%d: a - simplest", i+1) }) + "END-OF-VOTE"
+			}
+			if demo.Terminator(prompt) != "END-OF-PLAN" {
+				return demo.Reply(voice, prompt)
 			}
 			return "## RECOMMENDATION\nUse cache " + fmt.Sprint(voice) + ".\n## KEY DECISIONS\n" +
 				each(func(i int) string { return fmt.Sprintf("- topic%dx: choice%d", i, voice) }) + "END-OF-PLAN"

@@ -49,6 +49,8 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"[defaults]\nrounds = 1":            `unknown key "defaults`,
 		"\nrounds = ":                       "line 2",
 		"rounds = 'many'":                   "rounds = many is not a valid int",
+		"no-resolution = true":              "has been removed: leave it out",
+		"no_resolution = false":             "use --pattern opinion",
 		"rounds = -1":                       "rounds is -1, not 0 to 20",
 		"style = 'pirate'":                  `unknown style "pirate"`,
 		"criteria = 'caf\xe9'":              "is not UTF-8",

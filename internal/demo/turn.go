@@ -44,7 +44,7 @@ func (t Turn) In(material, pattern string) []string {
 	return all(pattern, t.block(`MATERIAL name="`+material+`"`))
 }
 
-var opening = regexp.MustCompile(`(?m)^<(FUSED_RESULT|FINDINGS|DRAFT|MOTION|RESOLUTION|TASKS) run="(.*?)" sha="(\w+)">`)
+var opening = regexp.MustCompile(`(?m)^<(FUSED_RESULT|FINDINGS|DRAFT|TASKS) run="(.*?)" sha="(\w+)">`)
 
 // Ack acknowledges the documents that a prompt's form asks about.
 func Ack(prompt string) string {
@@ -93,46 +93,9 @@ func (t Turn) Picks() (lines []string) {
 	return lines
 }
 
-// A Stance is the voice's line on an open row.
-type Stance struct {
-	Row, Letter string
-	InMotion    bool
-}
-
-// Stances come round to Redis with the shortest expiry, and otherwise to the motion.
-func (t Turn) Stances() (stances []Stance) {
-	for _, row := range t.In("open rows", `^([ACD]\d+) \(`) {
-		moved := append(all(`^`+row+` \(.*?\) = (\w+):`, t.block("MOTION")), "a")[0]
-		wanted := t.Wanted(row)
-		// Two voices tie, and a tie is broken by lot: then they take what the motion has.
-		if len(t.All(`^<MATERIAL name="ballot (\w+)`)) < 3 || wanted == "" {
-			wanted = moved
-		}
-		stances = append(stances, Stance{row, wanted, wanted == moved})
-	}
-	return stances
-}
-
 // Wanted is the letter of Redis or of the shortest expiry on an open row, if it has either.
 func (t Turn) Wanted(row string) string {
 	return append(t.In("open rows", `^`+row+` \(.*\n(?:  .*\n)*?  (\w+): (?:Redis|expiry: 60)`), "")[0]
-}
-
-// Content reports whether the motion has what the voice wants on every open row.
-func (t Turn) Content() bool {
-	return !slices.ContainsFunc(t.Stances(), func(s Stance) bool { return !s.InMotion })
-}
-
-// Clauses writes each row of a decision as a sentence that cites it.
-func (t Turn) Clauses() (sentences []string) {
-	for _, row := range t.In("decision", `^([ACD]\d+) \(`) {
-		text := append(t.In("decision", `^`+row+` \(.*?\) = \w+: (.*?)\.?$`), "this point is open")[0]
-		if topic, choice, ok := strings.Cut(text, ": "); ok {
-			text = "For " + topic + ", use " + choice
-		}
-		sentences = append(sentences, text+" ["+row+"].")
-	}
-	return sentences
 }
 
 // Owner is one of the owners that a task list may name.

@@ -39,8 +39,11 @@ func recountReadings(a *protocol.Audit) string {
 	}
 	switch {
 	case a.Verdict != nil && a.Change != nil && a.Outcome != nil && a.Outcome.Review != nil:
-		if now := a.Outcome.Review.Judge(a.Settings.FailOn); now != a.Verdict.Verdict || now != a.Outcome.Review.Verdict {
-			a.Fail("the findings add up to %s, not %s", now, a.Verdict.Verdict)
+		now := a.Outcome.Review.Judge(a.Settings.FailOn)
+		for _, recorded := range slices.Compact([]string{a.Verdict.Verdict, a.Outcome.Review.Verdict}) {
+			if now != recorded {
+				a.Fail("the findings add up to %s, not %s", now, recorded)
+			}
 		}
 		return "the recorded findings add up to " + a.Verdict.Verdict
 	case a.Verdict != nil:
@@ -61,7 +64,7 @@ func recountRound(a *protocol.Audit, c record.Count) {
 		t, r := readingOf(a, c.Ballots[i])
 		vote, _ := r.Normalise()
 		approves := vote == ballot.Approved && !slices.ContainsFunc(r.Changes, func(c change) bool { return c.Required && !c.Implied })
-		if t.Seat != counted.Seat || r.Stated != counted.Stated || counted.Vote == ballot.Approved && !approves {
+		if t.Seat != counted.Seat || r.Stated != counted.Stated || counted.Vote == ballot.Approved && !approves || !follows(counted) {
 			a.Fail("round %d does not count %s as it was read", c.Round, t.Reply)
 		}
 	}
@@ -70,13 +73,36 @@ func recountRound(a *protocol.Audit, c record.Count) {
 	}
 }
 
+// follows reports whether a vote counted as it was stated. Only an approval has ever counted as something else, and then as a question.
+func follows(c ballot.Counted) bool {
+	return c.Vote == c.Stated || c.Stated == ballot.Approved && c.Vote == ballot.Questioning
+}
+
+// panelVerdicts are a panel's, the best first.
+var panelVerdicts = []string{"APPROVED", "APPROVED WITH CONDITIONS", "INCOMPLETE", "BLOCKED"}
+
+// panelVerdict is the best verdict that a panel can have with this review in it.
+func (r reading) panelVerdict() string {
+	switch {
+	case r.Verdict == "BLOCK":
+		return "BLOCKED"
+	case r.Verdict != "APPROVE" && r.Verdict != "APPROVE WITH CONDITIONS":
+		return "INCOMPLETE"
+	case r.Verdict != "APPROVE" || r.Blocker != "" || len(r.Conditions) > 0:
+		return "APPROVED WITH CONDITIONS"
+	}
+	return "APPROVED"
+}
+
+// recountPanel wants the verdict of the worst review. It may be worse if a seat was dropped, whose objection has no reading.
 func recountPanel(a *protocol.Audit) {
+	worst := 0
 	for _, turn := range a.Verdict.Reviews {
-		t, r := readingOf(a, turn)
-		plain := r.Verdict == "APPROVE" && r.Blocker == "" && len(r.Conditions) == 0
-		if verdict := a.Verdict.Verdict; r.Verdict == "BLOCK" && verdict != "BLOCKED" || !plain && verdict == "APPROVED" {
-			a.Fail("the verdict is %s, which %s does not bear out", verdict, t.Reply)
-		}
+		_, r := readingOf(a, turn)
+		worst = max(worst, slices.Index(panelVerdicts, r.panelVerdict()))
+	}
+	if recorded := slices.Index(panelVerdicts, a.Verdict.Verdict); recorded < worst || recorded > worst && len(a.Drops) == 0 {
+		a.Fail("the recorded readings add up to %s, not %s", panelVerdicts[worst], a.Verdict.Verdict)
 	}
 }
 

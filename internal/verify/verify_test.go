@@ -3,7 +3,6 @@ package verify
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -82,48 +81,15 @@ func TestEveryJournalLineRemovedInTurn(t *testing.T) {
 	}
 }
 
-// forge replaces text in the files whose paths have part, or in events' data, and rebuilds the whole chain.
-func forge(t *testing.T, dir, part, old, replacement string) {
-	t.Helper()
-	events, _, err := journal.Read(dir)
-	scripted.Must(t, err)
-	var chain []byte
-	prev := ""
-	for _, e := range events {
-		for name := range e.Files {
-			if path := filepath.Join(dir, name); strings.Contains(name, part) {
-				content, err := os.ReadFile(path)
-				content = bytes.ReplaceAll(content, []byte(old), []byte(replacement))
-				scripted.Must(t, errors.Join(err, os.WriteFile(path, content, 0o600)))
-				e.Files[name] = journal.FileHash(name, content, nil)
-			}
-		}
-		if part == journal.Name {
-			e.Data = bytes.ReplaceAll(e.Data, []byte(old), []byte(replacement))
-		}
-		e.Prev = prev
-		line, err := e.Line()
-		scripted.Must(t, err)
-		chain, prev = append(chain, line...), e.Hash
-	}
-	scripted.Must(t, os.WriteFile(filepath.Join(dir, journal.Name), chain, 0o600))
-}
-
 func TestARebuiltChain(t *testing.T) {
-	first, review := []string{"--protocol=1"}, []string{"--pattern=review"}
+	review := []string{"--pattern=review"}
 	for _, c := range []struct {
 		flags                        []string
 		part, old, replacement, want string
 	}{
-		{first, "fused.md", "No replication: restart empties cache, load hits Postgres.", "", "\n- No replication: restart empties cache"},
-		{first, "debate-1/", "VOTE: APPROVED\n", "VOTE: REJECTED\n", "does not read as it was recorded"},
-		{first, "vote/", "ACK FUSION council", "ACK FUSION another", "does not acknowledge fused.md"},
-		{first, ".prompt.md", "expiry: 300 s", "expiry: 900 s", "was never sent fused.md"},
-		{first, "motions/", "Redis", "Valkey", "not the motion that the ballots before it produce"},
-		{first, journal.Name, `"text":"Redis, in front`, `"text":"Valkey, in front`, "the adopted motion is not motions/motion-1.md"},
-		{[]string{"--protocol=1", "--agents=0,2"}, journal.Name, `"text":"Redis, in front`, `"text":"Valkey, in front`, "is not in fused.md, which the ballots acknowledge"},
+		{nil, "fused.md", "No replication: restart empties cache, load hits Postgres.", "", "\n- No replication: restart empties cache"},
+		{nil, ".prompt.md", "expiry: 300 s", "expiry: 900 s", "was never sent fused.md"},
 		{[]string{"--pattern=collaborate"}, "tasks/", "Write cache.conf", "Delete cache.conf", "the task list is not drafts/tasks-v1.md"},
-		{first, journal.Name, `"vote":"QUESTIONING"`, `"vote":"APPROVED"`, "round 0 does not recount"},
 		{nil, "debate-1/", "VOTE: APPROVED\n", "VOTE: APPROVED, if it is free\n", "does not read as it was recorded"},
 		{nil, "vote/", "ACK DRAFT council", "ACK DRAFT another", "does not acknowledge drafts/draft-1.md"},
 		{nil, "vote/", "ACK FUSION council", "ACK FUSION another", "does not acknowledge fused.md"},
@@ -139,7 +105,7 @@ func TestARebuiltChain(t *testing.T) {
 		{[]string{"--pattern=panel"}, journal.Name, `],"verdict":"APPROVED WITH CONDITIONS"`, `],"verdict":"APPROVED"`, "add up to APPROVED WITH CONDITIONS, not"},
 	} {
 		dir, _ := finished(t, c.flags...)
-		forge(t, dir, c.part, c.old, c.replacement)
+		scripted.Forge(t, dir, c.part, c.old, c.replacement)
 		want(t, Run(dir, ""), Failed, c.want)
 	}
 }
@@ -148,14 +114,7 @@ func TestOnlyTheHeadShowsAConsistentForgery(t *testing.T) {
 	dir, head := finished(t)
 	want(t, Run(dir, head[:12]), Passed, "the head that you gave")
 	want(t, Run(dir, head[:4]), Failed, "too short")
-	forge(t, dir, record.TaskFile, "cache", "queue")
+	scripted.Forge(t, dir, record.TaskFile, "cache", "queue")
 	want(t, Run(dir, ""), Noted, "--head")
 	want(t, Run(dir, head), Failed, "no line of it has the hash")
-}
-
-func TestAnotherParserIsNoDamage(t *testing.T) {
-	dir, _ := finished(t)
-	forge(t, dir, "debate-1/", "VOTE: APPROVED\n", "VOTE: fine by me\n")
-	forge(t, dir, journal.Name, fmt.Sprint(`"parser":`, record.Parser), `"parser":0`)
-	want(t, Run(dir, ""), Noted, "the run used parser 0")
 }
