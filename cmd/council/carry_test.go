@@ -23,6 +23,10 @@ const refinement = "It must survive a restart."
 func (u user) rehouse(r *runs.Run) *runs.Run {
 	u.Helper()
 	u.repository(brokenConf)
+	if r.Settings.Pattern == "consult" {
+		u.must(u.command("council", "memory", "init").Run())
+	}
+	scripted.Forge(u, r.Dir, journal.Name, `"project":"`+r.Project+`"`, `"project":"`+runs.Project(u.path("project"))+`"`)
 	l, err := r.Launch()
 	u.must(err)
 	for old, now := range map[string]string{l.Cwd: "project", l.Scratch: "tmp/council-1", l.Snapshot: "snapshot"} {

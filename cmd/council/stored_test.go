@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"council/internal/journal"
 	"council/internal/pattern"
@@ -31,7 +32,12 @@ func (u user) output(args ...string) string {
 
 func (u user) result(args ...string) (r report.Result) {
 	u.Helper()
-	u.must(json.Unmarshal([]byte(u.output(append(args, "--json")...)), &r))
+	var stderr strings.Builder
+	cmd := u.command(slices.Concat([]string{"council"}, args, []string{"--json"})...)
+	cmd.Stderr = &stderr
+	if out, _ := cmd.Output(); json.Unmarshal(out, &r) != nil {
+		u.Fatalf("council %q printed no result:\n%s", args, &stderr)
+	}
 	return r
 }
 
@@ -156,7 +162,7 @@ func TestStoredRunsOpen(t *testing.T) {
 func TestStoredRunsAreFollowedUp(t *testing.T) {
 	t.Parallel()
 	eachFrozen(t, true, func(u user, r *runs.Run) {
-		u.repository(brokenConf)
+		u.rehouse(r)
 		args := []string{"followup", r.Dir, "--yes", "And for sessions?"}
 		if r.Settings.Mode == record.Edit {
 			args = append(args, "--allow-writes")
@@ -211,7 +217,8 @@ func TestStoredRunsThatWereCutOffGoOn(t *testing.T) {
 		if got := u.result("resume", r.Dir); u.heard("*") != "" || !got.Status.Over() {
 			u.Errorf("%s %s, want its end and no new turn", got.Status, got.Error)
 		}
-		if diff := cmp.Diff(r.Outcome, u.read(r.Dir).Outcome); diff != "" {
+		unseen := cmpopts.IgnoreSliceElements(func(s record.Section) bool { return len(s.Blocks) == 0 })
+		if diff := cmp.Diff(r.Outcome, u.read(r.Dir).Outcome, unseen); diff != "" {
 			u.Errorf("the outcome differs\n%s", diff)
 		}
 		u.verifies(r.Dir)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"council/internal/demo"
 	"council/internal/journal"
 	"council/internal/pattern"
 	"council/internal/rig"
@@ -72,4 +73,22 @@ func TestAnApprovalWithAConditionIsNoPlainOne(t *testing.T) {
 			t.Errorf("%+v allows %s", r, got)
 		}
 	}
+}
+
+func TestAChangeThatAPickImpliesIsNoDamage(t *testing.T) {
+	dir := outdated(t, "format1/council")
+	scripted.Forge(t, dir, journal.Name, `"stated":"APPROVED","picks"`, `"changes":[{"required":true,"implied":true}],"stated":"APPROVED","picks"`)
+	want(t, Run(dir, ""), Passed, "6 ballots in 2 rounds")
+}
+
+func TestTheBlockOfADroppedSeatIsNoDamage(t *testing.T) {
+	dir, _ := scripted.Create(t, "--pattern=panel")
+	(&scripted.Cast{Reply: func(voice int, prompt string) string {
+		if voice == 1 {
+			return "VERDICT: BLOCK\nBLOCKER: It drops the table.\n" // without its last line
+		}
+		return demo.Reply(voice, prompt)
+	}}).Drive(t, dir, nil)
+	scripted.Outdate(t, dir)
+	want(t, Run(dir, ""), Passed, "bear out BLOCKED")
 }

@@ -55,7 +55,8 @@ func Outdate(tb testing.TB, dir string) {
 	tb.Helper()
 	r, err := runs.Read(dir)
 	Must(tb, err)
-	Forge(tb, dir, journal.Name, `"protocol":"`+r.Protocol+`"`, `"protocol":"`+r.Settings.Pattern+`/0"`)
+	// Format 1 has no such key to replace, and of two keys the later one counts.
+	Forge(tb, dir, journal.Name, `"settings":{`, `"protocol":"`+r.Settings.Pattern+`/0","settings":{`)
 }
 
 // CutAfter leaves the journal in dir with its lines up to the first that has text.
