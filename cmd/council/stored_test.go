@@ -167,7 +167,8 @@ func TestStoredRunsAreFollowedUp(t *testing.T) {
 		if r.Settings.Mode == record.Edit {
 			args = append(args, "--allow-writes")
 		}
-		if got := u.result(args...); got.Follows != r.Run.Run || !got.Status.Over() || !strings.Contains(u.heard("*"), "And for sessions?") {
+		got := u.result(args...)
+		if got.Follows != r.Run.Run || !got.Status.Over() || !strings.Contains(u.heard("*"), "And for sessions?") {
 			u.Errorf("the follow-up of %q is %s: %s", got.Follows, got.Status, got.Error)
 		}
 		u.verifies("last")

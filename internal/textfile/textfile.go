@@ -12,11 +12,6 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Bytes reads the file at path, or stdin for "-", and refuses one over limit.
-func Bytes(path string, stdin io.Reader, limit int) ([]byte, error) {
-	return Source{Stdin: stdin}.Bytes(path, limit)
-}
-
 func atMost(name string, in io.Reader, limit int) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(in, int64(limit)+1))
 	if err == nil && len(data) > limit {

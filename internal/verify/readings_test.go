@@ -43,7 +43,7 @@ func TestDamageToARunOfAnEarlierProtocol(t *testing.T) {
 		{rows, events, approval, `"changes":[{"required":true}],` + approval, misread},
 		{rows, events, approval, `"stated":1,"picks"`, "has no reading"},
 		{rows, events, `"ballots":["vote/postgres-ferret/1",`, `"ballots":[`, unsound},
-		{rows, events, `"vote/postgres-pirate/1","vote/researchers-wrangler/1"`, `"vote/postgres-pirate/1","vote/postgres-pirate/1"`, misread},
+		{rows, events, `"vote/researchers-wrangler/1"]`, `"vote/postgres-pirate/1"]`, misread},
 		{rows, events, `"consensus":false`, `"consensus":true`, unsound},
 		{rows, events, `"consensus":true`, `"consensus":false`, "the last ballots do not bear out"},
 		{rows, "vote/", "ACK FUSION council", "ACK FUSION another", "does not acknowledge fused.md"},
@@ -77,7 +77,8 @@ func TestAnApprovalWithAConditionIsNoPlainOne(t *testing.T) {
 
 func TestAChangeThatAPickImpliesIsNoDamage(t *testing.T) {
 	dir := outdated(t, "format1/council")
-	scripted.Forge(t, dir, journal.Name, `"stated":"APPROVED","picks"`, `"changes":[{"required":true,"implied":true}],"stated":"APPROVED","picks"`)
+	const approval = `"stated":"APPROVED","picks"`
+	scripted.Forge(t, dir, journal.Name, approval, `"changes":[{"required":true,"implied":true}],`+approval)
 	want(t, Run(dir, ""), Passed, "6 ballots in 2 rounds")
 }
 

@@ -14,8 +14,9 @@ func TestWhatFailsAChange(t *testing.T) {
 		gaps     int
 		want     string
 	}{
-		{"high", record.Confirmed, 0, record.Fail}, {"high", record.Disputed, 0, record.Fail}, {"high", record.Unconfirmed, 0, record.Fail},
-		{"critical", record.Disputed, 1, record.Fail}, {"high", record.Refuted, 0, record.Pass}, {"medium", record.Confirmed, 0, record.Pass},
+		{"high", record.Confirmed, 0, record.Fail}, {"high", record.Disputed, 0, record.Fail},
+		{"high", record.Unconfirmed, 0, record.Fail}, {"critical", record.Disputed, 1, record.Fail},
+		{"high", record.Refuted, 0, record.Pass}, {"medium", record.Confirmed, 0, record.Pass},
 		{"high", record.Refuted, 1, record.Incomplete},
 	} {
 		f := record.Finding{Status: c.status, Report: record.Report{Severity: c.severity}}
