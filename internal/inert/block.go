@@ -11,7 +11,7 @@ import (
 // blocks maps the word for each kind of block in a prompt to its tag. A block can
 // only be made from this table, and Tags disarms all of it, so none can be forgotten.
 var blocks = map[string]string{
-	"BRIEF": "BRIEF", "MATERIAL": "MATERIAL", "STYLE_CONTRACT": "STYLE_CONTRACT",
+	"BRIEF": "BRIEF", "MATERIAL": "MATERIAL",
 	"FUSION": "FUSED_RESULT", "DRAFT": "DRAFT", "FINDINGS": "FINDINGS", "MOTION": "MOTION", "RESOLUTION": "RESOLUTION", "TASKS": "TASKS",
 }
 
