@@ -24,7 +24,7 @@ func TestTheDrawingShowsTheImports(t *testing.T) {
 		imports[names[0]] = names[1:]
 	}
 	var above []string
-	for _, m := range regexp.MustCompile(`(?m)^(\S+) +──► (.*)$`).FindAllStringSubmatch(string(page), -1) {
+	for _, m := range regexp.MustCompile(`(?m)^(\S+) +──► (.*?) +#`).FindAllStringSubmatch(string(page), -1) {
 		for to := range strings.SplitSeq(m[2], ", ") {
 			if !slices.Contains(imports[m[1]], to) {
 				t.Errorf("%s does not import %s", m[1], to)
