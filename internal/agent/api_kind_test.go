@@ -38,7 +38,7 @@ brief = { extends = "openai", model = "m", max_output = 9 }`)
 func TestOllamaHostIsReadAsOllamaReadsIt(t *testing.T) {
 	for given, want := range map[string]string{
 		`"box:1"`:          "http://box:1/v1",
-		` 'https://box/' `: "https://box/v1",
+		` 'https://box/' `: "https://box/v1", //nolint:gocritic // the spaces are the case
 		`""`:               "http://127.0.0.1:11434/v1",
 		":1":               "http://127.0.0.1:1/v1",
 		"::1":              "http://[::1]:11434/v1",

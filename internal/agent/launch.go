@@ -89,7 +89,7 @@ func (s Spec) Launch(session string, resume bool, file, prompt string) Launch {
 		maps.Copy(l.Env, r.Env)
 		l.File += r.File
 		if r.Stdin != "" {
-			quoted, _ := json.Marshal(prompt) // a string always encodes
+			quoted, _ := json.Marshal(prompt) //nolint:errchkjson // a string always encodes
 			l.Stdin = strings.ReplaceAll(r.Stdin, "{quoted-prompt}", string(quoted)) + "\n"
 		}
 		l.NoTools = l.NoTools || r.NoTools

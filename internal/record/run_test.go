@@ -10,7 +10,7 @@ import (
 )
 
 func event(kind, step string, data any) journal.Event {
-	encoded, _ := json.Marshal(data)
+	encoded, _ := json.Marshal(data) //nolint:errchkjson // the tests pass plain data
 	return journal.Event{Type: kind, Step: step, Data: encoded}
 }
 

@@ -23,7 +23,7 @@ const (
 )
 
 func TestUntrackedFilesByName(t *testing.T) {
-	for want, names := range map[string]string{
+	for want, names := range map[string]string{ //nolint:gosec // these are names of files
 		IsSecret: `id_ed25519 id_rsa id_rsa_work keys/id_ecdsa.bak terraform.tfstate terraform.tfstate.backup credentials.json prod.env
 			prod.tfvars prod.auto.tfvars.json server.pem tls.key secrets.yaml kubeconfig kubeconfig-prod.yaml service-account.json
 			client_secret_123.json db-credentials.yml dev_accessKeys.csv AuthKey_X1.p8 vpn.ovpn passwords.txt token.json secrets/db

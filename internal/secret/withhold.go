@@ -43,7 +43,7 @@ func Named(name string) bool {
 // isToolConfig reports whether every hidden name on a path is one that projects commit.
 func isToolConfig(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
-		if Hidden(part) && !toolConfig().MatchString(part) && !(part == path.Base(name) && sampleName().MatchString(part)) {
+		if Hidden(part) && !toolConfig().MatchString(part) && (part != path.Base(name) || !sampleName().MatchString(part)) {
 			return false
 		}
 	}

@@ -1,4 +1,4 @@
-// Package text has the reply forms that hold only free text, and quotes such replies in a report.
+// Package reply has the reply forms that hold only free text, and quotes such replies in a report.
 package reply
 
 import (
