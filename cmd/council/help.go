@@ -12,7 +12,7 @@ import (
 var flagGroups = []struct{ title, names string }{
 	{"The task", "pattern task-file criteria artifact context web memory memory-budget"},
 	{"The seats", "agents author backup headless"},
-	{"A change", "diff staged pr path fail-on"},
+	{"A change", "diff staged pr path fail-on quick"},
 	{"A build", "mode check in-place architect allow-writes"},
 	{"Time and cost", "rounds timeout wait max-tokens words align"},
 	{"Output and scripts", "output run-dir json yes no-input detach dry-run no-prompt"},

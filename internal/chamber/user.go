@@ -9,7 +9,7 @@ import (
 	"council/transcript"
 )
 
-// An Event is progress, for display. It has one of Phase, Seat, Plans, Author, Count and Notice.
+// An Event is progress, for display. It has one of Phase, Seat, Plans, Author, Found, Count and Notice.
 type Event struct {
 	Phase  string
 	Seat   string
@@ -20,6 +20,7 @@ type Event struct {
 	Total  transcript.Usage // the run's so far, with Seat
 	Plans  []Recommendation // once all are in
 	Author string           // the seat that writes the answer
+	Found  []record.Report  // by one reviewer, as soon as its reply is read
 	Count  *record.Count
 	Notice string
 }

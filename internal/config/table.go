@@ -83,6 +83,7 @@ func (o *Options) table() []option {
 		{"check", &o.Check, "edit mode: a shell `command` that must pass after the build"},
 		{"in-place", &o.InPlace, "edit mode: write here, not in a new git worktree"},
 		{"fail-on", &o.FailOn, "review: the least `severity` that fails it: critical, high, medium or low"},
+		{"quick", &o.Quick, "review: one look, and a check only of what would fail the change"},
 		{"architect", &o.Architect, "collaborate: the `kind` that merges the plans"},
 		{"n", &o.N, "panel: number of reviewers"},
 		{"personas", &o.Personas, "panel: reviewers in place of " + inWords(DefaultPersonas)},

@@ -38,7 +38,7 @@ var councilPattern = Pattern{
 var reviewPattern = Pattern{
 	Name:    "review",
 	When:    "a change's defects, cross-examined",
-	Flags:   []string{"fail-on", "align"},
+	Flags:   []string{"fail-on", "quick", "align"},
 	Reviews: true,
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
 		if o.Given("context") && o.Context != record.Repo {

@@ -1,6 +1,11 @@
 package record
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"council/internal/secret"
+)
 
 // What the head of a change is.
 const (
@@ -14,7 +19,9 @@ const (
 	LeftLock       = "lock file"
 	LeftGenerated  = "generated"
 	LeftBinary     = "binary"
-	LeftRepository = "another repository" // a submodule or a nested clone
+	LeftDeleted    = "deleted" // wholly, in a change too large to show its deletions
+	LeftSubmodule  = "submodule"
+	LeftRepository = "another repository" // a nested clone, or a submodule with uncommitted work
 )
 
 // A Change says what a run's diff is of. Its paths start at the top of the repository.
@@ -24,7 +31,12 @@ type Change struct {
 	Of      string        `json:"of"`
 	Files   []ChangedFile `json:"files"` // those in the patch
 	LeftOut []ChangedFile `json:"left_out,omitempty"`
-	Branch  string        `json:"branch,omitempty"` // that the head is on, if any
+
+	Project string `json:"project,omitempty"` // the name of the repository's folder
+	Branch  string `json:"branch,omitempty"`  // that the head is on, if any
+	Subject string `json:"subject,omitempty"` // a pull request's title, or the newest commit's
+	// Parts are the run's files with the patch, if a review takes it in several. Its attachment then has only what comes before the patch.
+	Parts []string `json:"parts,omitempty"`
 }
 
 // A ChangedFile is one file of a Change.
@@ -35,6 +47,25 @@ type ChangedFile struct {
 	Added   int    `json:"added"`          // lines
 	Removed int    `json:"removed"`
 	Reason  string `json:"reason,omitempty"` // why it is left out
+}
+
+// Unseen reports whether a file was left out although somebody should have read it, so that a review cannot pass.
+func (f ChangedFile) Unseen() bool {
+	return !slices.Contains([]string{"", LeftLock, LeftGenerated, LeftBinary, LeftDeleted, LeftSubmodule, secret.IsHidden, secret.IsSecret}, f.Reason)
+}
+
+// Patches returns the patch of each part of the run's change.
+func (s Start) Patches(load func(path string) string) (parts []string) {
+	for _, path := range s.Change.Parts {
+		parts = append(parts, load(path))
+	}
+	// The diff's attachment follows the user's own, and opens with commit messages, which may quote any diff.
+	for _, a := range slices.Backward(s.Attachments) {
+		if text := load(a.Path); parts == nil && s.Change.IsDiff(text) {
+			return []string{strings.TrimLeft(text[max(strings.LastIndex(text, "\n\ndiff --git "), 0):], "\n")}
+		}
+	}
+	return parts
 }
 
 // IsDiff reports whether an attachment is this change's diff, which opens with its base.

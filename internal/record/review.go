@@ -1,6 +1,10 @@
 package record
 
-import "slices"
+import (
+	"slices"
+
+	"council/internal/diff"
+)
 
 // A Review is what a review of a change concludes.
 type Review struct {
@@ -10,7 +14,7 @@ type Review struct {
 	Fixed    []Finding `json:"fixed,omitempty"` // of the earlier review
 	// Numbered is how many ids this review and those before it gave out, so that none means two defects.
 	Numbered int `json:"numbered"`
-	// Gaps say who dropped out, or did not read it all.
+	// Gaps say what was not seen: who dropped out or did not read it all, a reply that could not be read, a file that nobody was shown.
 	Gaps []Quote `json:"gaps,omitempty"`
 }
 
@@ -24,7 +28,7 @@ const (
 // Judge returns the verdict that the findings and gaps add up to.
 func (r Review) Judge(failOn string) string {
 	switch {
-	case slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Status != Refuted && AtLeast(f.Severity, failOn) }):
+	case slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Fails(failOn) }):
 		return Fail
 	case len(r.Gaps) > 0:
 		return Incomplete
@@ -59,7 +63,7 @@ const (
 type Finding struct {
 	ID     string   `json:"id"`
 	Status Standing `json:"status"`
-	// Report is the one of Reports that stands for all, with the highest of their severities.
+	// Report is the one of Reports that stands for all, with the highest of their severities, and the origin that all add up to.
 	Report
 	Reports []Report `json:"reports"`
 	Checks  []Check  `json:"checks,omitempty"`
@@ -79,6 +83,23 @@ type Report struct {
 	Title    string `json:"title"`
 	Why      string `json:"why"`
 	Fix      string `json:"fix"`
+
+	Origin string    `json:"origin,omitempty"` // New, Unfixed or Older; empty in a stored run that did not ask
+	Old    bool      `json:"old,omitempty"`    // Line is a removed line, and counts in the file as it was
+	Hunk   diff.Hunk `json:"hunk,omitempty"`   // an anchored line, among its neighbours
+	Proof  *Proof    `json:"proof,omitempty"`
+}
+
+// Where a defect comes from.
+const (
+	New     = "new"     // the change brings it
+	Unfixed = "unfixed" // the change claims to mend it, and does not
+	Older   = "older"   // it was there before, and fails nothing
+)
+
+// A Proof is a reviewer's script that exits 0 where the behaviour is right, and 1 where the defect shows.
+type Proof struct {
+	Script string `json:"script"`
 }
 
 // A Check is what a reviewer said of a finding that it was asked to examine.
@@ -87,6 +108,7 @@ type Check struct {
 	Turn     string `json:"turn"`
 	Says     string `json:"says"` // CONFIRMED, REFUTED or UNSURE; of an earlier finding, PRESENT, FIXED or UNSURE
 	Evidence string `json:"evidence"`
+	Origin   string `json:"origin,omitempty"`
 }
 
 // Upholds reports whether the check says that the defect is there.
@@ -94,6 +116,11 @@ func (c Check) Upholds() bool { return c.Says == "CONFIRMED" || c.Says == "PRESE
 
 // Denies reports whether the check says that the defect is not there.
 func (c Check) Denies() bool { return c.Says == "REFUTED" || c.Says == "FIXED" }
+
+// Fails reports whether the finding fails a change.
+func (f Finding) Fails(failOn string) bool {
+	return f.Status != Refuted && f.Status != Fixed && f.Origin != Older && AtLeast(f.Severity, failOn)
+}
 
 // Finders lists the reviewers who reported the finding.
 func (f Finding) Finders() (names []string) {

@@ -21,6 +21,7 @@ type Settings struct {
 	Headless   bool          `json:"headless,omitempty"`
 
 	FailOn    string   `json:"fail_on,omitempty"`
+	Quick     bool     `json:"quick,omitempty"`
 	Check     string   `json:"check,omitempty"`
 	InPlace   bool     `json:"in_place,omitempty"`
 	Personas  []string `json:"personas,omitempty"`
