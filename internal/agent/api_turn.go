@@ -51,7 +51,7 @@ func (s *subprocess) collectAPI(ctx context.Context, r Request, exit, stopped er
 		return Reply{}, cmp.Or[error](s.diskFull(r), &Fault{Class: Exited, Detail: inert.Clip(fmt.Sprintf("%s %v", stderr, exit), 2000)})
 	}
 	s.state.Model = cmp.Or(inert.Clip(outcome.Model, 200), s.state.Model)
-	spent := Reply{Usage: outcome.Usage}
+	spent := Reply{Usage: outcome.Usage, Partial: partial(string(text))}
 	switch f := outcome.Failure; {
 	case f != nil && f.Cause == api.TimedOut:
 		return spent, timedOut(r.Timeout)

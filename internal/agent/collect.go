@@ -69,6 +69,9 @@ func (p *pane) Collect(ctx context.Context, r Request) (Reply, error) {
 			return Reply{}, ErrNoTrace
 		}
 	}
+	if end.err != nil {
+		end.reply.Partial = p.spec.restoreTabs(partial(w.turn.Reply), r.Prompt)
+	}
 	end.reply.Text = p.spec.restoreTabs(end.reply.Text, r.Prompt)
 	return end.reply, end.err
 }

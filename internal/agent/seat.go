@@ -43,6 +43,7 @@ type Request struct {
 // A Reply is what a seat answered.
 type Reply struct {
 	Text       string
+	Partial    string // beside a Fault: what the model had written by then
 	Usage      transcript.Usage
 	FromScreen bool   // read from the pane, and so possibly incomplete
 	Complete   bool   // its API says so, and it needs no terminator
@@ -95,6 +96,9 @@ type Dialog struct {
 }
 
 func (d *Dialog) Error() string { return "the pane shows a dialog:\n" + d.Screen }
+
+// partial is as much of an unfinished reply as may be stored.
+func partial(text string) string { return text[:min(len(text), MaxReply)] }
 
 // judge turns a finished turn into a reply or a fault.
 func judge(t transcript.Turn, r Request) (Reply, error) {

@@ -142,6 +142,7 @@ func (s *subprocess) Collect(ctx context.Context, r Request) (Reply, error) {
 		reply, err = judge(s.account(turn), r)
 	}
 	if err != nil {
+		reply.Partial = partial(turn.Reply)
 		if full := s.diskFull(r); full != nil {
 			return reply, full
 		}

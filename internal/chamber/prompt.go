@@ -116,7 +116,7 @@ func (c *Chamber) known(s *Seat) map[string]bool {
 func (c *Chamber) compose(t task, nonce string) (text string, stable int, gave []string) {
 	known := c.known(t.seat)
 	p := t.prompt(t.seat)
-	blocks := p.Known
+	blocks := append(slices.Clip(p.Known), t.unusable)
 	if !t.bare {
 		blocks = slices.Concat(c.shared, blocks)
 	}

@@ -34,6 +34,10 @@ func (c *Chamber) end(t task, reply agent.Reply, err error) *record.Turn {
 	c.noteChanges(s, sent.Nonce, &res, files)
 	if fault != nil {
 		res.Fault, res.Lasting, res.Detail = fault.Class, fault.Lasting(), private(files, "errors", fault.Detail)
+		if said := form.Spoken(form.Unechoed(reply.Partial, c.Load(sent.Prompt))); t.keeps != nil && t.keeps(said) {
+			res.Partial = c.stem(t) + ".partial.md"
+			files[res.Partial] = mask(said)
+		}
 	} else {
 		c.read(t, reply, &res, files)
 	}

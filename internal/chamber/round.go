@@ -25,7 +25,11 @@ type Form[T any] struct {
 	Approval *Approval[T]
 	// Styled replies are held to the style contract; text that the user reads never is.
 	Styled bool
-	Words  int // the cap, if not the run's
+	// ShowsBack gives an unusable reply back to its writer, so that the next attempt can keep what it said.
+	ShowsBack bool
+	// Keeps, if set, says whether what a model wrote before its turn failed is worth storing.
+	Keeps func(partial string) bool
+	Words int // the cap, if not the run's
 }
 
 // A Round asks seats one question at the same time.
@@ -36,6 +40,8 @@ type Round[T any] struct {
 	Prompt func(*Seat) Prompt
 	Acks   *record.Document // shown to each seat, and acknowledged in its reply
 	Beside *record.Document // another such document, which comes before it
+	// Arrived, if set, is called with each usable reply as soon as it is read. It is for display only.
+	Arrived func(Answer[T])
 	// Optional means that a seat that fails is only noted; otherwise the user is asked about it.
 	Optional bool
 	Bare     bool // it needs none of the attachments
@@ -65,8 +71,10 @@ type task struct {
 	restatable     bool // and is asked to restate if it ignores that
 	bare           bool // it needs no attachments
 	read           func(reply string, abnormal bool, res *record.Result) (any, error)
-	fault          string // of the last attempt
-	reshow         bool   // it gets the documents even if its session has them: it is a first attempt, or the last acknowledged other text
+	fault          string            // of the last attempt
+	unusable       Block             // that attempt's reply, if it goes back
+	keeps          func(string) bool // see Form.Keeps
+	reshow         bool              // it gets the documents even if its session has them: it is a first attempt, or the last acknowledged other text
 }
 
 func (t task) id() string { return path.Join(t.round, inert.Slug(t.seat.Name), t.attempt) }
@@ -78,7 +86,7 @@ func phaseOf(round string) string { return strings.NewReplacer("-", " ", "/", ",
 func (r Round[T]) task(s *Seat, attempt int) task {
 	t := task{
 		round: r.Step, attempt: strconv.Itoa(attempt), seat: s, prompt: r.Prompt, bare: r.Bare, reshow: attempt%2 == 1,
-		end: r.Form.End, words: r.Form.Words, styled: r.Form.Styled, restatable: r.Form.Styled && !r.Once,
+		end: r.Form.End, words: r.Form.Words, styled: r.Form.Styled, restatable: r.Form.Styled && !r.Once, keeps: r.Form.Keeps,
 		read: func(reply string, abnormal bool, res *record.Result) (any, error) {
 			return r.Form.read(s, reply, abnormal, res)
 		},
@@ -127,7 +135,13 @@ func attempt[T any](c *Chamber, r Round[T], s *Seat, n int) *record.Turn {
 	if !t.Usable() && !r.Once && !t.Lasting && t.Fault != agent.Stuck {
 		again := r.task(s, n+1)
 		again.fault, again.reshow = cmp.Or(t.Problem, "there was no complete reply ("+t.Fault+")"), t.Fault == badAck
+		if last := cmp.Or(t.Reply, t.Partial); r.Form.ShowsBack && last != "" {
+			again.unusable = Block{t.ID, Material("your last reply", c.Load(last))}
+		}
 		t = c.turn(again)
+	}
+	if t.Usable() && r.Arrived != nil {
+		r.Arrived(answer[T](c, s, t))
 	}
 	switch {
 	case !t.Usable():

@@ -68,11 +68,8 @@ func Ack(prompt string) string {
 // Ack acknowledges the document that the turn is about.
 func (t Turn) Ack() string { return Ack(t.prompt) }
 
-// Alignment groups the numbered decisions by the words before their colon, then by their text; and findings by their line.
+// Alignment groups the numbered decisions by the words before their colon, then by their text.
 func (t Turn) Alignment() (lines []string) {
-	for _, at := range t.In("numbered findings", `^\d+\. (\S+) - `) {
-		lines = append(lines, "same line: "+strings.Join(t.In("numbered findings", `^(\d+)\. `+regexp.QuoteMeta(at)+` - `), ", "))
-	}
 	for _, topic := range t.In("numbered decisions", `^\d+\. ([\w ]+):`) {
 		var positions []string
 		for _, text := range t.In("numbered decisions", `^\d+\. (`+topic+`:.*)`) {
@@ -81,6 +78,19 @@ func (t Turn) Alignment() (lines []string) {
 		lines = append(lines, topic+": "+strings.Join(positions, " | "))
 	}
 	return lines
+}
+
+// Duplicates groups the numbered findings that have the same title.
+func (t Turn) Duplicates() (groups [][]string) {
+	for _, title := range t.In("numbered findings", `^\d+: .*? - (.*)`) {
+		groups = append(groups, t.In("numbered findings", `^(\d+): .*? - `+regexp.QuoteMeta(title)+`$`))
+	}
+	return groups
+}
+
+// ToCheck lists the findings that the prompt asks about.
+func (t Turn) ToCheck() []string {
+	return all(`(F\d+)`, strings.Join(t.All(`(?:^Also check|fail it\. Check) (F[F\d, ]+)\.`), ""))
 }
 
 // Picks holds to the voice's own plan on every row of the fusion.

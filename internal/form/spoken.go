@@ -18,7 +18,10 @@ type mark struct {
 	before, after string
 }
 
-// marks finds the thinking tags on a line, less those in quotes or a code span.
+// jsonLine matches a line of a JSON object, whose strings may quote any tag.
+var jsonLine = regexp.MustCompile(`^[\s{\[]*"\w+":`)
+
+// marks finds the thinking tags on a line, less those in quotes, a code span or JSON.
 func marks(line string, offset int) []mark {
 	var found []mark
 	ticks, counted := 0, 0
@@ -27,7 +30,7 @@ func marks(line string, offset int) []mark {
 		ticks, counted = ticks+strings.Count(before[counted:], "`"), m[0]
 		left, _ := utf8.DecodeLastRuneInString(before)
 		right, _ := utf8.DecodeRuneInString(after)
-		quoted := isQuote(left) && isQuote(right) || ticks%2 == 1 && strings.Contains(after, "`")
+		quoted := isQuote(left) && isQuote(right) || ticks%2 == 1 && strings.Contains(after, "`") || jsonLine.MatchString(line)
 		if !quoted {
 			found = append(found, mark{offset + m[0], offset + m[1], m[3] > m[2], before, after})
 		}

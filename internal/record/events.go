@@ -75,6 +75,7 @@ type Sent struct {
 // Result is how a turn ended. With a Fault it counts for nothing.
 type Result struct {
 	Reply   string           `json:"reply,omitempty"`
+	Partial string           `json:"partial,omitempty"` // what the model had written before a fault
 	Fault   string           `json:"fault,omitempty"`   // the class only
 	Lasting bool             `json:"lasting,omitempty"` // the fault would only recur, so no second attempt follows
 	Problem string           `json:"problem,omitempty"` // what is wrong with the reply's form

@@ -39,6 +39,9 @@ func (r Review) Judge(failOn string) string {
 // EarlierFindingsFile has, as a Review, the findings that a follow-up looks at again and how many were ever numbered.
 const EarlierFindingsFile = "earlier/findings.json"
 
+// RulesFolder has the attachments with the project's rules for reviewers.
+const RulesFolder = "rules"
+
 // Severities lists the severities, the worst first.
 var Severities = []string{"critical", "high", "medium", "low"}
 

@@ -4,71 +4,132 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
-	"council/internal/chamber"
+	"council/internal/diff"
 	"council/internal/record"
-	snapshots "council/internal/snapshot"
+	"council/internal/snapshot"
+	"council/internal/textfile"
 )
 
 // A place is where code found a report's quote.
 type place struct {
-	Path     string `json:"path"`
-	Line     int    `json:"line"`
-	Anchored bool   `json:"anchored"`
-	Code     string `json:"code"`
+	Path     string    `json:"path"`
+	Line     int       `json:"line"`
+	Old      bool      `json:"old,omitempty"`
+	Anchored bool      `json:"anchored"`
+	Code     string    `json:"code"`
+	Hunk     diff.Hunk `json:"hunk,omitempty"`
 }
 
-// anchorAll looks for each report's quote in the tree that was reviewed.
-func anchorAll(c *chamber.Chamber, reports []record.Report) []place {
-	root, err := os.OpenRoot(c.Snapshot())
-	c.Must(err)
-	defer root.Close()
-	var changed []string
-	for _, f := range c.Change.Files {
-		changed = append(changed, f.Path)
+// of returns a report as it stands at the place.
+func (p place) of(r record.Report) record.Report {
+	r.Path, r.Line, r.Old, r.Anchored, r.Code, r.Hunk = p.Path, p.Line, p.Old, p.Anchored, p.Code, p.Hunk
+	return r
+}
+
+// anchorAll looks for each report's quote in the reviewed tree at root, and among the lines that the patch removes.
+func anchorAll(root string, change record.Change, patch string, reports []record.Report) (places []place, err error) {
+	dir, err := os.OpenRoot(root)
+	if err != nil {
+		return nil, err
 	}
-	places := []place{}
+	defer dir.Close()
+	t := tree{files: reviewed{dir}, hunks: diff.Parse(patch)}
+	for _, f := range slices.Concat(change.Files, change.LeftOut) {
+		t.changed = append(t.changed, f.Path)
+	}
 	for _, r := range reports {
-		places = append(places, anchor(snapshot{root}, changed, r))
+		places = append(places, t.anchor(r))
 	}
-	return places
+	return places, nil
 }
 
-// A snapshot has files under the names by which the user knows them.
-type snapshot struct{ *os.Root }
+// reviewed has the snapshot's files under the names by which the user knows them.
+type reviewed struct{ *os.Root }
 
-func (s snapshot) Open(name string) (fs.File, error) {
-	return s.FS().Open(snapshots.Path(s.Name(), name))
+func (r reviewed) Open(name string) (fs.File, error) {
+	return r.FS().Open(snapshot.Path(r.Name(), name))
 }
 
-// anchor moves a report to the nearest line of its file that has its quote. If there is none, it stays, unanchored.
-func anchor(tree fs.FS, changed []string, r record.Report) place {
-	likeliest, others := meanings(tree, changed, r.Path)
+// A tree is the reviewed files, and how they changed.
+type tree struct {
+	files   fs.FS
+	changed []string
+	hunks   map[string][]diff.Hunk
+}
+
+// anchor moves a report to the line of its file that fits its quote best. If there is none, it stays, unanchored.
+func (t tree) anchor(r record.Report) place {
+	const context = 3
+	likeliest, others := meanings(t.files, t.changed, r.Path)
 	for _, file := range append([]string{likeliest}, others...) {
-		if p := locate(tree, file, r); p.Anchored {
-			return p
+		lines := t.lines(file)
+		if at := locate(lines, r); at >= 0 {
+			l := lines[at]
+			return place{
+				Path: file, Line: number(l), Old: l.New == 0, Anchored: true, Code: l.Text,
+				Hunk: slices.Clone(lines[max(at-context, 0):min(at+context+1, len(lines))]),
+			}
 		}
 	}
-	return place{Path: likeliest, Line: r.Line, Code: r.Code}
+	return place{Path: likeliest, Line: r.Line, Old: r.Old, Code: r.Code}
 }
 
-func locate(tree fs.FS, file string, r record.Report) place {
-	p := place{Path: file, Line: r.Line, Code: r.Code}
-	text, _ := fs.ReadFile(tree, p.Path) // a file that is not there has no such line
-	lines := strings.Split(string(text), "\n")
-	best := unlike
-	for i, line := range lines {
-		match := likeness(r.Code, line)
-		if match != unlike && i+1 == r.Line {
-			match = whereStated
-		}
-		if match > best || match == best && p.Anchored && distance(i+1, r.Line) < distance(p.Line, r.Line) {
-			best, p.Line, p.Anchored, p.Code = match, i+1, true, strings.TrimRight(line, "\r")
+// lines returns the whole of a file as one hunk: its lines as they are now, with the removed ones among them.
+func (t tree) lines(file string) (all diff.Hunk) {
+	content, _ := fs.ReadFile(t.files, file) // a deleted file has only its removed lines
+	now := slices.Collect(strings.Lines(textfile.Lenient(content)))
+	next, shift := 1, 0 // the next line of now, and how much higher its number was before
+	keep := func(until int) {
+		for ; next < min(until, len(now)+1); next++ {
+			all = append(all, diff.Line{Old: max(next+shift, 1), New: next, Text: strings.TrimRight(now[next-1], "\r\n")})
 		}
 	}
-	return p
+	for _, hunk := range t.hunks[file] {
+		if at := slices.IndexFunc(hunk, func(l diff.Line) bool { return l.New > 0 }); at >= 0 {
+			keep(hunk[at].New)
+		}
+		for _, l := range hunk {
+			all, next = append(all, l), max(next, l.New+1)
+			shift += map[string]int{"-": 1, "+": -1}[l.Sign()]
+		}
+	}
+	keep(len(now) + 1)
+	return all
+}
+
+// number is the line's in the file as it is now or, if it was removed, as it was.
+func number(l diff.Line) int {
+	if l.New == 0 {
+		return l.Old
+	}
+	return l.New
+}
+
+// locate returns the index of the line that fits a report best, or -1. The line that it names wins if it has the quote.
+// Then comes one with the whole quote, one on the side that it names, and the nearest.
+func locate(lines diff.Hunk, r record.Report) int {
+	best, bestRank := -1, []int(nil)
+	for i, l := range lines {
+		match := likeness(r.Code, l.Text)
+		if match == unlike {
+			continue
+		}
+		rank := []int{0, int(match), 0, -distance(number(l), r.Line)}
+		if r.Old == (l.New == 0) {
+			rank[2] = 1
+		}
+		if number(l) == r.Line || r.Old && l.Old == r.Line {
+			rank[0] = 1
+		}
+		if slices.Compare(rank, bestRank) > 0 {
+			best, bestRank = i, rank
+		}
+	}
+	return best
 }
 
 // A match is how well a line bears a quote out.
@@ -77,31 +138,32 @@ type match int
 const (
 	unlike match = iota
 	inPart
-	whole
-	whereStated
+	exact
 )
 
 // likeness compares a line with the first of a quote's, whatever their spacing, and with or without a diff's sign.
 func likeness(quote, line string) match {
 	first, _, _ := strings.Cut(strings.TrimSpace(quote), "\n")
 	first, line = strings.Join(strings.Fields(first), ""), strings.Join(strings.Fields(line), "")
-	unsigned := strings.TrimPrefix(first, "+")
+	unsigned := strings.TrimPrefix(strings.TrimPrefix(first, "+"), "-")
 	switch {
 	case unsigned == "":
 		return unlike
 	case line == first, line == unsigned:
-		return whole
+		return exact
 	case len(unsigned) >= 8 && strings.Contains(line, unsigned): // less could be anywhere
 		return inPart
 	}
 	return unlike
 }
 
+var lineSuffix = regexp.MustCompile(`(?::|#L)\d+(?:[-:]L?\d+)?$`)
+
 // meanings returns the files, from the project's top, that a path may stand for. A reviewer may write it as the diff
 // does, from the snapshot's root or from a subfolder, or give only a changed file's name.
 func meanings(tree fs.FS, changed []string, written string) (likeliest string, others []string) {
-	written = path.Clean(strings.ReplaceAll(written, `\`, "/"))
-	if known := strings.Replace(written, snapshots.Inert, "", 1); slices.Contains(changed, known) {
+	written = path.Clean(lineSuffix.ReplaceAllString(strings.ReplaceAll(written, `\`, "/"), ""))
+	if known := strings.Replace(written, snapshot.Inert, "", 1); slices.Contains(changed, known) {
 		return known, nil
 	}
 	others = slices.DeleteFunc(slices.Clone(changed), func(file string) bool { return !strings.HasSuffix(file, "/"+written) })

@@ -2,60 +2,13 @@ package review
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"council/internal/diff"
 	"council/internal/record"
 )
-
-// evidence is all that a verdict follows from. A run gathers it by asking, and a recount from the record.
-type evidence struct {
-	earlier  []record.Finding
-	numbered int // ids that earlier reviews gave out
-	finds    []find
-	places   []place // of unplaced, in order
-	groups   [][]int // of reports
-	exams    []exam
-	dropped  []string
-}
-
-// follow takes in the review that this one follows up, if there is one.
-func (e *evidence) follow(stored string) error {
-	if stored == "" {
-		return nil
-	}
-	var r record.Review
-	err := json.Unmarshal([]byte(stored), &r)
-	e.earlier, e.numbered = r.Findings, r.Numbered
-	return err
-}
-
-// unplaced is everything that needs an anchor: every report as written, then the earlier findings.
-func (e evidence) unplaced() (all []record.Report) {
-	for _, f := range e.finds {
-		for _, r := range f.Reports {
-			r.By, r.Turn = f.by, f.turn
-			all = append(all, r)
-		}
-	}
-	for _, f := range e.earlier {
-		all = append(all, f.Report)
-	}
-	return all
-}
-
-func (e evidence) placed() []record.Report {
-	all := e.unplaced()
-	for i, p := range e.places {
-		all[i].Path, all[i].Line, all[i].Anchored, all[i].Code = p.Path, p.Line, p.Anchored, p.Code
-	}
-	return all
-}
-
-// reports are this run's, where code has anchored them.
-func (e evidence) reports() []record.Report { return e.placed()[:len(e.places)-len(e.earlier)] }
 
 func bySeverity(a, b record.Report) int {
 	return slices.Index(record.Severities, a.Severity) - slices.Index(record.Severities, b.Severity)
@@ -65,37 +18,33 @@ func inOrder(a, b record.Finding) int {
 	return cmp.Or(bySeverity(a.Report, b.Report), strings.Compare(a.Path, b.Path), a.Line-b.Line)
 }
 
-// fresh gives each group an id, after those of the earlier findings.
-func (e evidence) fresh() (findings []record.Finding) {
-	reports := e.reports()
-	for _, group := range e.groups {
-		var f record.Finding
-		for _, n := range group {
-			f.Reports = append(f.Reports, reports[n-1])
-		}
-		slices.SortStableFunc(f.Reports, bySeverity)
-		f.Report = f.Reports[max(slices.IndexFunc(f.Reports, func(r record.Report) bool { return r.Anchored }), 0)]
-		f.Severity = f.Reports[0].Severity
-		findings = append(findings, f)
-	}
-	slices.SortStableFunc(findings, inOrder)
-	for i := range findings {
-		findings[i].ID = fmt.Sprint("F", e.numbered+i+1)
-	}
-	return findings
-}
-
-func checks(id string, exams []exam) (all []record.Check) {
-	for _, x := range exams {
-		if s, ok := x.lines[id]; ok {
-			all = append(all, record.Check{By: x.by, Turn: x.turn, Says: s.Keyword, Evidence: s.Evidence})
+// judged gives a finding the report that stands for all, its origin and its status.
+func judged(f record.Finding) record.Finding {
+	slices.SortStableFunc(f.Reports, bySeverity)
+	f.Report = f.Reports[0]
+	for _, r := range f.Reports {
+		if r.Anchored && !f.Anchored && r.Severity == f.Severity {
+			f.Report = r
 		}
 	}
-	return all
+	var said []string
+	for _, r := range f.Reports {
+		said = append(said, r.Origin)
+	}
+	for _, c := range f.Checks {
+		said = append(said, c.Origin)
+	}
+	f.Origin, f.Status = worstOrigin(said...), status(f, len(f.Finders()))
+	return f
 }
 
-// standing is step 4, for a finding that so many reviewers of this run reported.
-func standing(f record.Finding, finders int) record.Standing {
+// worstOrigin is the one that counts most against the change. So a finding is older only if all who speak of it say so.
+func worstOrigin(said ...string) string {
+	return origins[max(slices.IndexFunc(origins, func(origin string) bool { return slices.Contains(said, origin) }), 0)]
+}
+
+// status is that of a finding that so many reviewers of this run reported.
+func status(f record.Finding, finders int) record.Standing {
 	upholding, denying := f.Sides()
 	switch {
 	case denying == 0 && finders+upholding >= 2:
@@ -108,63 +57,126 @@ func standing(f record.Finding, finders int) record.Standing {
 	return record.Unconfirmed
 }
 
-// judge gives every finding its status, and the change its verdict.
-func (e evidence) judge(failOn string) record.Review {
-	r := record.Review{Findings: []record.Finding{}, Numbered: e.numbered + len(e.groups), Gaps: e.gaps()}
-	for _, f := range e.fresh() {
-		f.Checks = checks(f.ID, e.exams)
-		f.Status = standing(f, len(f.Finders()))
-		r.Findings = append(r.Findings, f)
-	}
-	for _, f := range e.again() {
-		// It takes two to call a finding fixed, as it does to refute one, and nobody who says otherwise.
-		if upholding, denying := f.Sides(); upholding == 0 && denying >= min(2, len(f.Checks)) && denying > 0 {
-			f.Status = record.Fixed
-			r.Fixed = append(r.Fixed, f)
-		} else {
-			f.Status = standing(f, 0)
-			r.Findings = append(r.Findings, f)
+func addChecks(findings []record.Finding, heard []hearing) {
+	for i, f := range findings {
+		for _, h := range heard {
+			if c, ok := h.answer(f.ID, h.Checks); ok {
+				f.Checks = append(f.Checks, c)
+			}
 		}
+		findings[i] = judged(f)
 	}
-	slices.SortStableFunc(r.Findings, inOrder)
-	r.Verdict = r.Judge(failOn)
-	return r
 }
 
-// again returns the earlier findings, anchored anew, with what this run's reviewers say of them.
-func (e evidence) again() (findings []record.Finding) {
-	var exams []exam
-	for _, f := range e.finds {
-		exams = append(exams, exam{f.Earlier, f.by, f.turn})
+// merged joins each group of findings, which are numbered from 1 through known and then fresh.
+// A known finding takes in fresh ones, but no other known one. A refuted one joins nothing, so that no report shares its fate.
+func merged(known, fresh []record.Finding, groups [][]int) (out []record.Finding) {
+	all, joined := slices.Concat(known, fresh), map[int]bool{}
+	for _, group := range groups {
+		members := slices.DeleteFunc(slices.Sorted(slices.Values(group)), func(n int) bool { return all[n-1].Status == record.Refuted })
+		for i, n := range members {
+			if i > 0 && n > len(known) {
+				all[members[0]-1], joined[n] = join(all[members[0]-1], all[n-1]), true
+			}
+		}
 	}
-	placed := e.placed()[len(e.reports()):]
-	for i, f := range e.earlier {
-		f.Report, f.Reports, f.Earlier, f.Checks = placed[i], slices.Clone(f.Reports), true, checks(f.ID, exams)
-		f.Turn = ""
+	for i, f := range all {
+		if !joined[i+1] {
+			out = append(out, f)
+		}
+	}
+	return out
+}
+
+// join makes one finding of two that both stand. Each reviewer is counted once on each side.
+func join(a, b record.Finding) record.Finding {
+	f := record.Finding{ID: cmp.Or(a.ID, b.ID), Reports: slices.Concat(a.Reports, b.Reports)}
+	for _, c := range slices.Concat(a.Checks, b.Checks) {
+		repeats := slices.ContainsFunc(f.Checks, func(had record.Check) bool { return had.By == c.By && had.Says == c.Says })
+		if !repeats && (c.Denies() || !slices.Contains(f.Finders(), c.By)) {
+			f.Checks = append(f.Checks, c)
+		}
+	}
+	f = judged(f)
+	f.Origin = worstOrigin(a.Origin, b.Origin) // a check that was left out may have had a say in it
+	if f.Status == record.Refuted {            // neither was, and denials of different reports do not add up
+		f.Status = record.Disputed
+	}
+	return f
+}
+
+// byLine groups different reviewers' findings on one line. Two by one reviewer are two defects.
+func byLine(findings []record.Finding) (groups [][]int) {
+	for i, f := range findings {
+		at := slices.IndexFunc(groups, func(group []int) bool {
+			first := findings[group[0]-1]
+			sameFinder := func(n int) bool { return slices.Contains(findings[n-1].Finders(), f.By) }
+			return first.Path == f.Path && first.Line == f.Line && first.Old == f.Old && f.Line > 0 && !slices.ContainsFunc(group, sameFinder)
+		})
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], i+1)
+	}
+	return groups
+}
+
+// followUp anchors the earlier findings anew, and sorts them by what this run's reviewers say of them.
+func (r *review) followUp(p part, earlier []record.Finding, heard []hearing) {
+	var leading []record.Report
+	for _, f := range earlier {
+		leading = append(leading, f.Report)
+	}
+	for i, report := range r.anchored(p, "anchors-earlier", leading) {
+		f := earlier[i]
+		f.Report, f.Reports, f.Earlier, f.Checks = report, slices.Clone(f.Reports), true, nil
+		f.Turn = "" // its turns are in another run
 		for j := range f.Reports {
 			f.Reports[j].Turn = ""
 		}
-		findings = append(findings, f)
-	}
-	return findings
-}
-
-func (e evidence) gaps() (gaps []record.Quote) {
-	for _, f := range e.finds {
-		if f.Read != "ALL" && !slices.Contains(e.dropped, f.by) {
-			gaps = append(gaps, record.Quote{By: f.by, Turn: f.turn, Text: strings.TrimSpace("Did not confirm that it read and reported everything. " + f.Words)})
+		for _, h := range heard {
+			if c, ok := h.answer(f.ID, h.Earlier); ok {
+				f.Checks = append(f.Checks, c)
+			}
+		}
+		// It takes two to call a finding fixed, or the only one who answered, and nobody who says that it is there.
+		if upholding, denying := f.Sides(); upholding == 0 && denying > 0 && denying >= min(2, len(f.Checks)) {
+			f.Status = record.Fixed
+			r.Fixed = append(r.Fixed, f)
+		} else {
+			f.Status = status(f, 0)
+			r.Findings = append(r.Findings, f)
 		}
 	}
-	for _, seat := range slices.Sorted(slices.Values(e.dropped)) {
-		gaps = append(gaps, record.Quote{By: seat, Text: "Dropped out."})
-	}
-	return gaps
 }
 
-// turns are the replies in which the findings were reported.
-func (e evidence) turns() (all []string) {
-	for _, f := range e.finds {
-		all = append(all, f.turn)
+// byPart gives each earlier finding to the first part that has its file, or else to the first of all.
+func byPart(earlier []record.Finding, patches []string) [][]record.Finding {
+	parts, partOf := make([][]record.Finding, len(patches)), map[string]int{}
+	if len(earlier) == 0 || len(patches) == 0 {
+		return parts
 	}
-	return all
+	for i, patch := range slices.Backward(patches) {
+		for path := range diff.Parse(patch) {
+			partOf[path] = i
+		}
+	}
+	for _, f := range earlier {
+		parts[partOf[f.Path]] = append(parts[partOf[f.Path]], f)
+	}
+	return parts
+}
+
+// unseen names the changed files that nobody was shown, and that somebody should have read.
+func unseen(c record.Change, parts int) (gaps []record.Quote) {
+	const by = "council"
+	for _, f := range c.LeftOut {
+		if f.Unseen() {
+			gaps = append(gaps, record.Quote{By: by, Text: fmt.Sprintf("Nobody was shown %q (%s).", f.Path, f.Reason)})
+		}
+	}
+	if parts == 0 {
+		gaps = append(gaps, record.Quote{By: by, Text: "The run has no diff."})
+	}
+	return gaps
 }

@@ -3,112 +3,106 @@ package review
 import (
 	"encoding/json"
 	"fmt"
+	"path"
 	"slices"
-	"strings"
 
-	"council/internal/chamber"
 	"council/internal/prose"
 	"council/internal/protocol"
 	"council/internal/record"
 )
 
-// recount gathers the evidence again from the raw replies, and judges it again.
+// recount goes through the review's steps again on the raw replies.
 func recount(a *protocol.Audit) string {
-	if a.Verdict == nil {
+	if a.Verdict == nil || a.Change == nil {
 		if a.Outcome != nil {
 			a.Fail("the review has ended without a verdict")
 		}
 		return ""
 	}
-	var e evidence
-	if e.follow(a.Content[record.EarlierFindingsFile]) != nil {
-		a.Fail("%s cannot be read", record.EarlierFindingsFile)
+	from := &recorded{Audit: a, turns: map[string][]*record.Turn{}}
+	for _, t := range a.Ordered() {
+		step := path.Dir(path.Dir(t.ID))
+		from.turns[step] = append(from.turns[step], t)
+		if path.Base(step) == "find" {
+			from.reviewers = append(from.reviewers, t.Seat)
+		}
 	}
-	for _, d := range a.Drops {
-		e.dropped = append(e.dropped, d.Seat)
-	}
-	e.finds = refind(a, e)
-	if !reanchor(a, &e) {
+	from.reviewers = slices.Compact(slices.Sorted(slices.Values(from.reviewers)))
+	now, err := conduct(from, a.Start, from.load, from.dropped)
+	switch {
+	case err != nil:
+		a.Fail("%v", err)
 		return ""
-	}
-	e.groups = regroup(a, e.reports())
-	e.exams = reexamine(a, e)
-
-	now := e.judge(a.Settings.FailOn)
-	if now.Verdict != a.Verdict.Verdict {
+	case now.Verdict != a.Verdict.Verdict:
 		a.Fail("the findings add up to %s, not %s", now.Verdict, a.Verdict.Verdict)
-	}
-	if a.Outcome != nil && (!record.Same(&now, a.Outcome.Review) || a.Outcome.Short != (now.Verdict != record.Pass)) {
+	case a.Outcome != nil && (!record.Same(&now.Review, a.Outcome.Review) || a.Outcome.Short != (now.Verdict != record.Pass)):
 		a.Fail("the outcome does not have the findings and statuses that the replies give")
 	}
 	return fmt.Sprintf("%s recomputed from the raw replies, which add up to %s", prose.Plural(len(now.Findings), "finding"), now.Verdict)
 }
 
-// turnsOf returns a step's turns in a state, less the clarifications.
-func turnsOf(a *protocol.Audit, step string, state record.TurnState) []*record.Turn {
-	return slices.DeleteFunc(a.Ordered(), func(t *record.Turn) bool {
-		return !strings.HasPrefix(t.ID, step+"/") || t.State() != state || strings.HasSuffix(t.ID, chamber.Clarified(""))
-	})
+// recorded is the source of a recount.
+type recorded struct {
+	*protocol.Audit
+	turns     map[string][]*record.Turn // by step
+	reviewers []string
 }
 
-func refind(a *protocol.Audit, e evidence) (finds []find) {
-	usable := turnsOf(a, findStep, record.Replied)
-	for _, seat := range a.Seats() {
-		if i := slices.IndexFunc(usable, func(t *record.Turn) bool { return t.Seat == seat }); i >= 0 {
-			_, f := protocol.Reread(a, usable[i].ID, findForm(e.earlier))
-			finds = append(finds, f.of(seat, usable[i].ID))
-			continue
-		}
-		if !slices.Contains(e.dropped, seat) {
-			a.Fail("%s gave no findings, and was never dropped", seat)
-		}
-		if f, ok := salvaged(turnsOf(a, findStep, record.Faulted), seat, func(path string) string { return a.Content[path] }); ok {
-			finds = append(finds, f)
-		}
+func (r *recorded) load(path string) string { return r.Content[path] }
+
+func (r *recorded) dropped() (seats []string) {
+	for _, d := range r.Drops {
+		seats = append(seats, d.Seat)
 	}
-	return finds
+	return seats
 }
 
-// reanchor takes the recorded anchors. The tree is gone by now, so each is only held to its quote.
-func reanchor(a *protocol.Audit, e *evidence) bool {
-	written := e.unplaced()
-	if json.Unmarshal(a.Steps[anchorStep], &e.places) != nil || len(e.places) != len(written) {
-		a.Fail("the recorded anchors are not those of the findings")
-		return false
-	}
-	for i, p := range e.places {
-		if p.Anchored && likeness(written[i].Code, p.Code) == unlike {
-			a.Fail("%s:%d is not the line that was quoted", p.Path, p.Line)
-		}
-	}
-	return true
-}
-
-func regroup(a *protocol.Audit, reports []record.Report) [][]int {
-	usable := turnsOf(a, mergeStep, record.Replied)
-	if len(usable) == 0 {
-		return byLine(reports)
-	}
-	groups, err := readGroups(a.Content[usable[0].Reply], len(reports))
-	if err != nil {
-		a.Fail("%s does not read as it was recorded", usable[0].Reply)
-	}
-	return groups
-}
-
-func reexamine(a *protocol.Audit, e evidence) (exams []exam) {
-	findings, usable := e.fresh(), turnsOf(a, examineStep, record.Replied)
-	for _, seat := range a.Seats() {
-		i := slices.IndexFunc(usable, func(t *record.Turn) bool { return t.Seat == seat })
-		if i < 0 {
-			if len(notBy(seat, findings)) > 0 && !slices.Contains(e.dropped, seat) {
-				a.Fail("%s examined nothing, and was never dropped", seat)
+func (r *recorded) hear(q question) (heard []hearing) {
+	turns := r.turns[q.step]
+	faulted := slices.DeleteFunc(slices.Clone(turns), func(t *record.Turn) bool { return t.State() != record.Faulted })
+	for _, seat := range r.reviewers {
+		h := newHearing(q, seat, faulted, r.load)
+		if at := slices.IndexFunc(turns, func(t *record.Turn) bool { return t.Seat == seat && t.Usable() }); at >= 0 {
+			h.turn = turns[at].ID
+			_, h.statement = protocol.Reread(r.Audit, h.turn, q.form())
+			if q.stage != finding {
+				r.Acknowledged("the list of findings", q.listing(), []string{h.turn})
 			}
-			continue
+		} else if q.isFor(seat) && !slices.Contains(r.dropped(), seat) {
+			r.Fail("%s has no reply in the step %s, and was never dropped", seat, q.step)
 		}
-		t, lines := protocol.Reread(a, usable[i].ID, examForm(findings))
-		a.Acknowledged("the list of findings", listed(findings), []string{t.ID})
-		exams = append(exams, exam{lines, seat, t.ID})
+		heard = append(heard, h)
 	}
-	return exams
+	return heard
+}
+
+// anchor takes the recorded anchors. The reviewed tree is gone by now, so each is only checked against its quote.
+func (r *recorded) anchor(_ part, step string, reports []record.Report) (places []place) {
+	if json.Unmarshal(r.Steps[step], &places) != nil || len(places) != len(reports) {
+		r.Fail("the recorded anchors are not those of the findings")
+		return nil
+	}
+	for i, p := range places {
+		if p.Anchored && likeness(reports[i].Code, p.Code) == unlike {
+			r.Fail("%s:%d is not the line that was quoted", p.Path, p.Line)
+		}
+	}
+	return places
+}
+
+func (r *recorded) group(step string, findings []record.Finding) [][]int {
+	for _, t := range r.turns[step] {
+		if t.Usable() {
+			form := groupsForm(len(findings))
+			protocol.Reread(r.Audit, t.ID, form)
+			groups, _ := form.Read(nil, r.Content[t.Reply], nil) // Reread has reported a fault, and a forged reading could name any number
+			return groups
+		}
+	}
+	return nil
+}
+
+func (r *recorded) beside(_ []string, a, b func()) {
+	a()
+	b()
 }

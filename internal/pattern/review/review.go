@@ -1,89 +1,86 @@
-// Package review finds defects in a change widely, and then checks each: code
-// anchors it to a line, and the reviewers who did not report it try to refute it.
+// Package review finds the defects of a change. Each seat searches from its own angle; then each checks
+// what the others found, and looks again for what they all missed. Code gives every finding its status.
 package review
 
 import (
-	"embed"
 	"fmt"
-	"slices"
 	"strings"
 
 	"council/internal/chamber"
 	"council/internal/prose"
 	"council/internal/protocol"
-	"council/internal/protocol/plans"
 	"council/internal/record"
 )
 
-// Protocol is the pattern's.
-var Protocol = protocol.Protocol{
-	ID: "review/1", Run: review, Tallies: recount,
-	Turns: func(s record.Settings, n int) int { return plans.Turns(s, n) + n },
+// Protocol is the pattern's. Its authors are the clerks, so that a merge can run beside the checks.
+var Protocol = protocol.Protocol{ID: "review/2", Run: run, Tallies: recount, Authors: true, Turns: mostTurns}
+
+// mostTurns is for one part of a change.
+func mostTurns(s record.Settings, n int) int {
+	looks, clerk := 2, 0
+	if s.Quick {
+		looks = 1
+	}
+	if s.Align == "clerk" {
+		clerk = 1
+	}
+	return looks*(n+clerk) + n
 }
 
-//go:embed *.tmpl
-var templates embed.FS
+// mostPartsUnasked is how many parts a review takes without asking.
+const mostPartsUnasked = 5
 
-var prompt = chamber.Templates(templates)
-
-// Steps whose results a recount reads.
-const (
-	findStep    = "find"
-	anchorStep  = "anchors"
-	mergeStep   = "merge"
-	examineStep = "examine"
-)
-
-func review(c *chamber.Chamber) record.Outcome {
-	var e evidence
-	c.Must(e.follow(c.Load(record.EarlierFindingsFile)))
-	e.finds = findAll(c, e.earlier)
-	e.places = chamber.Step(c, anchorStep, func() []place { return anchorAll(c, e.unplaced()) })
-	e.groups = merge(c, e.reports())
-	e.exams = examine(c, e.fresh())
-	for _, s := range c.Bench() {
-		if !slices.Contains(c.Live(), s) {
-			e.dropped = append(e.dropped, s.Name)
-		}
+func run(c *chamber.Chamber) record.Outcome {
+	if parts := len(c.Change.Parts); parts > mostPartsUnasked {
+		calls := parts * mostTurns(c.Settings, len(c.Bench()))
+		c.Checkpoint(record.Question{
+			ID: "budget", Step: "parts", Text: fmt.Sprintf("The change is so large that it takes %d parts, and up to %d model calls.", parts, calls),
+			Choices: []record.Choice{{Name: "stop", Means: "pause here; name paths to review less"}, {Name: "proceed", Means: "review all of it"}},
+		})
 	}
-
-	r := e.judge(c.Settings.FailOn)
-	chamber.Derived(c, record.Judged, "verdict", record.Verdict{Reviews: e.turns(), Verdict: r.Verdict})
-	said := summary(r, c.Settings.FailOn)
+	s := &seats{Chamber: c, clerks: c.Authors()}
+	r, err := conduct(s, c.Start, c.Load, s.dropped)
+	c.Must(err)
+	chamber.Derived(c, record.Judged, "verdict", record.Verdict{Reviews: r.finds, Verdict: r.Verdict})
+	said := summary(r.Review, c.Settings.FailOn)
 	return record.Outcome{
-		Status: record.Done, Short: r.Verdict != record.Pass, Review: &r, Summary: said,
+		Status: record.Done, Short: r.Verdict != record.Pass, Review: &r.Review, Summary: said,
 		Headline: []string{"COUNCIL VERDICT: " + r.Verdict, said},
 	}
 }
 
-// summary says in a sentence or two what stands.
+// summary gives the verdict in words, and counts what stands.
 func summary(r record.Review, failOn string) string {
-	var counts []string
-	refuted := 0
-	for _, severity := range record.Severities {
-		n := 0
-		for _, f := range r.Findings {
-			if f.Severity == severity && f.Status == record.Refuted {
-				refuted++
-			} else if f.Severity == severity {
-				n++
-			}
+	bySeverity, older, refuted := map[string]int{}, 0, 0
+	for _, f := range r.Findings {
+		switch {
+		case f.Status == record.Refuted:
+			refuted++
+		case f.Origin == record.Older:
+			older++
+		default:
+			bySeverity[f.Severity]++
 		}
-		if n > 0 {
+	}
+	var counts []string
+	for _, severity := range record.Severities {
+		if n := bySeverity[severity]; n > 0 {
 			counts = append(counts, fmt.Sprint(n, " ", severity))
 		}
 	}
-	text := "No defect was found"
-	if standing := len(r.Findings) - refuted; standing > 0 {
-		text = fmt.Sprintf("%s: %s", prose.Plural(standing, "finding"), strings.Join(counts, ", "))
-	} else if refuted > 0 {
-		text = "No finding stands"
+	text := "No defect was found in the change"
+	if standing := len(r.Findings) - older - refuted; standing > 0 {
+		text = prose.Plural(standing, "finding") + ": " + strings.Join(counts, ", ")
+	} else if r.Verdict == record.Incomplete {
+		text = "No finding stands in what was read"
 	}
-	if refuted > 0 {
-		text += fmt.Sprintf(" (%d more refuted)", refuted)
-	}
-	if len(r.Fixed) > 0 {
-		text += fmt.Sprintf("; %d of the earlier ones fixed", len(r.Fixed))
+	for _, more := range []struct {
+		n     int
+		words string
+	}{{older, "older than the change"}, {refuted, "refuted"}, {len(r.Fixed), "fixed since the last review"}} {
+		if more.n > 0 {
+			text += fmt.Sprintf("; %d %s", more.n, more.words)
+		}
 	}
 	switch {
 	case r.Verdict == record.Fail:
@@ -91,7 +88,7 @@ func summary(r record.Review, failOn string) string {
 	case r.Verdict == record.Incomplete:
 		return "The review is incomplete, so it is no pass. " + text + "."
 	case len(counts) > 0:
-		return fmt.Sprintf("Nothing is %s or worse. %s.", failOn, text)
+		return fmt.Sprintf("Nothing in the change is %s or worse. %s.", failOn, text)
 	}
 	return text + "."
 }

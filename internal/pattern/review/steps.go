@@ -1,0 +1,149 @@
+package review
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"council/internal/record"
+)
+
+// A source is where a review gets what it does not compute: from the seats in a run, and from the record in a recount.
+type source interface {
+	// hear puts a question to the reviewers, and returns what came of it for each, in the order of their names.
+	hear(q question) []hearing
+	// anchor finds the line of each report.
+	anchor(p part, step string, reports []record.Report) []place
+	// group returns the clerk's groups of findings, by their numbers from 1, or nil if it gave none.
+	group(step string, findings []record.Finding) [][]int
+	// beside does two things at the same time. Their steps are named in order.
+	beside(steps []string, a, b func())
+}
+
+// A review is the findings so far.
+type review struct {
+	record.Review
+	from     source
+	settings record.Settings
+	finds    []string // the turns in which the reviewers first searched
+}
+
+// A part is as much of the change as the seats take at once.
+type part struct {
+	number, of int
+	patch      string
+}
+
+// step names one of the part's steps.
+func (p part) step(name string) string {
+	if p.of == 1 {
+		return name
+	}
+	return fmt.Sprintf("part-%d/%s", p.number, name)
+}
+
+// conduct takes every part of a change through the steps, and judges the whole.
+func conduct(from source, start record.Start, load func(string) string, dropped func() []string) (*review, error) {
+	var earlier record.Review
+	if stored := load(record.EarlierFindingsFile); stored != "" {
+		if err := json.Unmarshal([]byte(stored), &earlier); err != nil {
+			return nil, fmt.Errorf("%s cannot be read: %w", record.EarlierFindingsFile, err)
+		}
+	}
+	r := &review{Review: record.Review{Findings: []record.Finding{}, Numbered: earlier.Numbered}, from: from, settings: start.Settings}
+	patches := start.Patches(load)
+	for i, own := range byPart(earlier.Findings, patches) {
+		r.take(part{i + 1, len(patches), patches[i]}, own)
+	}
+	for _, seat := range slices.Sorted(slices.Values(dropped())) {
+		r.Gaps = append(r.Gaps, record.Quote{By: seat, Text: "Dropped out."})
+	}
+	r.Gaps = append(r.Gaps, unseen(*start.Change, len(patches))...)
+	slices.SortStableFunc(r.Findings, inOrder)
+	r.Verdict = r.Judge(r.settings.FailOn)
+	return r, nil
+}
+
+// take reviews one part. earlier are the findings in it of the review that this one follows up.
+func (r *review) take(p part, earlier []record.Finding) {
+	heard := r.from.hear(question{part: p, step: p.step("find"), stage: finding, ask: earlier})
+	for _, h := range heard {
+		if h.turn != "" {
+			r.finds = append(r.finds, h.turn)
+		}
+	}
+	r.followUp(p, earlier, heard)
+	var known []record.Finding
+	fresh := r.reported(p, "anchors", heard)
+	if !r.settings.Quick {
+		known = r.numbered(merged(nil, fresh, r.group(p.step("merge"), fresh)))
+		heard = r.from.hear(question{part: p, step: p.step("examine"), stage: lookingAgain, ask: known, known: r.Findings})
+		addChecks(known, heard)
+		fresh = r.reported(p, "anchors-2", heard)
+	}
+	r.Findings = append(r.Findings, r.settle(p, known, fresh)...)
+}
+
+// settle is the last step. The clerk merges the fresh reports, while the seats check those that would fail the change.
+func (r *review) settle(p part, known, fresh []record.Finding) []record.Finding {
+	if len(fresh) == 0 {
+		return known
+	}
+	fails := func(f record.Finding) bool { return f.Fails(r.settings.FailOn) }
+	grave := r.numbered(slices.DeleteFunc(slices.Clone(fresh), func(f record.Finding) bool { return !fails(f) }))
+	rest := slices.DeleteFunc(fresh, fails)
+	var groups [][]int
+	var heard []hearing
+	merge, check := p.step("merge-2"), p.step("check")
+	r.from.beside([]string{merge, check},
+		func() { groups = r.group(merge, slices.Concat(known, grave, rest)) },
+		func() { heard = r.from.hear(question{part: p, step: check, stage: checking, ask: grave}) })
+	addChecks(grave, heard)
+	return r.numbered(append(merged(known, slices.Concat(grave, rest), groups), r.reported(p, "anchors-3", heard)...))
+}
+
+// group asks the clerk, unless there is nothing to merge or the user has chosen to do without.
+func (r *review) group(step string, findings []record.Finding) [][]int {
+	switch {
+	case len(findings) < 2:
+		return nil
+	case r.settings.Align != "clerk":
+		return byLine(findings)
+	}
+	return r.from.group(step, findings)
+}
+
+// reported makes a finding of each report that was heard, and notes the gaps in the hearings.
+func (r *review) reported(p part, step string, heard []hearing) (findings []record.Finding) {
+	var reports []record.Report
+	for _, h := range heard {
+		said, gaps := h.sift(r.settings.FailOn)
+		reports, r.Gaps = append(reports, said...), append(r.Gaps, gaps...)
+	}
+	for _, report := range r.anchored(p, step, reports) {
+		findings = append(findings, judged(record.Finding{Reports: []record.Report{report}}))
+	}
+	return findings
+}
+
+func (r *review) anchored(p part, step string, reports []record.Report) []record.Report {
+	if len(reports) == 0 {
+		return nil
+	}
+	for i, at := range r.from.anchor(p, p.step(step), reports) {
+		reports[i] = at.of(reports[i])
+	}
+	return reports
+}
+
+// numbered puts findings in order, and gives an id to each that has none.
+func (r *review) numbered(findings []record.Finding) []record.Finding {
+	slices.SortStableFunc(findings, inOrder)
+	for i := range findings {
+		if findings[i].ID == "" {
+			r.Numbered++
+			findings[i].ID = fmt.Sprint("F", r.Numbered)
+		}
+	}
+	return findings
+}
