@@ -88,7 +88,7 @@ func (h hearing) added(earlier []claim, failOn string) (n int) {
 }
 
 var (
-	claimOpening = regexp.MustCompile(`(?i)\{\s*"(?:severity|path|line|side|quote|title|why|fix)"`)
+	claimOpening = regexp.MustCompile(`(?i)\{\s*"(?:severity|path|line|side|quote|title|why|fix)"|[\[,]\s*\{\s*"?\w*\z`)
 	severityWord = regexp.MustCompile(`(?i)\b(?:` + strings.Join(record.Severities, "|") + `)\b`)
 )
 

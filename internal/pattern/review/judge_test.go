@@ -1,42 +1,84 @@
 package review
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"council/internal/diff"
 	"council/internal/record"
 )
 
-func TestWhatFailsAChange(t *testing.T) {
-	for _, c := range []struct {
-		severity string
-		status   record.Standing
-		gaps     int
-		want     string
-	}{
-		{"high", record.Confirmed, 0, record.Fail}, {"high", record.Disputed, 0, record.Fail},
-		{"high", record.Unconfirmed, 0, record.Fail}, {"critical", record.Disputed, 1, record.Fail},
-		{"high", record.Refuted, 0, record.Pass}, {"medium", record.Confirmed, 0, record.Pass},
-		{"high", record.Refuted, 1, record.Incomplete},
+// unmoved is a source that leaves every report where it is.
+type unmoved struct{ source }
+
+func (unmoved) anchor(_ part, _ string, reports []record.Report) []place {
+	return make([]place, len(reports))
+}
+
+func TestWhatItTakesToBeFixed(t *testing.T) {
+	for says, want := range map[string]bool{
+		"fixed fixed fixed": true, "fixed fixed unsure": true, "fixed": true,
+		"fixed unsure": false, "fixed unsure unsure": false, "fixed fixed present": false, "unsure": false, "": false,
 	} {
-		f := record.Finding{Status: c.status, Report: record.Report{Severity: c.severity}}
-		if got := (record.Review{Findings: []record.Finding{f}, Gaps: make([]record.Quote, c.gaps)}).Judge("high"); got != c.want {
-			t.Errorf("%+v: %s", c, got)
+		var heard []hearing
+		for word := range strings.FieldsSeq(says) {
+			heard = append(heard, hearing{asked: []string{"F1"}, statement: statement{Earlier: []check{{ID: "F1", Says: word}}}})
+		}
+		r := review{from: unmoved{}}
+		r.followUp(part{of: 1}, []record.Finding{{ID: "F1", Report: record.Report{Severity: "high"}}}, heard)
+		if fixed := len(r.Fixed) == 1; fixed != want || (r.Judge("high") == record.Pass) != want {
+			t.Errorf("after %q, fixed is %t and the verdict %s", says, fixed, r.Judge("high"))
 		}
 	}
 }
 
-func TestItTakesTwoToCallAFindingFixed(t *testing.T) {
-	for says, fixed := range map[string]bool{
-		"FIXED FIXED": true, "FIXED FIXED UNSURE": true, "FIXED": true, // a lone reviewer has nobody to agree with
-		"FIXED UNSURE": false, "FIXED UNSURE UNSURE": false, "FIXED FIXED PRESENT": false, "UNSURE": false, "": false,
+func TestDenialsOfDifferentReportsDoNotAddUp(t *testing.T) {
+	denied := func(by string) record.Finding {
+		return judged(record.Finding{Reports: []record.Report{{By: "a", Origin: record.New}}, Checks: []record.Check{{By: by, Says: "REFUTED"}}})
+	}
+	if f := join(denied("b"), denied("c")); f.Status != record.Disputed {
+		t.Errorf("it is %s", f.Status)
+	}
+}
+
+func TestOnlyFilesThatNeedNoReadingMayBeLeftOut(t *testing.T) {
+	change := record.Change{LeftOut: []record.ChangedFile{{Reason: record.LeftLock}, {Path: "clone", Reason: record.LeftRepository}}}
+	if gaps := unseen(change, 1); len(gaps) != 1 || !strings.Contains(gaps[0].Text, "clone") {
+		t.Errorf("the gaps are %v", gaps)
+	}
+}
+
+func TestAnchors(t *testing.T) {
+	const now = "def delete(user):\n    project.delete()\n\ndef rename(user):\n    require_admin(user)\n    name = name.strip()\n\n\n\nx = 1\n"
+	const patch = "--- a/src/api.py\n+++ b/src/api.py\n@@ -1,3 +1,2 @@\n def delete(user):\n-    require_admin(user)\n     project.delete()\n" +
+		"--- a/gone.py\n+++ /dev/null\n@@ -1 +0,0 @@\n-guard()\n"
+	tr := tree{fstest.MapFS{"src/api.py": {Data: []byte(now)}}, []string{"src/api.py", "gone.py"}, diff.Parse(patch)}
+	for _, c := range []struct {
+		record.Report
+		want string
+	}{
+		{record.Report{Path: "src/api.py", Line: 2, Old: true, Code: "require_admin(user)"}, "src/api.py:2 old"},
+		{record.Report{Path: "src/api.py", Line: 2, Code: "-    require_admin(user)"}, "src/api.py:2 old"},
+		{record.Report{Path: "src/api.py", Line: 5, Old: true, Code: "require_admin(user)"}, "src/api.py:5"},
+		{record.Report{Path: "src/api.py", Line: 9, Old: true, Code: "require_admin(user)"}, "src/api.py:2 old"},
+		{record.Report{Path: "src/api.py", Line: 1, Code: "require_admin( user )"}, "src/api.py:5"},
+		{record.Report{Path: "api.py", Line: 40, Code: "name.strip()"}, "src/api.py:6"},
+		{record.Report{Path: "b/src/api.py:10", Line: 10, Code: "+x = 1"}, "src/api.py:10"},
+		{record.Report{Path: "/snapshot/src/api.py", Line: 3, Code: "project.delete()\nmore"}, "src/api.py:2"},
+		{record.Report{Path: "gone.py", Line: 1, Code: "guard()"}, "gone.py:1 old"},
+		{record.Report{Path: "src/api.py", Line: 7, Code: "nowhere"}, "src/api.py:7 unanchored"},
+		{record.Report{Path: "../../etc/passwd", Line: 1, Code: "root:x:0:0"}, "../../etc/passwd:1 unanchored"},
 	} {
-		e := evidence{earlier: []record.Finding{{ID: "F1", Report: record.Report{Severity: "high"}}}, places: []place{{}}}
-		for word := range strings.FieldsSeq(says) {
-			e.finds = append(e.finds, find{Read: "ALL", Earlier: map[string]said{"F1": {Keyword: word}}})
+		p := tr.anchor(c.Report)
+		got := fmt.Sprint(p.Path, ":", p.Line, map[bool]string{true: " old"}[p.Old], map[bool]string{false: " unanchored"}[p.Anchored])
+		if got != c.want {
+			t.Errorf("%+v stands at %s, want %s", c.Report, got, c.want)
 		}
-		if r := e.judge("high"); (len(r.Fixed) == 1) != fixed || (r.Verdict == record.Pass) != fixed {
-			t.Errorf("%q: %s, with %d fixed", says, r.Verdict, len(r.Fixed))
-		}
+	}
+	const hunk = "[{1 1 def delete(user):} {2 0     require_admin(user)} {3 2     project.delete()} {4 3 } {5 4 def rename(user):}]"
+	if got := fmt.Sprint(tr.anchor(record.Report{Path: "src/api.py", Line: 2, Code: "require_admin(user)"}).Hunk); got != hunk {
+		t.Errorf("the hunk is %s", got)
 	}
 }
