@@ -62,6 +62,9 @@ type Change struct {
 	Description string   // a pull request's title and body
 	Masked      []string // where Patch had a key, as path:line
 	Named       []string // the untracked files that the user named, which are sent as they are
+
+	// Aside has the patch of each lock file and generated file that is left out, masked, by path.
+	Aside map[string]string
 }
 
 // Tree is the state that the change leads to.
