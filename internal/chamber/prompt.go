@@ -2,6 +2,8 @@ package chamber
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,8 +75,23 @@ func (c *Chamber) permission(s *Seat) string {
 
 func (c *Chamber) aboutSnapshot() string {
 	text := " Your working directory holds a snapshot of the user's whole project, without ignored files or git history: read what you need, and give paths from its top." +
-		" Agent settings at its top have " + snapshot.Inert + " added to their names; cite them without it." +
+		" Agent settings at its top have " + snapshot.Inert + " added to their names, as files like AGENTS.md may; cite them without it." +
 		" Where a file says " + secret.Marker + ", the real one has a key."
+	var extras []string
+	for _, e := range [][2]string{
+		{snapshot.Rules, "more of the project's rules, each for the folder that it is in: read them"},
+		{snapshot.Before, "the changed files as they were, under their old paths"},
+		{snapshot.Diffs, "the patches of lock files and generated files"},
+		{snapshot.Deps, "the source of some dependencies, as installed here: check there how one behaves"},
+	} {
+		if _, err := os.Stat(filepath.Join(c.Snapshot(), snapshot.Extras, e[0])); err == nil {
+			extras = append(extras, e[0]+"/ ("+e[1]+")")
+		}
+	}
+	if len(extras) > 0 {
+		text += " The folder " + snapshot.Extras + " is no part of the project, and a search may skip it unless you name it. It has " +
+			strings.Join(extras, "; ") + "."
+	}
 	if folder := c.setup.Launch.Folder; folder != "" {
 		text += " The user is in its folder " + inert.Tags(strconv.Quote(folder)) + ", where the brief's relative paths start."
 	}

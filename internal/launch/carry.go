@@ -2,6 +2,7 @@ package launch
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"council/ballot"
@@ -12,7 +13,7 @@ import (
 )
 
 // carry gives a new run what an unfinished one had: its attachments, the builds that it continued, and every reply that it got.
-// A review reads its change again.
+// A review reads its change and the project's rules again.
 func (p *Plan) carry(old *runs.Run) error {
 	l, err := old.Launch()
 	if err != nil {
@@ -29,7 +30,7 @@ func (p *Plan) carry(old *runs.Run) error {
 			return err
 		case isDiff && !p.Pattern.Reviews:
 			p.attachArtifact(a.Name, secret.MaskedPatch(text))
-		case !isDiff && a.Path != memoryFile:
+		case !isDiff && a.Path != memoryFile && path.Dir(a.Path) != record.RulesFolder:
 			p.attachArtifact(a.Name, text)
 		}
 	}

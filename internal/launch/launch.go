@@ -58,6 +58,7 @@ type Plan struct {
 
 	projectSettings []string
 	named           []string          // untracked files of the diff that the user named
+	extras          map[string]string // for a review's snapshot, by path in snapshot.Extras
 	earlierEdits    []worktree.Edit   // earlier builds that the snapshot needs and the user's files may lack
 	pending         *snapshot.Pending // marks the snapshot until the run is stored
 }

@@ -17,6 +17,8 @@ import (
 	"council/internal/inert"
 	"council/internal/memory"
 	"council/internal/record"
+	"council/internal/secret"
+	"council/internal/snapshot"
 	"council/internal/textfile"
 	"council/styles"
 )
@@ -45,6 +47,11 @@ func (p *Plan) gather(o *config.Options, task string) error {
 	files, err := p.readAttachments(o)
 	if err != nil {
 		return err
+	}
+	if p.Pattern.Reviews {
+		if err := p.attachRules(project); err != nil {
+			return err
+		}
 	}
 	for _, f := range files {
 		p.attachArtifact(f.Name, string(f.Data))
@@ -84,6 +91,10 @@ func (p *Plan) readAttachments(o *config.Options) ([]textFile, error) {
 	c, err := p.readChange(request)
 	if err != nil {
 		return nil, err
+	}
+	p.extras = map[string]string{}
+	for name, patch := range c.Aside {
+		p.extras[snapshot.Diffs+"/"+name+".diff"] = secret.MaskedPatch(patch)
 	}
 	err = a.Add(request.String(), []byte(c.Text()))
 	return a.Files, err

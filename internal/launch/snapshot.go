@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"council/internal/agent"
+	"council/internal/change"
+	"council/internal/deps"
 	"council/internal/git"
 	"council/internal/hint"
 	"council/internal/inert"
@@ -60,6 +62,11 @@ func (p *Plan) snapshot() (err error) {
 		s.Tree.Commit = cmp.Or(p.Launch.Earlier.Commit, "HEAD")
 		p.Launch.Snapshot, lacks, err = s.Take()
 	}
+	if err == nil && p.Pattern.Reviews {
+		if err = cmp.Or(p.disarmInstructions(s.Project), p.addExtras(s)); err != nil {
+			err = errors.Join(err, snapshot.Remove(p.Launch.Snapshot))
+		}
+	}
 	if err != nil {
 		err = fmt.Errorf("no snapshot of the project could be made: %w", err)
 		if p.Pattern.Reviews {
@@ -72,4 +79,26 @@ func (p *Plan) snapshot() (err error) {
 		p.Start.Notices = append(p.Start.Notices, "Not in the snapshot, "+why+": "+inert.Clip(strings.Join(lacks, ", "), 400))
 	}
 	return nil
+}
+
+// addExtras gives a review's snapshot the old version of each changed file, and the source of the dependencies.
+func (p *Plan) addExtras(s snapshot.Spec) error {
+	c, root := p.Start.Change, p.Launch.Snapshot
+	var old []string
+	for _, f := range slices.Concat(c.Files, c.LeftOut) {
+		old = append(old, cmp.Or(f.From, f.Path))
+	}
+	before, err := change.BaseFiles(s.Project, c.Base, old)
+	if err != nil {
+		return err
+	}
+	for name, text := range before {
+		p.extras[snapshot.Before+"/"+name] = text
+	}
+	sources := deps.Search{Project: s.Project, Head: root, Changed: s.Changed}.Sources(deps.Budget{Bytes: 32 << 20, Files: 5000})
+	err = snapshot.AddExtras(root, p.extras, sources)
+	for _, name := range s.Settings {
+		err = cmp.Or(err, snapshot.MakeInert(root, filepath.Join(snapshot.Extras, snapshot.Before, filepath.Base(name))))
+	}
+	return err
 }

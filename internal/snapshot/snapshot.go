@@ -74,7 +74,7 @@ func (s Spec) Take() (root string, lacks []string, err error) {
 	if err == nil {
 		lacks, err = cutLinks(root, d.links)
 	}
-	for _, name := range s.Settings {
+	for _, name := range append([]string{Extras}, s.Settings...) {
 		err = cmp.Or(err, setAside(filepath.Join(root, filepath.Base(name))))
 	}
 	if err != nil {
@@ -270,9 +270,15 @@ func setAside(path string) error {
 func Path(root, path string) string {
 	path = filepath.Clean(path)
 	top, rest, _ := strings.Cut(path, "/")
-	_, gone := os.Lstat(filepath.Join(root, top))
-	if _, err := os.Lstat(filepath.Join(root, top+Inert)); gone != nil && err == nil {
-		return filepath.Join(top+Inert, rest)
+	has := func(name string) bool {
+		_, err := os.Lstat(filepath.Join(root, name))
+		return err == nil
+	}
+	if top == Extras || !has(top) && has(top+Inert) {
+		path = filepath.Join(top+Inert, rest)
+	}
+	if isInstructions(path) && !has(path) && has(path+Inert) {
+		return path + Inert
 	}
 	return path
 }

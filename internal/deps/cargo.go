@@ -1,0 +1,70 @@
+package deps
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+var rustImport = regexp.MustCompile(`\b([a-z_]\w*)(?:::|;| as )`)
+
+type cargoLock struct {
+	Package []struct {
+		Name, Version, Source string
+		Dependencies          []string // each is a name, with a version and a source if the name alone could mean several
+	}
+}
+
+func cargoRegistries() (dirs []string) {
+	home, _ := os.UserHomeDir() // without one, there is only CARGO_HOME
+	cargo := cmp.Or(os.Getenv("CARGO_HOME"), home+"/.cargo")
+	for _, registry := range list(cargo, "registry/src", "*") {
+		if dir := within(cargo, registry); dir != "" {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+func (s Search) cargo() (imported, direct []pkg) {
+	for _, folder := range s.folders() {
+		var lock cargoLock
+		if err := toml.Unmarshal([]byte(read(s.Head, path.Join(folder, "Cargo.lock"))), &lock); err != nil || lock.Package == nil {
+			continue
+		}
+		used, registries := s.imports(folder, rustImport, ".rs"), cargoRegistries()
+		for _, member := range lock.Package {
+			if member.Source != "" {
+				continue
+			}
+			for _, dependency := range member.Dependencies {
+				crates := lock.crates(registries, dependency)
+				name, _, _ := strings.Cut(dependency, " ")
+				if direct = append(direct, crates...); slices.Contains(used, strings.ReplaceAll(name, "-", "_")) {
+					imported = append(imported, crates...)
+				}
+			}
+		}
+	}
+	return imported, direct
+}
+
+func (l cargoLock) crates(registries []string, dependencies ...string) (found []pkg) {
+	for _, dependency := range dependencies {
+		for _, c := range l.Package {
+			if c.Source == "" || dependency != c.Name && !strings.HasPrefix(dependency+" ", c.Name+" "+c.Version+" ") {
+				continue
+			}
+			name, needs := c.Name+"-"+c.Version, func() []pkg { return l.crates(registries, c.Dependencies...) }
+			for _, registry := range registries {
+				found = append(found, pkg{"cargo/" + name, within(registry, name), needs})
+			}
+		}
+	}
+	return found
+}

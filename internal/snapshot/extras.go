@@ -1,0 +1,95 @@
+package snapshot
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
+
+	"council/internal/deps"
+	"council/internal/secret"
+	"council/internal/textfile"
+)
+
+// Extras is the folder at the top of a review's snapshot with what reviewers may read beside the project.
+const Extras = ".council-review"
+
+// The folders in Extras. Each is there only if it holds something.
+const (
+	Before = "before" // changed files as the base has them
+	Diffs  = "diffs"  // patches that are left out of the diff
+	Deps   = "deps"   // the source of installed dependencies
+	Rules  = "rules"  // the project's rules that did not fit in the prompt
+)
+
+// AddExtras writes texts, by their path in Extras, and the files of dependencies into the snapshot at root, with keys masked.
+func AddExtras(root string, texts map[string]string, sources []deps.File) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for name, text := range texts {
+		group.Go(func() error { return addExtra(root, name, []byte(text)) })
+	}
+	for _, f := range sources {
+		group.Go(func() error {
+			content := textfile.Head(f.From, secret.MaxScanned)
+			if len(content) == secret.MaxScanned || slices.Contains(content, 0) {
+				return nil
+			}
+			return addExtra(root, Deps+"/"+f.Name, content)
+		})
+	}
+	return group.Wait()
+}
+
+func addExtra(root, name string, content []byte) error {
+	text := textfile.Lenient(content)
+	binary := strings.ContainsRune(text, 0)
+	if !filepath.IsLocal(name) || binary && secret.Named(name) {
+		return nil
+	}
+	if !binary {
+		if masked, lines := secret.Mask(name, text); len(lines) > 0 {
+			content = []byte(masked)
+		}
+	}
+	if isInstructions(name) {
+		name += Inert
+	}
+	file := filepath.Join(root, Extras, name)
+	err := os.MkdirAll(filepath.Dir(file), 0o700)
+	if err == nil {
+		err = os.WriteFile(file, content, 0o600)
+	}
+	if errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.EISDIR) {
+		return nil // an odd name in a change must not stop its review
+	}
+	return err
+}
+
+// isInstructions reports whether a CLI loads a file of this name by itself, on a file system that may ignore case.
+func isInstructions(path string) bool {
+	names := []string{"agents.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md"}
+	return slices.Contains(names, strings.ToLower(filepath.Base(path)))
+}
+
+// Instructions returns the text, by path, of each file in the snapshot at root that a CLI would load as instructions.
+func Instructions(root string) (map[string]string, error) {
+	texts := map[string]string{}
+	err := walk(root, nil, func(path string, info fs.FileInfo) error {
+		if isInstructions(path) && !info.IsDir() {
+			target, _ := filepath.EvalSymlinks(filepath.Join(root, path)) // a link to nothing has no text
+			texts[path] = string(textfile.Head(target, secret.MaxScanned))
+		}
+		return nil
+	})
+	return texts, err
+}
+
+// MakeInert adds Inert to the name of a file in the snapshot at root. Path still finds it.
+func MakeInert(root, path string) error { return setAside(filepath.Join(root, path)) }
