@@ -17,7 +17,6 @@ import (
 	"council/internal/inert"
 	"council/internal/memory"
 	"council/internal/record"
-	"council/internal/secret"
 	"council/internal/snapshot"
 	"council/internal/textfile"
 	"council/styles"
@@ -94,7 +93,7 @@ func (p *Plan) readAttachments(o *config.Options) ([]textFile, error) {
 	}
 	p.extras = map[string]string{}
 	for name, patch := range c.Aside {
-		p.extras[snapshot.Diffs+"/"+name+".diff"] = secret.MaskedPatch(patch)
+		p.extras[snapshot.Diffs+"/"+name+".diff"] = patch
 	}
 	err = a.Add(request.String(), []byte(c.Text()))
 	return a.Files, err

@@ -95,7 +95,7 @@ func (p *Plan) addExtras(s snapshot.Spec) error {
 	for name, text := range before {
 		p.extras[snapshot.Before+"/"+name] = text
 	}
-	sources := deps.Search{Project: s.Project, Head: root, Changed: s.Changed}.Sources(deps.Budget{Bytes: 32 << 20, Files: 5000})
+	sources := deps.Search{Project: s.Project, Head: root, Changed: s.Changed}.Sources(deps.Budget{Bytes: 12 << 20, Files: 2000})
 	err = snapshot.AddExtras(root, p.extras, sources)
 	for _, name := range s.Settings {
 		err = cmp.Or(err, snapshot.MakeInert(root, filepath.Join(snapshot.Extras, snapshot.Before, filepath.Base(name))))

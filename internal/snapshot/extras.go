@@ -44,7 +44,21 @@ func AddExtras(root string, texts map[string]string, sources []deps.File) error 
 			return addExtra(root, Deps+"/"+f.Name, content)
 		})
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	// A link that went through the project's own folder of this name now goes through the new one, and may lead out.
+	var links []string
+	err := walk(root, []string{Extras + "/"}, func(path string, info fs.FileInfo) error {
+		if info.Mode()&fs.ModeSymlink != 0 {
+			links = append(links, path)
+		}
+		return nil
+	})
+	if err == nil {
+		_, err = cutLinks(root, links)
+	}
+	return err
 }
 
 func addExtra(root, name string, content []byte) error {
