@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"council/internal/git"
@@ -17,8 +18,12 @@ import (
 	"council/internal/secret"
 )
 
-// MaxSize is the size of the largest patch that Read returns.
-const MaxSize = 512 << 10
+// Sizes of a patch.
+const (
+	MaxSize   = 512 << 10 // the largest that Read returns whole
+	MaxParted = 8 << 20   // the largest that it returns in parts
+	PartSize  = 100 << 10 // of a part, unless one line is longer
+)
 
 // ErrEmpty is wrapped by the error for a change that has no file.
 var ErrEmpty = errors.New("nothing has changed")
@@ -31,6 +36,7 @@ type Request struct {
 	Staged bool     `json:"staged,omitempty"` // the index, in place of the working tree
 	PR     string   `json:"pr,omitempty"`     // a pull request's number or address
 	Forked bool     `json:"-"`                // a lone commit stands for its merge base with HEAD
+	Parted bool     `json:"-"`                // a large patch is split into parts
 	Paths  []string `json:"paths,omitempty"`  // git's pathspecs, from Dir. A file named outright is left out only if it is binary
 }
 
@@ -62,6 +68,8 @@ type Change struct {
 	Description string   // a pull request's title and body
 	Masked      []string // where Patch had a key, as path:line
 	Named       []string // the untracked files that the user named, which are sent as they are
+	Split       []Part   // Patch in parts, if it is Parted and does not fit one
+	Stale       string   // a notice, if the base that the user named is behind its remote
 
 	// Aside has the patch of each lock file and generated file that is left out, masked, by path.
 	Aside map[string]string
@@ -75,7 +83,7 @@ func (c *Change) Tree() git.Tree {
 	return git.Tree{Index: c.Of == record.OfIndex}
 }
 
-// Text is the change as a seat is given it.
+// Text is the change as a seat is given it. If it is split, a list of its files stands for the patch.
 func (c *Change) Text() string {
 	var b strings.Builder
 	head := c.Head
@@ -103,12 +111,17 @@ func (c *Change) Text() string {
 	if len(c.Masked) > 0 {
 		b.WriteString("Where it says " + secret.Marker + ", the file has what looks like a key.\n\n")
 	}
-	return strings.ToValidUTF8(secret.Masked(b.String()), "\ufffd") + c.Patch
+	patch := c.Patch
+	if len(c.Split) > 0 {
+		b.WriteString(c.contents())
+		patch = ""
+	}
+	return strings.ToValidUTF8(secret.Masked(b.String()), "\ufffd") + patch
 }
 
 const mostListed = 200
 
-// Read reads a change, and writes nothing to its repository. It refuses a patch over MaxSize.
+// Read reads a change, and writes nothing to its repository. It refuses a patch over the limit.
 func Read(r Request) (*Change, error) {
 	dir, err := filepath.EvalSymlinks(r.Dir)
 	if err != nil {
@@ -129,10 +142,8 @@ func Read(r Request) (*Change, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	if err := d.stage(scratch); err != nil {
-		return nil, err
-	}
-	for _, step := range []func() error{d.list, d.leaveOut, d.patch, d.messages} {
+	d.scratch = scratch
+	for _, step := range []func() error{d.stage, d.checkPaths, d.list, d.leaveOut, d.patch, d.decode, d.fit, d.assemble, d.messages, d.describe} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -148,10 +159,11 @@ func Read(r Request) (*Change, error) {
 // A differ holds what is known so far while a change is read.
 type differ struct {
 	Request
-	top    string
-	git    git.Runner
-	files  []*changed // in the order of git's patch
-	change Change
+	top     string
+	scratch string // a directory that lasts as long as the reading
+	git     git.Runner
+	files   []*changed // in the order of git's patch
+	change  Change
 }
 
 // atTop is for the commands that take paths as git prints them.
@@ -169,6 +181,27 @@ func (d *differ) pathspecs() []string {
 		return d.Paths
 	}
 	return append([]string{":/"}, d.Paths...)
+}
+
+// checkPaths refuses a path that matches no file before the change or after it, which git diff would pass over.
+func (d *differ) checkPaths() error {
+	args := []string{"ls-files", "--error-unmatch", "--cached", "--with-tree=" + d.change.Base}
+	if d.change.Of == record.OfWorkingTree {
+		args = append(args, "--others")
+	}
+	unmatched := func(paths ...string) bool { return d.git.Run(slices.Concat(args, []string{"--"}, paths)...) != nil }
+	paths := slices.DeleteFunc(slices.Clone(d.Paths), exclusion.MatchString)
+	if len(paths) == 0 || !unmatched(paths...) {
+		return nil
+	}
+	var names []string
+	for _, path := range paths {
+		if unmatched(path) {
+			names = append(names, strconv.Quote(path))
+		}
+	}
+	return hint.With(fmt.Errorf("no file matches %s, before the change or after it", strings.Join(names, " or ")),
+		"check the spelling; a path starts from the current directory")
 }
 
 // named reports whether the user gave the very file at path, which starts at the top.

@@ -17,23 +17,26 @@ import (
 // since a hunk may hold only the middle of a key.
 func (d *differ) mask(files []*changed) error {
 	return d.versions(files, secret.MaxScanned, func(f *changed, before, after []byte) {
-		if !f.named {
-			f.mask(&d.change.Masked, version{f.Path, textfile.Lenient(after)}, version{cmp.Or(f.From, f.Path), textfile.Lenient(before)})
+		if !f.decoded {
+			f.mask(textfile.Lenient(before), textfile.Lenient(after))
 		}
 	})
 }
 
 type version struct{ path, text string }
 
-// mask adds to places the line of each key that it masks.
-func (f *changed) mask(places *[]string, versions ...version) {
+// mask notes the line of each key that it masks. An untracked file that the user named is sent as it is.
+func (f *changed) mask(before, after string) {
+	if f.named {
+		return
+	}
 	type replacement struct{ text, place string }
 	keys := map[string]replacement{} // by line
-	for _, v := range versions {
+	for _, v := range []version{{f.Path, after}, {cmp.Or(f.From, f.Path), before}} {
 		masked, numbers := secret.Mask(v.path, v.text)
 		was, is := strings.Split(v.text, "\n"), strings.Split(masked, "\n")
 		for _, n := range numbers {
-			line := strings.TrimSuffix(was[n-1], "\r")
+			line := strings.TrimPrefix(strings.TrimRight(was[n-1], "\r"), "\ufeff")
 			keys[line] = cmp.Or(keys[line], replacement{strings.TrimSuffix(is[n-1], "\r"), fmt.Sprint(v.path, ":", n)})
 		}
 	}
@@ -42,8 +45,8 @@ func (f *changed) mask(places *[]string, versions ...version) {
 	}
 	var patch []byte
 	for line := range strings.Lines(string(f.text)) {
-		if key, ok := keys[strings.TrimRight(line[1:], "\r\n")]; ok {
-			line, *places = line[:1]+key.text+"\n", append(*places, key.place)
+		if key, ok := keys[strings.TrimPrefix(strings.TrimRight(line[1:], "\r\n"), "\ufeff")]; ok {
+			line, f.masked = line[:1]+key.text+"\n", append(f.masked, key.place)
 		} else if end := strings.Index(line, " @@ "); strings.HasPrefix(line, "@@ ") && end > 0 {
 			line = line[:end] + " @@\n" // git puts the start of an earlier line there
 		}

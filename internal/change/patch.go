@@ -19,22 +19,42 @@ import (
 // changed is one file of a change that is being read.
 type changed struct {
 	record.ChangedFile
-	before, after string // ids of its contents; all zeros where there is none, or it is in the working tree
-	size          int    // of its part of the patch
-	text          []byte
-	named         bool // it is untracked, and the user named it
+	before, after    string // ids of its contents; all zeros where there is none, or it is in the working tree
+	oldMode, newMode string
+	size             int      // of its part of the patch
+	text             []byte   // that part, or nil if it is too large to keep
+	inHunk           bool     // measure has come to the lines of a hunk
+	opaque           bool     // git took it for binary, or printed bytes that are no text
+	decoded          bool     // its part was made from decoded text, and is masked
+	named            bool     // it is untracked, and the user named it
+	masked           []string // where its part had a key, as path:line
+}
+
+// Git's modes.
+const absent, link, submodule = "000000", "120000", "160000"
+
+func (f *changed) changesMode() bool {
+	return f.oldMode != f.newMode && f.oldMode != absent && f.newMode != absent
+}
+
+// isPlain reports whether the change is to nothing but a regular file's name and content.
+func (f *changed) isPlain() bool {
+	return !f.changesMode() && !slices.ContainsFunc([]string{f.oldMode, f.newMode}, func(m string) bool { return m == link || m == submodule })
 }
 
 // diffSettings override those of the user's settings that have no flag.
 var diffSettings = []string{"core.quotePath=false", "diff.autoRefreshIndex=true", "diff.context=3", "diff.suppressBlankEmpty=false"}
 
-// diff returns the arguments of git diff, with flags that override the user's settings.
+// diffFlags start git diff, and override the user's other settings.
+var diffFlags = []string{
+	"diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames",
+	"--submodule=short", "--ignore-submodules=untracked", "--src-prefix=a/", "--dst-prefix=b/",
+	"--diff-algorithm=myers", "--indent-heuristic", "--inter-hunk-context=0", "-O" + os.DevNull,
+}
+
+// diff returns the arguments of git diff for the change.
 func (d *differ) diff(format ...string) []string {
-	args := append([]string{
-		"diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames",
-		"--submodule=short", "--ignore-submodules=untracked", "--src-prefix=a/", "--dst-prefix=b/",
-		"--diff-algorithm=myers", "--indent-heuristic", "--inter-hunk-context=0", "-O" + os.DevNull,
-	}, format...)
+	args := slices.Concat(diffFlags, format)
 	switch d.change.Of {
 	case record.OfCommit:
 		args = append(args, d.change.Base, d.change.Head)
@@ -46,21 +66,20 @@ func (d *differ) diff(format ...string) []string {
 	return append(append(args, "--"), d.pathspecs()...)
 }
 
-// list reads ":MODE MODE ID ID STATUS" and a path for each file, then "ADDED\tREMOVED\tPATH" for each. A rename has two paths.
+// list reads ":MODE MODE ID ID STATUS" and a path for each file. A rename has two paths.
 func (d *differ) list() error {
-	items, err := d.git.List(d.diff("-z", "--raw", "--no-abbrev", "--numstat")...)
+	items, err := d.git.List(d.diff("-z", "--raw", "--no-abbrev")...)
 	if err != nil {
 		return err
 	}
-	byPath := map[string]*changed{}
 	next := func() string {
 		item := items[0]
 		items = items[1:]
 		return item
 	}
-	for len(items) > 0 && items[0][0] == ':' {
+	for len(items) > 0 {
 		raw := strings.Fields(next()[1:])
-		f := &changed{before: raw[2], after: raw[3]}
+		f := &changed{oldMode: raw[0], newMode: raw[1], before: raw[2], after: raw[3]}
 		f.Path = next()
 		f.Status = cmp.Or(map[byte]string{'A': "added", 'D': "deleted", 'R': "renamed"}[raw[4][0]], "modified")
 		switch raw[4][0] {
@@ -69,31 +88,18 @@ func (d *differ) list() error {
 		case 'U':
 			return hint.With(fmt.Errorf("%s has an unresolved conflict", f.Path), "resolve it and git add it, or leave out --staged")
 		}
-		if raw[1] == "160000" || raw[0] == "160000" && f.Status == "deleted" {
-			f.Reason = record.LeftRepository
-		}
 		f.named = slices.Contains(d.change.Named, f.Path)
-		d.files, byPath[f.Path] = append(d.files, f), f
-	}
-	for len(items) > 0 {
-		counts := strings.SplitN(next(), "\t", 3)
-		if counts[2] == "" {
-			_, counts[2] = next(), next()
-		}
-		f := byPath[counts[2]]
-		if counts[0] == "-" {
-			f.Reason = record.LeftBinary
-			continue
-		}
-		f.Added, _ = strconv.Atoi(counts[0])
-		f.Removed, _ = strconv.Atoi(counts[1])
+		d.files = append(d.files, f)
 	}
 	return nil
 }
 
-// patch keeps the parts of git's patch that are shown, and past the limit only measures them.
+// mostKept bounds the memory for the patches of the files that are shown, and again for those that may be left out.
+const mostKept = 8 * MaxParted
+
+// patch gives each file its part of git's patch. Past the limits it only measures.
 func (d *differ) patch() error {
-	total, at := 0, -1
+	at, kept := -1, map[bool]int{}
 	err := d.git.Stream(func(r *bufio.Reader) error {
 		header := ""
 		for starts := true; ; {
@@ -105,11 +111,14 @@ func (d *differ) patch() error {
 					return errFilesChanged
 				}
 			}
-			if at >= 0 && d.files[at].Reason == "" {
+			if at >= 0 && len(line) > 0 {
 				f := d.files[at]
-				f.size += len(line)
-				if total += len(line); total <= MaxSize {
-					f.text = append(f.text, line...)
+				f.measure(line, starts)
+				spare := f.Reason != "" || f.Status == "deleted"
+				if f.size <= MaxParted && kept[spare] <= mostKept {
+					f.text, kept[spare] = append(f.text, line...), kept[spare]+len(line)
+				} else {
+					f.text = nil
 				}
 			}
 			if errors.Is(err, io.EOF) {
@@ -120,30 +129,104 @@ func (d *differ) patch() error {
 			}
 		}
 	}, d.diff("--patch")...)
-	switch {
-	case err != nil:
-		return err
-	case at != len(d.files)-1:
+	if err == nil && at != len(d.files)-1 {
 		return errFilesChanged
-	case total > MaxSize:
-		return d.oversized(total)
 	}
-	if err := d.mask(slices.DeleteFunc(slices.Clone(d.files), func(f *changed) bool { return f.Reason != "" })); err != nil {
+	return err
+}
+
+// measure counts a piece of f's patch, which is a whole line unless that is very long.
+func (f *changed) measure(piece []byte, startsLine bool) {
+	f.size += len(piece)
+	f.opaque = f.opaque || bytes.IndexByte(piece, 0) >= 0
+	switch {
+	case !startsLine:
+	case piece[0] == 'd': // diff --git, or deleted file mode
+		f.inHunk = false
+	case piece[0] == '@':
+		f.inHunk = true
+	case !f.inHunk:
+		f.opaque = f.opaque || bytes.HasPrefix(piece, []byte("Binary files "))
+	case piece[0] == '+':
+		f.Added, f.opaque = f.Added+1, f.opaque || wideEncoding(piece[1:min(len(piece), 3)]) != nil
+	case piece[0] == '-':
+		f.Removed++
+	}
+}
+
+// fit settles what is shown, and refuses a patch over the limit.
+func (d *differ) fit() error {
+	part, limit := MaxSize, MaxSize
+	if d.Parted {
+		part, limit = PartSize, MaxParted
+	}
+	total := 0
+	var deleted, locks []*changed
+	for _, f := range d.files {
+		if f.newMode == submodule && bytes.HasSuffix(f.text, []byte("-dirty\n")) {
+			f.Reason = record.LeftRepository
+		}
+		switch {
+		case f.Reason == record.LeftLock:
+			locks = append(locks, f)
+		case f.Reason != "":
+		case f.Status == "deleted" && f.isPlain() && !d.named(f.Path):
+			f.Reason, deleted = record.LeftDeleted, append(deleted, f)
+		default:
+			total += f.size
+		}
+	}
+	if total > limit {
+		return d.oversized(total, limit)
+	}
+	spare := deleted
+	if total == 0 && len(deleted) == 0 { // a dependency bump
+		spare = locks
+	}
+	slices.SortStableFunc(spare, func(a, b *changed) int { return a.size - b.size })
+	for _, f := range spare {
+		if total += f.size; total <= part && f.text != nil {
+			f.Reason = ""
+		}
+	}
+	return nil
+}
+
+// assemble masks the patches that are kept, and puts them in the change.
+func (d *differ) assemble() error {
+	kept := slices.DeleteFunc(slices.Clone(d.files), func(f *changed) bool { return f.Reason != "" && !f.isAside() })
+	if err := d.mask(kept); err != nil {
 		return err
 	}
 	var patch strings.Builder
+	var shown []piece
 	c := &d.change
-	c.Files = []record.ChangedFile{}
+	c.Files, c.Aside = []record.ChangedFile{}, map[string]string{}
 	for _, f := range d.files {
+		text := strings.ReplaceAll(strings.ToValidUTF8(string(f.text), "\ufffd"), "\x00", "\ufffd")
+		if f.Reason == "" && text == "" {
+			f.Reason = record.LeftLarge
+		}
+		if f.isAside() {
+			c.Aside[f.Path] = text
+		}
 		if f.Reason != "" {
 			c.LeftOut = append(c.LeftOut, f.ChangedFile)
 			continue
 		}
-		c.Files = append(c.Files, f.ChangedFile)
-		patch.Write(f.text)
+		c.Files, c.Masked, shown = append(c.Files, f.ChangedFile), append(c.Masked, f.masked...), append(shown, piece{f.Path, text})
+		patch.WriteString(text)
 	}
-	c.Patch = strings.ReplaceAll(strings.ToValidUTF8(patch.String(), "\ufffd"), "\x00", "\ufffd")
+	if c.Patch = patch.String(); d.Parted && len(c.Patch) > PartSize {
+		if parts := split(shown, PartSize); len(parts) > 1 {
+			c.Split = parts
+		}
+	}
 	return nil
+}
+
+func (f *changed) isAside() bool {
+	return f.text != nil && (f.Reason == record.LeftLock || f.Reason == record.LeftGenerated)
 }
 
 var errFilesChanged = hint.With(errors.New("files changed while the diff was being read"), "try again")
@@ -158,7 +241,8 @@ func (f *changed) isUnder(header string) bool {
 	return string([]rune(name)) == string([]rune("b/"+f.Path)) // Unquote replaces what is not UTF-8, as this does
 }
 
-func (d *differ) oversized(total int) error {
+func (d *differ) oversized(total, limit int) error {
+	d.files = slices.DeleteFunc(d.files, func(f *changed) bool { return f.Reason != "" })
 	slices.SortStableFunc(d.files, func(a, b *changed) int { return b.size - a.size })
 	var largest []string
 	for _, f := range d.files[:min(len(d.files), 5)] {
@@ -166,11 +250,14 @@ func (d *differ) oversized(total int) error {
 			largest = append(largest, fmt.Sprintf("%s (%d KiB)", f.Path, kib(f.size)))
 		}
 	}
+	stated := fmt.Sprint(limit>>10, " KiB")
+	if limit >= 1<<20 {
+		stated = fmt.Sprint(limit>>20, " MiB")
+	}
 	quoted := strings.ReplaceAll(d.files[0].Path, "'", `'\''`)
-	return hint.With(fmt.Errorf("%s is %d KiB, over the limit of %d KiB; its largest files: %s",
-		d.Request, kib(total), MaxSize>>10, strings.Join(largest, ", ")),
-		"name the paths that matter with --path, leave one out with --path ':/!"+quoted+"', "+
-			"or mark it linguist-generated in .gitattributes")
+	return hint.With(fmt.Errorf("%s is %d KiB, over the limit of %s; its largest files: %s",
+		d.Request, kib(total), stated, strings.Join(largest, ", ")),
+		"name the paths that matter with --path, or leave one out with --path ':/!"+quoted+"'")
 }
 
 func kib(size int) int { return (size + 1023) >> 10 }

@@ -86,6 +86,7 @@ func (d *differ) resolvePull() error {
 	}
 	c := &d.change
 	c.Head, c.Of, c.Description = p.HeadRefOid, record.OfCommit, strings.TrimSpace(p.Title+"\n\n"+p.Body)
+	c.Subject = p.Title
 	if c.Base, err = d.git.Text("merge-base", "--", target, c.Head); err != nil {
 		return unrelated(d.git, "pull request "+d.PR, p.BaseRefName)
 	}

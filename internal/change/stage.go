@@ -13,7 +13,7 @@ import (
 
 // stage gives git an index in scratch that stands for the change's head. Even
 // git diff writes to an index, and it sees a new file only once that is in one.
-func (d *differ) stage(scratch string) error {
+func (d *differ) stage() error {
 	own, err := d.git.Text("rev-parse", "--git-path", "index")
 	if err != nil {
 		return err
@@ -21,7 +21,7 @@ func (d *differ) stage(scratch string) error {
 	if !filepath.IsAbs(own) {
 		own = filepath.Join(d.Dir, own)
 	}
-	index := filepath.Join(scratch, "index")
+	index := filepath.Join(d.scratch, "index")
 	d.git = d.git.Env("GIT_INDEX_FILE=" + index)
 	if d.change.Of == record.OfCommit {
 		return d.git.Run("read-tree", d.change.Head)

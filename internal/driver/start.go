@@ -148,9 +148,6 @@ func (s *start) load() error {
 	return s.Options.Validate()
 }
 
-// reviewTask is the task of a review for which the user gives none.
-const reviewTask = "Review this change."
-
 func (s *start) reviews() bool {
 	p, _ := pattern.Find(s.Options.Pattern) // load has refused an unknown one
 	return p.Reviews
@@ -160,7 +157,7 @@ func (s *start) reviews() bool {
 func (s *start) task() ([]byte, error) {
 	switch {
 	case s.TaskFile == "" && s.Task == nil && s.reviews():
-		return []byte(reviewTask), nil
+		return []byte(launch.ReviewTask), nil
 	case s.TaskFile == "":
 		return s.Task, nil
 	case s.Task != nil:

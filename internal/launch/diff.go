@@ -4,24 +4,31 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"council/internal/change"
 	"council/internal/config"
 	"council/internal/hint"
+	"council/internal/inert"
+	"council/internal/record"
 )
 
 // changeRequest reads --diff, --staged, --pr and --path. Paths alone mean their uncommitted
 // changes; to a review, which always has a change, they narrow what differs from the default branch.
 func (p *Plan) changeRequest(o *config.Options) (r change.Request, asked bool) {
 	revisions, paths, _ := strings.Cut(" "+o.Diff+" ", " -- ")
-	r = change.Request{Dir: o.Dir, Range: strings.TrimSpace(revisions), Staged: o.Staged, PR: o.PR, Forked: p.Pattern.Reviews}
+	r = change.Request{Dir: o.Dir, Range: strings.TrimSpace(revisions), Staged: o.Staged, PR: o.PR}
+	r.Forked, r.Parted = p.Pattern.Reviews, p.Pattern.Reviews
 	r.Paths = append(pathWords(paths), o.Paths...)
 	if r.Range == "" && !r.Staged && r.PR == "" && !p.Pattern.Reviews {
 		r.Range = "HEAD"
 	}
 	return r, p.Pattern.Reviews || hasChange(o)
 }
+
+// ReviewTask is the task of a review for which the user gives none.
+const ReviewTask = "Review this change."
 
 var pathWord = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
 
@@ -42,12 +49,23 @@ func (p *Plan) readChange(r change.Request) (*change.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Pattern.Reviews && len(c.Files) == 0 {
+	worthReview := func(f record.ChangedFile) bool { return f.Reason == record.LeftLock || f.Reason == record.LeftDeleted }
+	if p.Pattern.Reviews && len(c.Files) == 0 && !slices.ContainsFunc(c.LeftOut, worthReview) {
 		return nil, hint.With(fmt.Errorf("there is nothing to review: %s has only files that are not shown, such as %s", r,
 			c.LeftOut[0].Path), "to review a text file all the same, name it after --")
 	}
 	p.Launch.Change, p.named = r, c.Named
 	p.Start.Change, p.Launch.Tree = &c.Change, c.Tree()
+	for i, part := range c.Split {
+		name := fmt.Sprintf("parts/%d.diff", i+1)
+		p.files[name], c.Parts = part.Patch, append(c.Parts, name)
+	}
+	if c.Stale != "" {
+		p.warn(c.Stale, "")
+	}
+	if p.Pattern.Reviews && p.files[record.TaskFile] == ReviewTask {
+		p.Start.Title = inert.Clip("Review of "+strings.TrimSuffix(c.Project+", "+c.Branch, ", ")+": "+c.Subject, 100)
+	}
 	var left []string
 	for _, f := range c.LeftOut {
 		left = append(left, f.Path+" ("+f.Reason+")")

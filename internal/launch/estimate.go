@@ -23,8 +23,13 @@ func (p *Plan) Estimate() Estimate {
 	for _, a := range p.Start.Attachments {
 		quarters += quarterTokens(p.files[a.Path])
 	}
-	n := (quarters + 3) / 4
-	return Estimate{Material: n, Least: n * min(len(p.Launch.Seats), p.Calls()), Most: n * p.Calls()}
+	patches := 0
+	for _, path := range p.parts() {
+		patches += quarterTokens(p.files[path])
+	}
+	// A call reads one part, and all of the rest.
+	pass, calls := (quarters*max(len(p.parts()), 1)+patches+3)/4, p.callsPerPart()
+	return Estimate{Material: (quarters + patches + 3) / 4, Least: pass * min(len(p.Launch.Seats), calls), Most: pass * calls}
 }
 
 func quarterTokens(text string) (n int) {

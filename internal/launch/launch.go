@@ -180,7 +180,17 @@ func (p *Plan) setOutput(from textfile.Source, path string) error {
 }
 
 // Calls is the most model calls that the run can take, retries aside.
-func (p *Plan) Calls() int { return p.Protocol.Turns(p.Start.Settings, len(p.Launch.Seats)) }
+func (p *Plan) Calls() int { return max(len(p.parts()), 1) * p.callsPerPart() }
+
+func (p *Plan) callsPerPart() int { return p.Protocol.Turns(p.Start.Settings, len(p.Launch.Seats)) }
+
+// parts are the files with the patch of a review that takes its change in several.
+func (p *Plan) parts() []string {
+	if p.Start.Change == nil {
+		return nil
+	}
+	return p.Start.Change.Parts
+}
 
 // Summary says in one line what is about to start.
 func (p *Plan) Summary() string {
@@ -197,6 +207,9 @@ func (p *Plan) Summary() string {
 	calls := "model calls"
 	if p.Start.Scripted {
 		calls = "scripted turns"
+	}
+	if n := len(p.parts()); n > 0 {
+		calls += fmt.Sprintf(" for %d parts", n)
 	}
 	return fmt.Sprintf("%s · %s · %s · %s · web %s · at most %d %s, retries aside",
 		s.Pattern, cmp.Or(strings.Join(seats, ", "), "no seats"), s.Mode, s.Context, s.Web, p.Calls(), calls)

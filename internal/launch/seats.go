@@ -55,6 +55,9 @@ func (p *Plan) workingCLIs(ctx context.Context, kinds map[string]agent.Kind) (na
 	return names
 }
 
+// reviewSeats is one seat for each angle of a review. It also takes two others to refute a finding.
+const reviewSeats = 3
+
 func (p *Plan) defaultAgents(ctx context.Context, o *config.Options) (names []string, err error) {
 	installed := Installed(o.Kinds)
 	for _, name := range config.DefaultAgents {
@@ -71,15 +74,18 @@ func (p *Plan) defaultAgents(ctx context.Context, o *config.Options) (names []st
 		return nil, hint.With(fmt.Errorf("none of the default researchers can start: %w", err),
 			"mend one, or name others with --agents; council doctor lists what you have")
 	}
-	switch len(names) {
-	case 0:
+	switch n := len(names); {
+	case n == 0:
 		try := "install one, or " + agent.APIHint + ", or see a council without any: council demo"
 		if len(installed) > 0 {
 			try = "name those you have: --agents " + strings.Join(slices.Repeat(installed, 2)[:max(2, min(len(installed), 3))], ",")
 		}
 		err := fmt.Errorf("none of the default researchers is installed (%s)", strings.Join(config.DefaultAgents, ", "))
 		return nil, hint.With(err, try)
-	case 1:
+	case p.Pattern.Reviews && n < reviewSeats:
+		p.warn(fmt.Sprintf("A review takes three seats, so %s sits %s.", names[0], map[int]string{1: "three times", 2: "twice"}[n]), "")
+		return slices.Repeat(names, reviewSeats)[:reviewSeats], nil
+	case n == 1:
 		p.warn(names[0]+" is the only default left, so it sits twice.", "")
 		return slices.Repeat(names, 2), nil
 	}

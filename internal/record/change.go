@@ -21,6 +21,7 @@ const (
 	LeftBinary     = "binary"
 	LeftDeleted    = "deleted" // wholly, in a change too large to show its deletions
 	LeftSubmodule  = "submodule"
+	LeftLarge      = "too large to compare"
 	LeftRepository = "another repository" // a nested clone, or a submodule with uncommitted work
 )
 
