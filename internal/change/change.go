@@ -143,7 +143,8 @@ func Read(r Request) (*Change, error) {
 	}
 	defer os.RemoveAll(scratch)
 	d.scratch = scratch
-	for _, step := range []func() error{d.stage, d.checkPaths, d.list, d.leaveOut, d.patch, d.decode, d.fit, d.assemble, d.messages, d.describe} {
+	steps := []func() error{d.stage, d.checkPaths, d.list, d.leaveOut, d.patch, d.decode, d.fit, d.assemble, d.messages, d.describe}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -30,7 +30,8 @@ func (c *Change) contents() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "The patch is in %d parts. Its files:\n", len(c.Split))
 	for _, f := range c.Files {
-		fmt.Fprintf(&b, "- %q (%s, +%d -%d): part %s\n", f.Path, f.Status, f.Added, f.Removed, strings.Join(slices.Compact(numbers[f.Path]), ", "))
+		fmt.Fprintf(&b, "- %q (%s, +%d -%d): part %s\n", f.Path, f.Status, f.Added, f.Removed,
+			strings.Join(slices.Compact(numbers[f.Path]), ", "))
 	}
 	return b.String()
 }

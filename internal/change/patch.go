@@ -39,7 +39,7 @@ func (f *changed) changesMode() bool {
 
 // isPlain reports whether the change is to nothing but a regular file's name and content.
 func (f *changed) isPlain() bool {
-	return !f.changesMode() && !slices.ContainsFunc([]string{f.oldMode, f.newMode}, func(m string) bool { return m == link || m == submodule })
+	return !f.changesMode() && f.oldMode != link && f.newMode != link && f.oldMode != submodule && f.newMode != submodule
 }
 
 // diffSettings override those of the user's settings that have no flag.

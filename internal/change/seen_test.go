@@ -62,7 +62,8 @@ func TestNoChangeHidesItself(t *testing.T) {
 func TestPathsBasesAndSubjects(t *testing.T) {
 	dir := rig.Project(t, `repo .; echo s >same; echo g >gone; save; git checkout -qb work; echo l >landed; save Landed
 git update-ref refs/remotes/origin/main HEAD; rm gone; echo b >a; save Mine; echo c >a`)
-	if _, err := Read(Request{Dir: dir, Paths: []string{"a", "auht.py"}}); err == nil || !strings.Contains(err.Error(), `matches "auht.py",`) {
+	if _, err := Read(Request{Dir: dir, Paths: []string{"a", "auht.py"}}); err == nil ||
+		!strings.Contains(err.Error(), `matches "auht.py",`) {
 		t.Errorf("a mistyped path: got %v", err)
 	}
 	for _, c := range []struct {
