@@ -19,7 +19,8 @@ import (
 func listCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "list [WORD...]", Short: "List your runs, the latest first",
-		Long:    "List your runs, the latest first. With words, list those that have them all in their task, summary, project or status.",
+		Long: "List your runs, the latest first. With words, list those that have them all in their task, summary, project or status,\n" +
+			"or in a review's branch, changed files or findings.",
 		Example: "  council list --here\n  council list cache blocked",
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print a JSON array")
@@ -53,7 +54,7 @@ func printRuns(all []runs.Summary) {
 		if s.Scripted {
 			project = strings.TrimSpace(project + " (demo)")
 		}
-		rows = append(rows, []string{s.Run, s.Pattern, statusWords(s), s.Title, project, s.Workspace, s.Summary})
+		rows = append(rows, []string{s.Run, s.Pattern, statusWords(s), taskWords(s), project, s.Workspace, s.Summary})
 		note := slices.DeleteFunc([]string{project, workspaceWords(s.Presence), s.Summary}, func(part string) bool { return part == "" })
 		notes = append(notes, strings.Join(note, " · "))
 	}
@@ -65,6 +66,17 @@ func printRuns(all []runs.Summary) {
 		rows[i] = rows[i][:4]
 	}
 	stdout().Annotated(rows, notes)
+}
+
+// taskWords is the task, after what a review is of.
+func taskWords(s runs.Summary) string {
+	switch {
+	case s.Reviewed == "":
+		return s.Title
+	case s.Title == record.ReviewTask:
+		return s.Reviewed
+	}
+	return s.Reviewed + " · " + s.Title
 }
 
 // statusWords is the status, unless that would hide a verdict or a shortfall.

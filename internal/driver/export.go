@@ -67,7 +67,7 @@ func findings(r *runs.Run, format Format, checks verify.Checks) ([]byte, error) 
 		return nil, Failed(hint.With(fmt.Errorf("%s does not verify", r.Run.Run), "council verify "+r.Run.Run))
 	}
 	if format == SARIF {
-		text, err := report.SARIF(r.Run, digest)
+		text, err := report.SARIF(r.Run, digest, r.Load)
 		return []byte(secret.MaskedJSON(text)), Failed(err)
 	}
 	text, err := report.GitHub(r.Run, digest, r.Load)

@@ -9,6 +9,7 @@ import (
 	"council/internal/config"
 	"council/internal/launch"
 	"council/internal/pattern"
+	"council/internal/record"
 	"council/internal/report"
 	"council/internal/runs"
 )
@@ -157,7 +158,7 @@ func (s *start) reviews() bool {
 func (s *start) task() ([]byte, error) {
 	switch {
 	case s.TaskFile == "" && s.Task == nil && s.reviews():
-		return []byte(launch.ReviewTask), nil
+		return []byte(record.ReviewTask), nil
 	case s.TaskFile == "":
 		return s.Task, nil
 	case s.Task != nil:

@@ -27,9 +27,6 @@ func (p *Plan) changeRequest(o *config.Options) (r change.Request, asked bool) {
 	return r, p.Pattern.Reviews || hasChange(o)
 }
 
-// ReviewTask is the task of a review for which the user gives none.
-const ReviewTask = "Review this change."
-
 var pathWord = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
 
 // pathWords cuts text at spaces, except inside quotes.
@@ -63,7 +60,7 @@ func (p *Plan) readChange(r change.Request) (*change.Change, error) {
 	if c.Stale != "" {
 		p.warn(c.Stale, "")
 	}
-	if p.Pattern.Reviews && p.files[record.TaskFile] == ReviewTask {
+	if p.Pattern.Reviews && p.files[record.TaskFile] == record.ReviewTask {
 		p.Start.Title = inert.Clip("Review of "+strings.TrimSuffix(c.Project+", "+c.Branch, ", ")+": "+c.Subject, 100)
 	}
 	var left []string

@@ -141,14 +141,14 @@ func (s Server) show(ctx context.Context, call *sdk.CallToolRequest, a runArgs) 
 	}
 	shown := newStanding(r)
 	if shown.Status.Over() {
-		shown.Text = report.Markdown(r.Run, r.Digest(), r.Load, "")
-		shown.Findings, shown.Fixed = nil, nil // the report has them, and hosts limit a result's size
+		shown.Text = report.Within(reviewSize, r.Run, r.Digest(), r.Load)
+		shown.Findings, shown.Fixed, shown.Next = nil, nil, "" // the report has them, and hosts limit a result's size
 	}
 	return shown, nil
 }
 
 type listArgs struct {
-	Words []string `json:"words,omitempty" jsonschema:"keep the runs that have all of these in their task, summary or status"`
+	Words []string `json:"words,omitempty" jsonschema:"keep the runs that have all of these in their task, summary or status, or in a review's branch, files or findings"`
 }
 
 func (s Server) list(ctx context.Context, call *sdk.CallToolRequest, a listArgs) (any, error) {

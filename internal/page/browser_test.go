@@ -29,12 +29,17 @@ func TestInChromium(t *testing.T) {
 		_, _ = w.Write([]byte(body))
 	}))
 	defer server.Close()
+	large := largeReview(t, "")
+	large.Change.Subject = "Tune cache.conf"
+	review := pageOf(t, large)
 	const dark, light = "0", "1"
 	colours := map[string]string{dark: "rgb(21, 23, 27)", light: "rgb(253, 252, 250)"}
 	for _, c := range []struct{ name, page, width, height, scheme, lang, ends string }{
 		{"full of markup", render(t, "council", server.URL), "360", "780", dark, "en", "?"},
 		{"phone", pageOf(t, stored(t, "colo")), "390", "844", light, "en", "do we leave AWS this year?"},
 		{"desktop", pageOf(t, stored(t, "colo")), "1280", "720", dark, "en", "do we leave AWS this year?"},
+		{"a review on a phone", review, "390", "844", light, "en", "cache.conf"},
+		{"a review on a desktop", review, "1280", "720", dark, "en", "cache.conf"},
 		{"format 1", pageOf(t, stored(t, "jobs")), "390", "844", light, "en", "how do we migrate?"},
 		{"Japanese", pageOf(t, stored(t, "batch")), "390", "844", light, "ja", "どう進めるべきでしょうか。"},
 	} {

@@ -4,6 +4,7 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"html/template"
 	"regexp"
@@ -29,9 +30,11 @@ type part struct {
 
 // parts are in the order of the page. The audit trail is last, because it links back to wherever a turn was cited.
 var parts = []part{
+	{ID: "asked", Title: "What was asked"},
 	{ID: "gaps", Title: report.GapsTitle},
-	{ID: "reviewed", Title: report.ScopeTitle},
 	{ID: "findings", Title: report.FindingsTitle},
+	{ID: "older", Title: report.OlderTitle},
+	{ID: "full", Title: report.FullTitle},
 	{ID: "fixed", Title: report.FixedTitle},
 	{ID: "refuted", Title: report.RefutedTitle},
 	{ID: "answer", Title: "The answer in full"},
@@ -91,6 +94,9 @@ func Render(r *runs.Run, checks verify.Checks) ([]byte, error) {
 func (s *source) view() view {
 	v := view{Digest: s.Digest(), Run: s.Run.Run, Courses: courses(s.Run.Run), Revisions: s.revisions()}
 	v.Lang = language(v.Question + "\n" + v.Summary + "\n" + record.Outcome{Sections: v.Answer}.Words(record.TheAnswer))
+	if v.Review != nil {
+		v.Question = cmp.Or(v.Review.Of, report.Title(record.ReviewTask, s.Change))
+	}
 	v.Opening = opening(s.clean(v.Question))
 	if o := s.Outcome; o != nil {
 		v.Unagreed = o.Status == record.NoConsensus && o.Draft != "" && o.Words(record.Ruling) == ""

@@ -51,7 +51,7 @@ func TestEveryPatternsPageIsInertAndLinked(t *testing.T) {
 				t.Errorf("%s: %s leads nowhere", name, link[1])
 			}
 		}
-		opens := map[bool]string{false: ` id="answer">`, true: ` id="reviewed">`}[name == "review"]
+		opens := map[bool]string{false: ` id="answer">`, true: ` id="full">`}[name == "review"]
 		_, first, _ := strings.Cut(html, "<section")
 		if len(links) == 0 || !strings.HasPrefix(first, opens) || !strings.Contains(html, ">The records are intact<") {
 			t.Errorf("%s: %d links, and the page opens with %.40s", name, len(links), first)

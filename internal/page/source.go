@@ -61,7 +61,7 @@ func (s *source) funcs() template.FuncMap {
 		},
 		"cited":     func(turn string) []citation { return s.cited[turn] },
 		"lower":     func(v any) string { return strings.ToLower(fmt.Sprint(v)) },
-		"trim":      strings.TrimSpace,
+		"hunk":      s.hunk,
 		"moreTitle": func() string { return report.MoreTitle },
 		"join":      strings.Join,
 		"unmarked":  func(concern string) string { return severity.ReplaceAllString(concern, "") },
@@ -72,6 +72,20 @@ func (s *source) funcs() template.FuncMap {
 // aside reports whether a section is minor concerns, and so long that they would bury what matters more.
 func aside(s record.Section) bool {
 	return s.Role == record.Reservation && form.Words(record.Outcome{Sections: []record.Section{s}}.Words(s.Role)) > 200
+}
+
+// hunk cleans the lines of a finding as one text, since a key may span several.
+func (s *source) hunk(f report.Finding) []report.CodeLine {
+	var texts []string
+	for _, l := range f.Lines {
+		texts = append(texts, l.Text)
+	}
+	masked, _ := secret.Mask(f.Path, strings.Join(texts, "\n"))
+	lines := slices.Clone(f.Lines)
+	for i, text := range strings.SplitN(masked, "\n", len(lines)) {
+		lines[i].Text = s.clean(text)
+	}
+	return lines
 }
 
 func anchor(turn string) string { return "turn-" + inert.FileName(turn) }

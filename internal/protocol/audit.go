@@ -99,6 +99,9 @@ func CheckConsensus(a *Audit) string {
 	if (status == record.Consensus) != a.LastCount().Consensus {
 		a.Fail("the outcome is %s, which the last ballots do not bear out", status)
 	}
+	if a.Outcome.Review != nil {
+		return string(status) + ", with the verdict " + a.Outcome.Review.Verdict
+	}
 	if len(a.Counts) == 0 {
 		return string(status) + ", and it claims no consensus"
 	}

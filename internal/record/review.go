@@ -18,6 +18,9 @@ type Review struct {
 	Gaps []Quote `json:"gaps,omitempty"`
 }
 
+// ReviewTask is the task of a review to which the user gave none.
+const ReviewTask = "Review this change."
+
 // The verdicts of a review.
 const (
 	Pass       = "PASS"

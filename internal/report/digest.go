@@ -15,7 +15,7 @@ import (
 // is still the reader's to decide, the evidence and the audit trail. Every view shows this one model.
 // Its text is as it was written, so a view has to make it inert. No section is empty, or in two places.
 type Digest struct {
-	Question string // the whole task
+	Question string // the whole task; of a review without one, what it is of
 	Tone     Tone
 	Label    string // the tone in a few words, such as "Agreed" or "Blocked"
 
@@ -42,7 +42,8 @@ type Digest struct {
 
 // NewDigest builds the digest of a run with the given status.
 func NewDigest(run *record.Run, status record.Status, load Loader) Digest {
-	d := Digest{Question: cmp.Or(strings.TrimSpace(load(record.TaskFile)), run.Title), Totals: NewTotals(run)}
+	task := cmp.Or(strings.TrimSpace(load(record.TaskFile)), run.Title)
+	d := Digest{Question: Title(task, run.Change), Totals: NewTotals(run)}
 	var o record.Outcome
 	if status.Over() {
 		o = *run.Outcome
@@ -58,7 +59,7 @@ func NewDigest(run *record.Run, status record.Status, load Loader) Digest {
 	happened := nonEmpty(slices.Concat([]string{o.Vote}, o.Notes))
 	d.Summary, d.Excerpt = cmp.Or(o.Summary, opening(d.Answer), strings.Join(happened[:min(len(happened), 2)], " ")), o.Summary == ""
 	if o.Review != nil && run.Change != nil {
-		d.review(*run.Change, *o.Review)
+		d.review(run, o, task)
 	}
 	d.weigh(run, o, status)
 	return d

@@ -1,6 +1,10 @@
 package report
 
-import "council/internal/record"
+import (
+	"cmp"
+
+	"council/internal/record"
+)
 
 // reviewed and finding are a review's part of the Result.
 type reviewed struct {
@@ -26,6 +30,35 @@ type finding struct {
 	ConfirmedBy int             `json:"confirmed_by"`
 	RefutedBy   int             `json:"refuted_by"`
 	Earlier     bool            `json:"earlier,omitempty"`
+	Origin      string          `json:"origin"`
+	Side        string          `json:"side"`
+	Reports     []oneReport     `json:"reports,omitzero"`
+	Proof       *record.Proof   `json:"proof"`
+}
+
+type oneReport struct {
+	By       string        `json:"by"`
+	Severity string        `json:"severity"`
+	Origin   string        `json:"origin"`
+	Path     string        `json:"path"`
+	Line     int           `json:"line"`
+	Side     string        `json:"side"`
+	Anchored bool          `json:"anchored"`
+	Code     string        `json:"code"`
+	Title    string        `json:"title"`
+	Why      string        `json:"why"`
+	Fix      string        `json:"fix"`
+	Proof    *record.Proof `json:"proof"`
+}
+
+// origin is new for a stored report that has none, since that is how it was judged.
+func origin(r record.Report) string { return cmp.Or(r.Origin, record.New) }
+
+func side(r record.Report) string {
+	if r.Old {
+		return "old"
+	}
+	return "new"
 }
 
 func newReviewed(c record.Change) *reviewed {
@@ -43,10 +76,18 @@ func newFindings(findings []record.Finding) []finding {
 	all := []finding{}
 	for _, f := range findings {
 		upholding, denying := f.Sides()
+		reports, proof := []oneReport{}, f.Proof
+		for _, r := range f.Reports {
+			proof = cmp.Or(proof, r.Proof)
+			reports = append(reports, oneReport{
+				By: r.By, Severity: r.Severity, Origin: origin(r), Path: r.Path, Line: r.Line, Side: side(r), Anchored: r.Anchored,
+				Code: r.Code, Title: r.Title, Why: r.Why, Fix: r.Fix, Proof: r.Proof,
+			})
+		}
 		all = append(all, finding{
 			ID: f.ID, Severity: f.Severity, Status: f.Status, Path: f.Path, Line: f.Line, Anchored: f.Anchored, Code: f.Code,
 			Title: f.Title, Why: f.Why, Fix: f.Fix, FoundBy: len(f.Finders()), ConfirmedBy: upholding, RefutedBy: denying,
-			Earlier: f.Earlier,
+			Earlier: f.Earlier, Origin: origin(f.Report), Side: side(f.Report), Reports: reports, Proof: proof,
 		})
 	}
 	return all

@@ -1,44 +1,67 @@
 package report
 
 import (
-	"fmt"
 	"slices"
-	"sort"
 	"strings"
 
-	"council/internal/inert"
 	"council/internal/prose"
 	"council/internal/record"
 )
 
 func (m *document) review(d Digest) {
 	r := d.Review
-	m.say("**%s.** %s", prose.Inline(d.Label), prose.Inline(d.Summary))
+	m.say("**%s**", prose.Inline(d.Summary))
+	m.heading(2, ScopeTitle)
+	if r.Of != "" {
+		m.say("%s", prose.Span(r.Of))
+	}
+	m.list(r.Scope)
+	m.quotes(r.Asked)
 	if len(r.Gaps) > 0 {
 		m.heading(2, GapsTitle)
 		m.quotes(r.Gaps)
 	}
-	m.heading(2, ScopeTitle)
-	m.list(r.Scope)
-	if len(r.Findings)+len(r.Elsewhere) > 0 {
+	if len(r.Index())+len(r.Elsewhere) > 0 {
 		m.heading(2, FindingsTitle)
 		for _, line := range r.Elsewhere {
 			m.say("%s", prose.Inline(line))
 		}
-		m.findings(r.Findings)
+		m.index(r.Index(), "low finding")
 	}
-	if len(r.Fixed) > 0 {
-		m.heading(2, FixedTitle)
-		var lines []string
-		for _, f := range r.Fixed {
-			lines = append(lines, f.Heading()+" ("+prose.Span(f.Place)+")")
+	m.apart(OlderTitle, r.Older)
+	if full := r.InFull(); len(full) > 0 {
+		m.heading(2, FullTitle)
+		m.findings(full)
+	}
+	m.apart(FixedTitle, r.Fixed)
+	m.apart(RefutedTitle, r.Refuted)
+}
+
+func (m *document) apart(title string, findings []Finding) {
+	if len(findings) > 0 {
+		m.heading(2, title)
+		m.index(findings, "finding")
+	}
+}
+
+// index gives each finding one line, and folds the full text of those that are not shown whole.
+func (m *document) index(findings []Finding, noun string) {
+	m.write("\n")
+	for _, f := range findings {
+		m.write("- " + prose.Inline(f.Heading()) + " (" + strings.Join(nonEmpty([]string{prose.Span(f.Place), f.Tags()}), ", ") + ")\n")
+		if !f.Full {
+			m.also("  ", f)
 		}
-		m.list(lines)
-		m.fold("Each in full", func() { m.findings(r.Fixed) })
 	}
-	if len(r.Refuted) > 0 {
-		m.heading(2, RefutedTitle)
-		m.fold(prose.Plural(len(r.Refuted), "finding"), func() { m.findings(r.Refuted) })
+	// A finding that was cut to its line has no case.
+	if folded := slices.DeleteFunc(Folded(findings), func(f Finding) bool { return f.Case == nil && f.Said == nil }); len(folded) > 0 {
+		m.fold(prose.Plural(len(folded), noun)+" in full", func() { m.findings(folded) })
+	}
+}
+
+func (m *document) also(indent string, f Finding) {
+	for _, line := range f.Also {
+		m.write(indent + "- Also reported: " + prose.Inline(line) + "\n")
 	}
 }
 
@@ -62,66 +85,20 @@ func (m *document) findings(findings []Finding) {
 		if f.Adrift != "" {
 			where += " (" + f.Adrift + ")"
 		}
-		m.say("%s · %s", where, f.Support)
-		if f.Code != "" {
-			m.write("\n" + prose.Fenced(f.Code, ""))
+		m.say("%s · %s", where, strings.TrimSpace(f.Support+" "+f.Remark))
+		if f.Full && len(f.Also) > 0 {
+			m.write("\n")
+			m.also("", f)
 		}
-		if m.quotes(f.Case); len(f.More) > 0 {
-			m.fold(MoreTitle, func() { m.quotes(f.More) })
+		var code []string
+		for _, l := range f.Lines {
+			code = append(code, l.Margin+l.Text)
+		}
+		if len(code) > 0 {
+			m.write("\n" + prose.Fenced(strings.Join(code, "\n"), ""))
+		}
+		if m.quotes(f.Case); len(f.More()) > 0 {
+			m.fold(MoreTitle, func() { m.quotes(f.More()) })
 		}
 	}
-}
-
-// commentSize is the most characters that GitHub takes in a comment. No text has fewer bytes than characters.
-const commentSize = 65536
-
-// Comment is the short report without links. That of a review is cut to the size of a comment,
-// the folded words first and then the least findings, and says so.
-func Comment(run *record.Run, d Digest, load Loader) string {
-	text := Markdown(run, d, load, "")
-	if d.Review == nil || len(text) <= commentSize {
-		return text
-	}
-	whole := *d.Review
-	d.Question, whole.Gaps = inert.Clip(d.Question, questionSize), abridged(whole.Gaps)
-	all := len(whole.Findings) + len(whole.Fixed) + len(whole.Refuted)
-	without := func(dropped int) string {
-		r, room := whole, all-dropped
-		for _, list := range []*[]Finding{&r.Findings, &r.Fixed, &r.Refuted} {
-			*list = slices.Clone((*list)[:min(len(*list), room)])
-			for i, f := range *list {
-				(*list)[i] = f.abridged()
-			}
-			room -= len(*list)
-		}
-		note := "This is abridged to fit a comment"
-		if dropped > 0 {
-			note += ", and lacks the last " + prose.Plural(dropped, "finding")
-		}
-		r.Elsewhere = append(slices.Clip(r.Elsewhere), fmt.Sprintf("%s. `council show %s` has it all.", note, run.Run))
-		d.Review = &r
-		return Markdown(run, d, load, "")
-	}
-	return without(sort.Search(all, func(dropped int) bool { return len(without(dropped)) <= commentSize }))
-}
-
-func (f Finding) abridged() Finding {
-	f.Title, f.Place, f.Code, f.Case, f.More = cut(f.Title), cut(f.Place), cut(f.Code), abridged(f.Case), nil
-	return f
-}
-
-func abridged(quotes []record.Quote) (short []record.Quote) {
-	for _, q := range quotes {
-		q.Text = cut(q.Text)
-		short = append(short, q)
-	}
-	return short
-}
-
-func cut(text string) string {
-	const most = 1500
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + " …"
 }

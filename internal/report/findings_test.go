@@ -13,7 +13,7 @@ import (
 	"council/internal/record"
 )
 
-const diff = `Base: 1111
+const attached = `Base: 1111
 Head: 2222
 
 Commit messages:
@@ -67,15 +67,19 @@ func reviewOf(r record.Review) (*record.Run, Digest, Loader) {
 	run := &record.Run{Outcome: &record.Outcome{Status: record.Done, Review: &r, Summary: "So."}}
 	run.Attachments = []record.Attachment{{Path: "diff"}}
 	run.Change = &record.Change{Base: "1111", Head: "2222", Of: record.OfCommit, Files: []record.ChangedFile{{Path: "a.go"}}}
-	load := func(path string) string { return map[string]string{"diff": diff, record.TaskFile: "Review."}[path] }
+	load := func(path string) string { return map[string]string{"diff": attached, record.TaskFile: "Review."}[path] }
 	return run, NewDigest(run, record.Done, load), load
 }
 
 func TestTheLinesThatTakeAComment(t *testing.T) {
 	run, _, load := reviewOf(record.Review{})
-	want := map[fileLine]bool{{"a.go", 3}: true, {"a.go", 4}: true, {"a.go", 5}: true, {"a.go", 6}: true,
-		{"a.go", 7}: true, {"a.go", 20}: true, {"é", 1}: true, {"b c", 1}: true}
-	if got := rightSide(patch(run, load)); !maps.Equal(got, want) {
+	want := map[spot]bool{{"a.go", 6, true}: true, {"a.go", 21, true}: true, {"deleted", 1, true}: true}
+	for path, lines := range map[string][]int{"a.go": {3, 4, 5, 6, 7, 20}, "é": {1}, "b c": {1}} {
+		for _, line := range lines {
+			want[spot{path, line, false}] = true
+		}
+	}
+	if got := commentable(hunks(run, load)); !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -96,7 +100,7 @@ func TestEachFindingHasItsPlace(t *testing.T) {
 		found("F4", record.Refuted, "a.go", 6, "Not so.", "REFUTED", "REFUTED"),
 	}})
 	github, _ := GitHub(run, d, load)
-	sarif, _ := SARIF(run, d)
+	sarif, _ := SARIF(run, d, load)
 	for _, c := range []struct{ text, path, want string }{
 		{github, "[commit_id,event,comments.#.line,comments.#.side]", `["2222","COMMENT",[6],["RIGHT"]]`},
 		{sarif, "runs.0.results.#.properties.id", `["F1","F2","F3"]`},
@@ -127,7 +131,7 @@ func TestEachFindingHasItsPlace(t *testing.T) {
 
 func TestAHugeReviewFitsAndSaysWhatItLacks(t *testing.T) {
 	r := record.Review{Verdict: record.Fail}
-	for i := range 120 {
+	for i := range 300 {
 		r.Findings = append(r.Findings, found(fmt.Sprint("F", i+1), record.Unconfirmed, "a.go", 6, strings.Repeat("é word ", 300)))
 	}
 	r.Findings[0].Why = strings.Repeat("long ", commentSize/4)

@@ -1,11 +1,9 @@
 package report
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
+	"council/internal/diff"
 	"council/internal/prose"
 	"council/internal/record"
 )
@@ -29,21 +27,22 @@ type inlineComment struct {
 const mostComments = 50
 
 // GitHub is a review as JSON that gh api can post. GitHub refuses it whole
-// for one comment outside the diff, so those findings stand in the body.
+// for one comment outside the diff, so those findings stand in the body, as do the older ones.
 func GitHub(run *record.Run, d Digest, load Loader) (string, error) {
 	out := pullReview{Event: "COMMENT", Comments: []inlineComment{}}
 	if run.Change.Of == record.OfCommit {
 		out.CommitID = run.Change.Head
 	}
-	shown, rest := rightSide(patch(run, load)), *d.Review
+	shown, rest := commentable(hunks(run, load)), *d.Review
 	rest.Findings, rest.Refuted = nil, nil
 	for _, f := range d.Review.Findings {
 		body := alone(run, f)
 		if len(body) > commentSize {
-			body = alone(run, f.abridged())
+			body = alone(run, f.abridged(noChecks))
 		}
-		if f.Anchored && shown[fileLine{f.Path, f.Line}] && len(body) <= commentSize && len(out.Comments) < mostComments {
-			out.Comments = append(out.Comments, inlineComment{f.Path, f.Line, "RIGHT", body})
+		if f.Anchored && shown[spot{f.Path, f.Line, f.Old}] && len(body) <= commentSize && len(out.Comments) < mostComments {
+			side := map[bool]string{false: "RIGHT", true: "LEFT"}[f.Old]
+			out.Comments = append(out.Comments, inlineComment{f.Path, f.Line, side, body})
 		} else {
 			rest.Findings = append(rest.Findings, f)
 		}
@@ -59,78 +58,49 @@ func GitHub(run *record.Run, d Digest, load Loader) (string, error) {
 // alone is one finding as Markdown.
 func alone(run *record.Run, f Finding) string {
 	m := &document{run: run}
+	f.Full = true
 	m.findings([]Finding{f})
 	return m.String()
 }
 
-// patch is the run's diff. Its attachment follows the user's own, and opens with commit messages, which may quote any diff.
-func patch(run *record.Run, load Loader) string {
-	for _, a := range slices.Backward(run.Attachments) {
-		if text := load(a.Path); run.Change.IsDiff(text) {
-			return text[max(strings.LastIndex(text, "\n\ndiff --git "), 0):]
+// hunks are those of every part of the run's change, by file.
+func hunks(run *record.Run, load Loader) map[string][]diff.Hunk {
+	all := map[string][]diff.Hunk{}
+	for _, patch := range run.Patches(load) {
+		for path, own := range diff.Parse(patch) {
+			all[path] = append(all[path], own...)
 		}
 	}
-	return ""
+	return all
 }
 
-type fileLine struct {
+// A spot is a line of a file as it is now, or a removed line by its old number.
+type spot struct {
 	path string
 	line int
+	old  bool
 }
 
-var hunkHeader = regexp.MustCompile(`^@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
+func spotOf(path string, l diff.Line) spot {
+	if l.New == 0 {
+		return spot{path, l.Old, true}
+	}
+	return spot{path, l.New, false}
+}
 
-// rightSide is the lines of the new files that a patch's hunks have. It leaves
-// out context beyond GitHub's three lines, which the user's git may be set to give.
-func rightSide(patch string) map[fileLine]bool {
+// commentable is the lines that GitHub's diff shows. It leaves out context beyond GitHub's three lines, which a patch may have.
+func commentable(files map[string][]diff.Hunk) map[spot]bool {
 	const context = 3
-	shown, near := map[fileLine]bool{}, map[fileLine]bool{}
-	count := func(digits string) int {
-		if n, err := strconv.Atoi(digits); err == nil {
-			return n
-		}
-		return 1
-	}
-	var at fileLine
-	var old, fresh int // lines left in this hunk, in which nothing is a header
-	for line := range strings.SplitSeq(patch, "\n") {
-		added, removed := strings.HasPrefix(line, "+"), strings.HasPrefix(line, "-")
-		if old <= 0 && fresh <= 0 {
-			if name, ok := strings.CutPrefix(line, "+++ "); ok {
-				at.path = newName(name)
-			} else if m := hunkHeader.FindStringSubmatch(line); m != nil {
-				old, at.line, fresh = count(m[1]), count(m[2]), count(m[3])
+	shown := map[spot]bool{}
+	for path, own := range files {
+		for _, hunk := range own {
+			for i, l := range hunk {
+				near := hunk[max(i-context, 0):min(i+context+1, len(hunk))]
+				if slices.ContainsFunc(near, func(l diff.Line) bool { return l.Sign() != " " }) {
+					shown[spotOf(path, l)] = true
+				}
 			}
-			continue
-		}
-		if strings.HasPrefix(line, `\`) { // no newline at the end
-			continue
-		}
-		first := at.line - context
-		if !added {
-			old--
-		}
-		if !removed {
-			shown[at] = true
-			at.line, fresh = at.line+1, fresh-1
-		}
-		for n := first; (added || removed) && n < at.line+context; n++ {
-			near[fileLine{at.path, n}] = true
-		}
-	}
-	for l := range shown {
-		if !near[l] {
-			delete(shown, l)
 		}
 	}
 	return shown
-}
-
-// newName reads a name as git writes it: before a tab if it has a space, and quoted as C would if it is unusual.
-func newName(written string) string {
-	written = strings.TrimSuffix(written, "\t")
-	if name, err := strconv.Unquote(written); err == nil {
-		written = name
-	}
-	return strings.TrimPrefix(written, "b/")
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/diff"
 	"council/internal/inert"
 	"council/internal/markdown"
 	"council/internal/prose"
@@ -23,7 +24,7 @@ var levels = map[string]string{"critical": "error", "high": "error", "medium": "
 const sarifRule = "review/defect"
 
 // SARIF is a review in SARIF 2.1.0, with a result for each finding that stands.
-func SARIF(run *record.Run, d Digest) (string, error) {
+func SARIF(run *record.Run, d Digest, load Loader) (string, error) {
 	rules := []object{{
 		"id":               sarifRule,
 		"shortDescription": object{"text": "A defect found in review"},
@@ -31,15 +32,16 @@ func SARIF(run *record.Run, d Digest) (string, error) {
 		"help":             object{"text": "The message has the failing case, the fix, and how many reviewers stand behind it."},
 	}}
 	results, notices, prints := []object{}, []object{}, fingerprints{}
-	for _, f := range d.Review.Findings {
-		result := sarifResult(run, f)
+	files := hunks(run, load)
+	for _, f := range slices.Concat(d.Review.Findings, d.Review.Older) {
+		result := sarifResult(run, f, files[f.Path])
 		result["partialFingerprints"] = prints.next(f)
 		results = append(results, result)
 	}
 	// Code scanning refuses an unsuccessful run. That is right only for an incomplete review
 	// with nothing to show, which would otherwise close every open alert.
 	successful, gapLevel := true, "warning"
-	if len(d.Review.Gaps) > 0 && len(results) == 0 {
+	if len(d.Review.Gaps) > 0 && len(d.Review.Findings) == 0 {
 		successful, gapLevel = false, "error"
 	}
 	for _, gap := range d.Review.Gaps {
@@ -76,35 +78,65 @@ func (seen fingerprints) next(f Finding) object {
 	prints := object{"councilFinding/v1": value}
 	// GitHub reads only this key. Its upload-sarif fills it in from the line, and warns if it finds another value,
 	// so it is set only where that gives none, or would merge two findings.
-	if !f.Anchored || seen[hash] > 1 {
+	if !f.Anchored || f.Old || seen[hash] > 1 {
 		prints["primaryLocationLineHash"] = value
 	}
 	return prints
 }
 
-func sarifResult(run *record.Run, f Finding) object {
+// nearestNew is the line of the new file that is closest to a removed one, or 0 if none is left around it.
+func nearestNew(own []diff.Hunk, old int) int {
+	for _, hunk := range own {
+		at := slices.IndexFunc(hunk, func(l diff.Line) bool { return l.New == 0 && l.Old == old })
+		for away := 1; at >= 0 && away < len(hunk); away++ {
+			for _, i := range []int{at + away, at - away} {
+				if i >= 0 && i < len(hunk) && hunk[i].New > 0 {
+					return hunk[i].New
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func sarifResult(run *record.Run, f Finding, own []diff.Hunk) object {
 	text := []string{strings.TrimSuffix(markdown.Plain(inert.Line(f.Title)), ".") + ".", f.Support}
 	path, physical := f.Path, object{}
-	if f.Anchored {
-		physical["region"] = object{"startLine": f.Line, "snippet": object{"text": f.Code}}
-	} else {
+	switch {
+	case !f.Anchored:
 		text = append(text, "Reported at "+f.Place+" ("+f.Adrift+").")
+	case f.Old:
+		where := "on the file"
+		if line := nearestNew(own, f.Line); line > 0 {
+			physical["region"], where = object{"startLine": line}, "at the nearest line of the new file"
+		}
+		text = append(text, fmt.Sprintf("It is about the removed line %d, and stands %s, since SARIF has no old side: %s",
+			f.Line, where, strings.TrimSpace(f.Code)))
+	default:
+		physical["region"] = object{"startLine": f.Line, "snippet": object{"text": f.Code}}
+	}
+	level := levels[f.Severity]
+	switch f.Origin {
+	case record.Older:
+		level, text = "note", append(text, "It is older than the change, and fails nothing.")
+	case record.Unfixed:
+		text = append(text, unfixedWords)
 	}
 	// Code scanning refuses a result with no file, and a reviewer may have named one outside the project.
 	if files := slices.Concat(run.Change.Files, run.Change.LeftOut); (!filepath.IsLocal(path) || path == ".") && len(files) > 0 {
 		path = files[0].Path
 	}
 	physical["artifactLocation"] = object{"uri": (&url.URL{Path: path}).String(), "uriBaseId": "%SRCROOT%"}
-	for _, q := range f.Case {
+	for _, q := range slices.Concat(f.Case, f.Said) {
 		text = append(text, q.By+": "+q.Text)
 	}
 	upholding, denying := f.Sides()
 	return object{
-		"ruleId": sarifRule, "level": levels[f.Severity],
+		"ruleId": sarifRule, "level": level,
 		"message":   message(strings.Join(text, "\n\n")),
 		"locations": []object{{"physicalLocation": physical}},
 		"properties": object{
-			"id": f.ID, "severity": f.Severity, "status": f.Status, "anchored": f.Anchored,
+			"id": f.ID, "severity": f.Severity, "status": f.Status, "anchored": f.Anchored, "origin": origin(f.Report), "side": side(f.Report),
 			"found_by": len(f.Finders()), "confirmed_by": upholding, "refuted_by": denying,
 		},
 	}

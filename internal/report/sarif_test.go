@@ -10,8 +10,7 @@ import (
 
 func sarifOf(t *testing.T, r record.Review) gjson.Result {
 	t.Helper()
-	run, d, _ := reviewOf(r)
-	text, err := SARIF(run, d)
+	text, err := SARIF(reviewOf(r))
 	if err != nil {
 		t.Fatal(err)
 	}

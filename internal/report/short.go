@@ -22,17 +22,11 @@ func Markdown(run *record.Run, d Digest, load Loader, details string) string {
 		rest = m.link("the details", details)
 	}
 	m.heading(1, "Council report: "+d.Label)
+	cut := false
 	if d.Review != nil {
 		m.review(d)
-	}
-	m.heading(2, "The question")
-	question, cut := d.Asked()
-	if m.quote(question); cut && details != "" {
-		m.say("That is how it opens; %s has all of it.", m.link(record.TaskFile, record.TaskFile))
-	} else if cut {
-		m.say("That is how it opens; all of it is at the end.")
-	}
-	if d.Review == nil {
+	} else {
+		cut = m.question(d, details != "")
 		m.answer(d)
 	}
 	m.sections(2, d.Dissents)
@@ -65,6 +59,18 @@ func Markdown(run *record.Run, d Digest, load Loader, details string) string {
 		m.say("It follows `%s`.", run.Follows)
 	}
 	return m.String()
+}
+
+// question writes the question, and reports whether that is only how it opens.
+func (m *document) question(d Digest, linked bool) bool {
+	m.heading(2, "The question")
+	question, cut := d.Asked()
+	if m.quote(question); cut && linked {
+		m.say("That is how it opens; %s has all of it.", m.link(record.TaskFile, record.TaskFile))
+	} else if cut {
+		m.say("That is how it opens; all of it is at the end.")
+	}
+	return cut
 }
 
 // contents names what the short report leaves out.

@@ -105,14 +105,14 @@ func (d *Digest) story(run *record.Run, status record.Status) string {
 	if run.Fusion != nil { // a separate author is not counted
 		n = len(run.Fusion.Plans)
 	} else if run.Verdict != nil {
-		n = len(run.Verdict.Reviews)
+		n = reviewers(run)
 	}
 	who := prose.Plural(n, "AI model")
 	if run.Scripted && !run.Recorded {
 		who = prose.Plural(n, "scripted stand-in") + " for AI models"
 	}
 	if d.Review != nil {
-		return who + " (the reviewers, under made-up names)" + d.Review.story()
+		return who + " (the reviewers, under made-up names)" + d.Review.story(run.Start, n)
 	}
 	who += " (the researchers, under made-up names)"
 	switch votes := len(run.Counts); {

@@ -59,8 +59,18 @@ func projectPath(s *Summary) string {
 	return ""
 }
 
-// storedGist works out the gist of a run whose finish has none. For speed it checks no hash, and decodes only the events that bear on it.
+// storedGist works out the gist of a run whose finish has none.
 func storedGist(dir string) record.Gist {
+	run := storedOutcome(dir)
+	if run == nil {
+		return record.Gist{}
+	}
+	run.Files = nil // the gist needs none of them
+	return (&Run{Run: run, Dir: dir}).Digest().Gist(run)
+}
+
+// storedOutcome reads a finished run, or returns nil. For speed it checks no hash, and decodes only the events that bear on the outcome.
+func storedOutcome(dir string) *record.Run {
 	data, _ := os.ReadFile(filepath.Join(dir, journal.Name)) // verify names any damage
 	var events []journal.Event
 	outcome := ""
@@ -85,13 +95,13 @@ func storedGist(dir string) record.Gist {
 	slices.Reverse(events)
 	run, err := record.Fold(events)
 	if err != nil || run.Outcome == nil || !run.Outcome.Status.Over() {
-		return record.Gist{}
+		return nil
 	}
-	run.Files = nil // the gist needs none of them
-	return (&Run{Run: run, Dir: dir}).Digest().Gist(run)
+	return run
 }
 
 // Matches reports whether each of words, in any case, is in what describes the run or in its whole task.
+// Of a review, the branch, the changed files and the findings count too.
 func (s Summary) Matches(words []string) bool {
 	if len(words) == 0 {
 		return true
@@ -101,6 +111,29 @@ func (s Summary) Matches(words []string) bool {
 	if s.Scripted {
 		fields = append(fields, "demo")
 	}
-	text := strings.ToLower(strings.Join(fields, "\n"))
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, strings.ToLower(word)) })
+	if c := s.change; c != nil {
+		fields = append(fields, c.Project, c.Branch, c.Subject)
+		for _, f := range slices.Concat(c.Files, c.LeftOut) {
+			fields = append(fields, f.Path, f.From)
+		}
+	}
+	hasAll := func(fields []string) bool {
+		text := strings.ToLower(strings.Join(fields, "\n"))
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, strings.ToLower(word)) })
+	}
+	return hasAll(fields) || s.change != nil && hasAll(append(fields, findingsWords(s.Dir)...))
+}
+
+// findingsWords is what the reports of a finished review say.
+func findingsWords(dir string) (words []string) {
+	run := storedOutcome(dir)
+	if run == nil || run.Outcome.Review == nil {
+		return nil
+	}
+	for _, f := range slices.Concat(run.Outcome.Review.Findings, run.Outcome.Review.Fixed) {
+		for _, r := range f.Reports {
+			words = append(words, r.Path, r.Title, r.Why, r.Fix)
+		}
+	}
+	return words
 }

@@ -11,6 +11,7 @@ import (
 
 	"council/internal/journal"
 	"council/internal/record"
+	"council/internal/report"
 )
 
 // A Summary is one line of the list of runs.
@@ -24,6 +25,7 @@ type Summary struct {
 	Updated   time.Time     `json:"updated"` // when the last event was recorded
 	Scripted  bool          `json:"scripted,omitempty"`
 	Continues string        `json:"continues,omitempty"`
+	Reviewed  string        `json:"reviewed,omitempty"` // what a review is of
 	record.Gist
 
 	// Describe adds the project's path, and Survey the workspace.
@@ -31,6 +33,7 @@ type Summary struct {
 	Presence
 
 	project string // its digest
+	change  *record.Change
 }
 
 // From reports whether the run was started from the project with this digest.
@@ -55,6 +58,9 @@ func List() []Summary {
 		}
 		s.Started, s.Pattern, s.Title, s.project = start[0].Time(), start[1].Str, start[2].Str, start[3].Str
 		s.Updated, s.Scripted, s.Continues = gjson.GetBytes(last, "time").Time(), start[5].Bool(), start[6].Str
+		if s.Pattern == "review" && json.Unmarshal([]byte(gjson.GetBytes(first, "data.change").Raw), &s.change) == nil && s.change != nil {
+			s.Reviewed = report.Subject(s.change)
+		}
 		if kind := gjson.GetBytes(last, "type").Str; kind == record.Finished || kind == record.Stopped {
 			var end record.Finish                                              // a stop has its status in the same place
 			_ = json.Unmarshal([]byte(gjson.GetBytes(last, "data").Raw), &end) // verify names any damage

@@ -115,6 +115,16 @@ func (b *Board) Show(e chamber.Event) {
 			b.plans[p.Seat] = markdown.Plain(inert.Line(p.Text))
 			text += "\n" + p.Seat + " recommends: " + b.plans[p.Seat]
 		}
+	case len(e.Found) > 0:
+		for _, r := range e.Found {
+			line := foundLine(r)
+			if width, _ := b.size(); b.live {
+				line = ansi.Truncate(line, width-len("[00:00] "), "…")
+			}
+			b.line(line)
+		}
+		b.draw()
+		return
 	case e.Author != "":
 		if e.Author == b.author {
 			return

@@ -91,3 +91,12 @@ func TestWhoAnswersACheckpoint(t *testing.T) {
 		}
 	}
 }
+
+func TestFindingsAppearAsTheyArrive(t *testing.T) {
+	b, out := newBoard(t)
+	r := record.Report{By: "Ann", Severity: "high", Path: "a.go", Line: 3, Title: "Two\nlines\x1b[2J"}
+	b.Show(chamber.Event{Found: []record.Report{r, r}})
+	if got := timeless(out.String()); got != strings.Repeat("[0:00] Ann found: high · Two lines␛[2J (a.go:3)\n", 2) {
+		t.Errorf("it writes:\n%s", got)
+	}
+}

@@ -17,9 +17,14 @@ import (
 func (t *Terminal) Report(r *runs.Run) {
 	d, result := r.Digest(), r.Result()
 	t.paragraph(t.dim, "", r.Run.Run)
-	t.heading("The question")
 	question, cut := d.Asked()
-	t.prose(indent, question)
+	if d.Review != nil {
+		t.verdict(d)
+		cut = false
+	} else {
+		t.heading("The question")
+		t.prose(indent, question)
+	}
 	t.answer(r, d)
 	t.trust(d)
 	t.sections(r, d.Yours())
@@ -48,7 +53,7 @@ func (t *Terminal) heading(title string) {
 // answer shows the answer and the dissents.
 func (t *Terminal) answer(r *runs.Run, d report.Digest) {
 	if d.Review != nil {
-		t.review(d)
+		t.review(d.Review)
 		return
 	}
 	for i, s := range d.Answer {
@@ -85,11 +90,9 @@ func (t *Terminal) tone(tone report.Tone) lipgloss.Style {
 
 func (t *Terminal) trust(d report.Digest) {
 	t.heading("How far to trust it")
-	standing := d.Objections
-	if d.Review != nil { // the findings have pushed the verdict off the screen
-		standing = d.Summary
+	if d.Review == nil {
+		t.paragraph(t.tone(d.Tone), "", strings.TrimSpace(d.Label+". "+d.Objections))
 	}
-	t.paragraph(t.tone(d.Tone), "", strings.TrimSpace(d.Label+". "+standing))
 	t.Say(d.Story)
 	for _, line := range d.Trust() {
 		t.wrapped("", indent, inert.Line(line))
@@ -186,12 +189,19 @@ func (t *Terminal) Ending(r *runs.Run, result report.Result) {
 		t.Status(result)
 		return
 	}
-	d := r.Digest()
+	if d := r.Digest(); d.Review != nil {
+		t.betweenVerdicts(d, func(t *Terminal) { t.finished(r, d, result) })
+	} else {
+		t.finished(r, d, result)
+	}
+}
+
+func (t *Terminal) finished(r *runs.Run, d report.Digest, result report.Result) {
 	t.answer(r, d)
 	t.trust(d)
 	t.points(r, d)
-	if v := d.Review; v != nil && len(v.Findings)+len(v.Fixed)+len(v.Refuted) > 0 {
-		t.paragraph(t.dim, "", report.MoreTitle+": council show "+r.Run.Run)
+	if d.Review != nil && len(d.Review.All()) > 0 {
+		t.paragraph(t.dim, "", "Every finding in full: council show "+r.Run.Run)
 	}
 	var votes, worktree, apply []string
 	if target, _ := r.Target(); result.Apply != "" {

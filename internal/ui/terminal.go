@@ -92,22 +92,23 @@ func (t *Terminal) Say(text string) { t.paragraph(t.plain, "", text) }
 // Warn writes a notice.
 func (t *Terminal) Warn(text string) { t.paragraph(t.warn, "", "note: "+text) }
 
+// fit cuts a line to the width of a terminal.
+func (t *Terminal) fit(line string) string {
+	if width, _ := t.size(); width > 0 {
+		return ansi.Truncate(line, width, "…")
+	}
+	return line
+}
+
 // Columns writes rows of inert cells, aligned. On a terminal, the last column is cut to fit.
 func (t *Terminal) Columns(rows [][]string) { t.Annotated(rows, nil) }
 
 // Annotated is Columns with a dim line under each row that has a note.
 func (t *Terminal) Annotated(rows [][]string, notes []string) {
-	width, _ := t.size()
-	fit := func(line string) string {
-		if width > 0 {
-			return ansi.Truncate(line, width, "…")
-		}
-		return line
-	}
 	for i, line := range aligned(rows, inert.Line) {
-		t.write(fit(line) + "\n")
+		t.write(t.fit(line) + "\n")
 		if i < len(notes) && notes[i] != "" {
-			t.write(t.dim.Render(fit("  "+inert.Line(notes[i]))) + "\n")
+			t.write(t.dim.Render(t.fit("  "+inert.Line(notes[i]))) + "\n")
 		}
 	}
 }
