@@ -25,6 +25,9 @@ func render(t *testing.T, name, url string) string {
 	t.Helper()
 	markup := strings.ReplaceAll(`<script>document.title="ran"</script> <img src="URL/a" onerror="document.title='ran'"> ![b](URL/b) `+
 		`[c](javascript:alert(1)) <URL/d> <link rel=stylesheet href=URL/e> `, "URL", url)
+	if name == "review" { // its replies are JSON
+		markup = strings.ReplaceAll(markup, `"`, `\"`)
+	}
 	dir, _ := scripted.Create(t, "--pattern", name)
 	r := (&scripted.Cast{Reply: func(voice int, prompt string) string {
 		if strings.Contains(prompt, "You are the clerk") {
@@ -51,7 +54,7 @@ func TestEveryPatternsPageIsInertAndLinked(t *testing.T) {
 				t.Errorf("%s: %s leads nowhere", name, link[1])
 			}
 		}
-		opens := map[bool]string{false: ` id="answer">`, true: ` id="full">`}[name == "review"]
+		opens := map[bool]string{false: ` id="answer">`, true: ` id="findings">`}[name == "review"]
 		_, first, _ := strings.Cut(html, "<section")
 		if len(links) == 0 || !strings.HasPrefix(first, opens) || !strings.Contains(html, ">The records are intact<") {
 			t.Errorf("%s: %d links, and the page opens with %.40s", name, len(links), first)

@@ -85,7 +85,7 @@ func TestEveryViewOfALargeReview(t *testing.T) {
 		holds(t, view, text, `!Review this change|The question`,
 			`Do not merge.*shop · retry · Retry payments.*Needed no reading: .?go.sum.*Withheld, so not reviewed: .?\.env.*Findings.*`+
 				`Typo.*Also reported: Zebras leak.*Older than the change.*Ancient.*What to fix first.*Because of Expiry is gone`,
-			`removes this line.*claims to fix this, and does not`, `(>|&gt;) 2 - ttl = 60.*  2 \+ ttl = 0`,
+			`removes this line.*claims to fix this, and does not`, `(>|&gt;) 2 - ttl = 60.*  2 (\+|&#43;) ttl = 0`,
 			`found by 1 in the second look, and nobody was asked to check it`, `3 scripted stand-ins.*different angles.*took a second look`)
 		if view != "the ending" {
 			holds(t, view, text, `Because of Typo`, `Because of Zebras leak`, `Because of Ancient`)

@@ -56,7 +56,9 @@ func Folded(findings []Finding) []Finding {
 // review makes d the digest of a review.
 func (d *Digest) review(run *record.Run, o record.Outcome, task string) {
 	change := *run.Change
-	r := &Review{Of: joined(change.Project, change.Branch, change.Subject), Scope: scope(change), Gaps: o.Review.Gaps}
+	r := &Review{Of: joined(change.Project, change.Branch, change.Subject), Scope: scope(change)}
+	// A seat that is asked again may send the same unreadable reply.
+	r.Gaps = slices.CompactFunc(slices.Clone(o.Review.Gaps), func(a, b record.Quote) bool { return a.By == b.By && a.Text == b.Text })
 	d.Review = r
 	if task != "" && task != record.ReviewTask {
 		r.Asked = append(r.Asked, record.Quote{By: "The task", Text: task})

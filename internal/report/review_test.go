@@ -100,3 +100,10 @@ func TestTheStoryOfAReview(t *testing.T) {
 		}
 	}
 }
+
+func TestARepeatedGapIsSaidOnce(t *testing.T) {
+	gaps := []record.Quote{{By: "Ann", Turn: "1", Text: "x"}, {By: "Ann", Turn: "2", Text: "x"}, {By: "Bob", Text: "x"}}
+	if _, d, _ := reviewOf(record.Review{Gaps: gaps}); len(d.Review.Gaps) != 2 {
+		t.Errorf("got %v", d.Review.Gaps)
+	}
+}
