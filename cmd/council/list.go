@@ -71,7 +71,7 @@ func printRuns(all []runs.Summary) {
 // taskWords is the task, after what a review is of.
 func taskWords(s runs.Summary) string {
 	switch {
-	case s.Reviewed == "":
+	case s.Reviewed == "", strings.HasPrefix(s.Title, "Review of "): // that title names the change already
 		return s.Title
 	case s.Title == record.ReviewTask:
 		return s.Reviewed

@@ -150,7 +150,11 @@ func TestStoredRunsOpen(t *testing.T) {
 	eachFrozen(t, false, opens)
 	eachFrozen(t, true, func(u user, r *runs.Run) {
 		opens(u, r)
-		if shown := u.output("show", r.Dir); !strings.Contains(shown, "Time and tokens") || !strings.Contains(shown, r.Title) {
+		about := r.Title
+		if about == record.ReviewTask { // which no view shows
+			about = r.Change.Files[0].Path
+		}
+		if shown := u.output("show", r.Dir); !strings.Contains(shown, "Time and tokens") || !strings.Contains(shown, about) {
 			u.Errorf("show printed %.300q", shown)
 		}
 		if got := u.result("resume", r.Dir); got.Head != r.Head || u.heard("*") != "" {
