@@ -148,7 +148,7 @@ func (s Server) show(ctx context.Context, call *sdk.CallToolRequest, a runArgs) 
 }
 
 type listArgs struct {
-	Words []string `json:"words,omitempty" jsonschema:"keep the runs that have all of these in their task, summary or status, or in a review's branch, files or findings"`
+	Words []string `json:"words,omitempty" jsonschema:"keep the runs with all of these in their task, summary, status, change or findings"`
 }
 
 func (s Server) list(ctx context.Context, call *sdk.CallToolRequest, a listArgs) (any, error) {

@@ -79,7 +79,8 @@ func TestEveryViewOfALargeReview(t *testing.T) {
 	ui.NewTerminal(&shown).Report(r)
 	views := map[string]string{
 		"the ending": ending.String(), "show": shown.String(), "Markdown": report.Markdown(r.Run, r.Digest(), r.Load, ""),
-		"the page": regexp.MustCompile(`<head>(?s:.*)</head>|<nav(?s:.*)</nav>|<section id="audit"(?s:.*)|<[^>]*>`).ReplaceAllString(pageOf(t, r), ""),
+		"the page": regexp.MustCompile(`<head>(?s:.*)</head>|<nav(?s:.*)</nav>|<section id="audit"(?s:.*)|<[^>]*>`).
+			ReplaceAllString(pageOf(t, r), ""),
 	}
 	for view, text := range views {
 		holds(t, view, text, `!Review this change|The question`,

@@ -36,7 +36,8 @@ func TestTheExportsOfAReviewInParts(t *testing.T) {
 	removed, older := found("F1", record.Confirmed, "a.go", 21, "Gone."), found("F2", record.Confirmed, "a.go", 6, "Old.")
 	deleted := found("F3", record.Confirmed, "deleted", 1, "All gone.")
 	removed.Old, deleted.Old, older.Origin = true, true, record.Older
-	removed.Reports = append(removed.Reports, record.Report{By: "Bob", Turn: "find/bob", Why: "Zebras.", Proof: &record.Proof{Script: "false"}})
+	removed.Reports = append(removed.Reports,
+		record.Report{By: "Bob", Turn: "find/bob", Why: "Zebras.", Proof: &record.Proof{Script: "false"}})
 	run, d, _ := reviewOf(record.Review{Findings: []record.Finding{removed, older, deleted}})
 	run.Change.Parts = []string{"1", "2"}
 	load := func(path string) string {
