@@ -12,9 +12,9 @@ import (
 
 func reviewCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "review [flags] [RANGE] [-- PATH...]", Short: "Review a change: findings that survive cross-examination",
+		Use: "review [flags] [RANGE] [-- PATH...]", Short: "Review a change: three angles, then a second look for what they missed",
 		Long: "Review everything that differs from the merge base with the default branch, uncommitted and new files included,\n" +
-			"a git range, or a pull request. Each finding is anchored to a line, and the reviewers who did not report it try to refute it.\n" +
+			"a git range, or a pull request. Each reviewer searches from its own angle, checks what the others found, and looks again.\n" +
 			"Exit 0 is PASS, 5 is FAIL and 3 is INCOMPLETE. Outside Herdr it runs headless.",
 		Example: "  council review\n  council review --staged\n  council review --pr 12\n  council review main...feature -- internal/\n  council followup last    # after the fix",
 	}

@@ -99,7 +99,7 @@ func TestARebuiltChain(t *testing.T) {
 		{nil, "revision-1/", "Use Redis", "Use Valkey", "not what its author wrote"},
 		{review, journal.Name, `"status":"refuted"`, `"status":"confirmed"`, "does not have the findings and statuses"},
 		{review, journal.Name, `],"verdict":"FAIL"`, `],"verdict":"PASS"`, "add up to FAIL, not PASS"},
-		{review, "examine/", "REFUTED -", "CONFIRMED -", "does not read as it was recorded"},
+		{review, "examine/", `"refuted"`, `"confirmed"`, "does not read as it was recorded"},
 		{review, journal.Name, `"anchored":true,"code":"ttl = 0"`, `"anchored":true,"code":"ttl = 9"`, "is not the line that was quoted"},
 		{[]string{"--rounds=0"}, journal.Name, `"no_consensus"`, `"consensus"`, "the last ballots do not bear out"},
 		{[]string{"--pattern=panel"}, journal.Name, `],"verdict":"APPROVED WITH CONDITIONS"`, `],"verdict":"APPROVED"`, "add up to APPROVED WITH CONDITIONS, not"},

@@ -67,6 +67,8 @@ func TestAnchors(t *testing.T) {
 		{record.Report{Path: "api.py", Line: 40, Code: "name.strip()"}, "src/api.py:6"},
 		{record.Report{Path: "b/src/api.py:10", Line: 10, Code: "+x = 1"}, "src/api.py:10"},
 		{record.Report{Path: "/snapshot/src/api.py", Line: 3, Code: "project.delete()\nmore"}, "src/api.py:2"},
+		{record.Report{Path: "[api.py:10](/snapshot/src/api.py#L10)", Line: 10, Code: "x = 1"}, "src/api.py:10"},
+		{record.Report{Path: "`src/api.py`", Line: 10, Code: "x = 1"}, "src/api.py:10"},
 		{record.Report{Path: "gone.py", Line: 1, Code: "guard()"}, "gone.py:1 old"},
 		{record.Report{Path: "src/api.py", Line: 7, Code: "nowhere"}, "src/api.py:7 unanchored"},
 		{record.Report{Path: "../../etc/passwd", Line: 1, Code: "root:x:0:0"}, "../../etc/passwd:1 unanchored"},
