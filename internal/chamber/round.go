@@ -40,7 +40,7 @@ type Round[T any] struct {
 	Prompt func(*Seat) Prompt
 	Acks   *record.Document // shown to each seat, and acknowledged in its reply
 	Beside *record.Document // another such document, which comes before it
-	// Arrived, if set, is called with each usable reply as soon as it is read. It is for display only.
+	// Arrived, if set, is called with each new usable reply as soon as it is read. It is for display only.
 	Arrived func(Answer[T])
 	// Optional means that a seat that fails is only noted; otherwise the user is asked about it.
 	Optional bool
@@ -131,6 +131,7 @@ func answer[T any](c *Chamber, s *Seat, t *record.Turn) Answer[T] {
 
 // attempt asks s, and once more, naming the fault, if that fails and could go better.
 func attempt[T any](c *Chamber, r Round[T], s *Seat, n int) *record.Turn {
+	replayed := c.recorded(r.task(s, n).id()).Usable()
 	t := c.turn(r.task(s, n))
 	if !t.Usable() && !r.Once && !t.Lasting && t.Fault != agent.Stuck {
 		again := r.task(s, n+1)
@@ -140,7 +141,7 @@ func attempt[T any](c *Chamber, r Round[T], s *Seat, n int) *record.Turn {
 		}
 		t = c.turn(again)
 	}
-	if t.Usable() && r.Arrived != nil {
+	if t.Usable() && !replayed && r.Arrived != nil {
 		r.Arrived(answer[T](c, s, t))
 	}
 	switch {

@@ -67,7 +67,11 @@ func (p *Plan) readChange(r change.Request) (*change.Change, error) {
 	for _, f := range c.LeftOut {
 		left = append(left, f.Path+" ("+f.Reason+")")
 	}
+	before := p.Start.Notices
 	p.noteFiles("Changed, but only listed in the diff", left, " To show a text file, name it with --path.")
+	if p.Pattern.Reviews { // its report names them beside the verdict
+		p.Start.Notices = before
+	}
 	p.noteMasked(c.Masked)
 	return c, nil
 }

@@ -20,7 +20,6 @@ const (
 	LeftGenerated  = "generated"
 	LeftBinary     = "binary"
 	LeftDeleted    = "deleted" // wholly, in a change too large to show its deletions
-	LeftSubmodule  = "submodule"
 	LeftLarge      = "too large to compare"
 	LeftRepository = "another repository" // a nested clone, or a submodule with uncommitted work
 )
@@ -52,7 +51,7 @@ type ChangedFile struct {
 
 // Unseen reports whether a file was left out although somebody should have read it, so that a review cannot pass.
 func (f ChangedFile) Unseen() bool {
-	return !slices.Contains([]string{"", LeftLock, LeftGenerated, LeftBinary, LeftDeleted, LeftSubmodule, secret.IsHidden, secret.IsSecret}, f.Reason)
+	return !slices.Contains([]string{"", LeftLock, LeftGenerated, LeftBinary, LeftDeleted, secret.IsHidden, secret.IsSecret}, f.Reason)
 }
 
 // Patches returns the patch of each part of the run's change.
