@@ -37,7 +37,7 @@ var councilPattern = Pattern{
 
 var reviewPattern = Pattern{
 	Name:    "review",
-	When:    "a change's defects, cross-examined",
+	When:    "a change's defects, each checked",
 	Flags:   []string{"fail-on", "quick", "align"},
 	Reviews: true,
 	Arrange: func(o *config.Options, _ string) (Seating, error) {

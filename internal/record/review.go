@@ -53,7 +53,7 @@ func AtLeast(severity, other string) bool {
 	return slices.Index(Severities, severity) <= slices.Index(Severities, other)
 }
 
-// A Standing is how a finding came through cross-examination.
+// A Standing is how a finding came through the checks.
 type Standing string
 
 // The standings.

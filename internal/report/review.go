@@ -28,7 +28,7 @@ const (
 	OlderTitle    = "Older than the change"
 	FullTitle     = "What to fix first"
 	FixedTitle    = "Fixed since the last review"
-	RefutedTitle  = "Refuted in cross-examination"
+	RefutedTitle  = "Refuted by the other reviewers"
 	MoreTitle     = "What each reviewer said"
 )
 

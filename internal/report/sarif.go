@@ -28,7 +28,7 @@ func SARIF(run *record.Run, d Digest, load Loader) (string, error) {
 	rules := []object{{
 		"id":               sarifRule,
 		"shortDescription": object{"text": "A defect found in review"},
-		"fullDescription":  object{"text": "AI models reported this defect in a review, and it was not refuted in cross-examination."},
+		"fullDescription":  object{"text": "AI models reported this defect in a review, and the other reviewers did not refute it."},
 		"help":             object{"text": "The message has the failing case, the fix, and how many reviewers stand behind it."},
 	}}
 	results, notices, prints := []object{}, []object{}, fingerprints{}
