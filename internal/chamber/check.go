@@ -31,6 +31,7 @@ func (c *Chamber) RunCheck(id, dir, command string) CheckRun {
 		agent.StopGroup(cmd.Process.Pid)
 		c.Must(c.ctx.Err())
 		said := secret.Masked(string(output))
+		said = said[max(len(said)-outputKept, 0):]
 		switch {
 		case ctx.Err() != nil:
 			return CheckRun{Hung: true, Output: said + "[stopped after " + c.Settings.Timeout.String() + "]"}
@@ -41,11 +42,13 @@ func (c *Chamber) RunCheck(id, dir, command string) CheckRun {
 	})
 }
 
-// A tail keeps the last 16 KiB written to it.
+const outputKept = 16 << 10
+
+// A tail keeps twice as much as is recorded, so that a key across the cut is still whole when it is masked.
 type tail []byte
 
 func (t *tail) Write(p []byte) (int, error) {
 	*t = append(*t, p...)
-	*t = (*t)[max(len(*t)-16<<10, 0):]
+	*t = (*t)[max(len(*t)-2*outputKept, 0):]
 	return len(p), nil
 }

@@ -14,6 +14,7 @@ import (
 	"council/internal/git"
 	"council/internal/record"
 	"council/internal/secret"
+	"council/internal/textfile"
 )
 
 // decode settles by their content the files that git did not print as text. Those that are text get a patch all the same.
@@ -38,8 +39,8 @@ func (d *differ) decodeFile(f *changed, before, after []byte) (err error) {
 	if after, err = d.asStored(f, after); err != nil {
 		return err
 	}
-	was, wasText := asText(before)
-	is, isText := asText(after)
+	was, wasText := textfile.AsText(before)
+	is, isText := textfile.AsText(after)
 	header := f.header()
 	f.decoded, f.text, f.size, f.Added, f.Removed = true, nil, 0, 0, 0
 	switch {
@@ -93,7 +94,7 @@ func (d *differ) asStored(f *changed, content []byte) ([]byte, error) {
 		target, err := os.Readlink(name)
 		return []byte(target), err
 	}
-	if _, isText := asText(content); !isText {
+	if _, isText := textfile.AsText(content); !isText {
 		return content, nil
 	}
 	objects := d.atTop().Env("GIT_OBJECT_DIRECTORY=" + d.scratch)

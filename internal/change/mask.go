@@ -23,7 +23,22 @@ func (d *differ) mask(files []*changed) error {
 	})
 }
 
-type version struct{ path, text string }
+type version struct {
+	path, text string
+	numbered   bool // its lines have the numbers that they have in the file
+}
+
+// hunkLines returns the lines of f's hunks without their signs.
+func (f *changed) hunkLines() string {
+	_, hunks, _ := strings.Cut(string(f.text), "\n@@ ")
+	var b strings.Builder
+	for line := range strings.Lines("@@ " + hunks) {
+		if strings.ContainsAny(line[:1], "+- ") {
+			b.WriteString(line[1:])
+		}
+	}
+	return b.String()
+}
 
 // mask notes the line of each key that it masks. An untracked file that the user named is sent as it is.
 func (f *changed) mask(before, after string) {
@@ -32,12 +47,17 @@ func (f *changed) mask(before, after string) {
 	}
 	type replacement struct{ text, place string }
 	keys := map[string]replacement{} // by line
-	for _, v := range []version{{f.Path, after}, {cmp.Or(f.From, f.Path), before}} {
-		masked, numbers := secret.Mask(v.path, v.text)
+	// The patch itself is searched last. A filter or a later save can make it differ from both versions, and those may be cut short.
+	for _, v := range []version{{f.Path, after, true}, {cmp.Or(f.From, f.Path), before, true}, {f.Path, f.hunkLines(), false}} {
+		masked, numbers := secret.Mask(secret.StricterName(f.From, v.path), v.text)
 		was, is := strings.Split(v.text, "\n"), strings.Split(masked, "\n")
 		for _, n := range numbers {
 			line := strings.TrimPrefix(strings.TrimRight(was[n-1], "\r"), "\ufeff")
-			keys[line] = cmp.Or(keys[line], replacement{strings.TrimSuffix(is[n-1], "\r"), fmt.Sprint(v.path, ":", n)})
+			place := f.Path
+			if v.numbered {
+				place = fmt.Sprint(v.path, ":", n)
+			}
+			keys[line] = cmp.Or(keys[line], replacement{strings.TrimSuffix(is[n-1], "\r"), place})
 		}
 	}
 	if len(keys) == 0 {

@@ -14,6 +14,7 @@ import (
 
 	"council/internal/hint"
 	"council/internal/record"
+	"council/internal/textfile"
 )
 
 // changed is one file of a change that is being read.
@@ -43,7 +44,9 @@ func (f *changed) isPlain() bool {
 }
 
 // diffSettings override those of the user's settings that have no flag.
-var diffSettings = []string{"core.quotePath=false", "diff.autoRefreshIndex=true", "diff.context=3", "diff.suppressBlankEmpty=false"}
+var diffSettings = []string{
+	"core.quotePath=false", "diff.autoRefreshIndex=true", "diff.context=3", "diff.renameLimit=1000", "diff.suppressBlankEmpty=false",
+}
 
 // diffFlags start git diff, and override the user's other settings.
 var diffFlags = []string{
@@ -148,7 +151,7 @@ func (f *changed) measure(piece []byte, startsLine bool) {
 	case !f.inHunk:
 		f.opaque = f.opaque || bytes.HasPrefix(piece, []byte("Binary files "))
 	case piece[0] == '+':
-		f.Added, f.opaque = f.Added+1, f.opaque || wideEncoding(piece[1:min(len(piece), 3)]) != nil
+		f.Added, f.opaque = f.Added+1, f.opaque || textfile.WideEncoding(piece[1:min(len(piece), 3)]) != nil
 	case piece[0] == '-':
 		f.Removed++
 	}

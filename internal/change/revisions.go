@@ -113,6 +113,15 @@ func branchAt(c git.Runner, revisions, head, current string) string {
 // HasCommit reports whether the repository at dir has a commit or tree.
 func HasCommit(dir, id string) bool { return peel(git.At(dir), id) != "" }
 
+// Continues reports whether a change carries on an earlier one: it has that one's commits, and changes a file that it did.
+func Continues(dir string, was, now *record.Change) bool {
+	again := func(f record.ChangedFile) bool {
+		return slices.ContainsFunc(now.Files, func(g record.ChangedFile) bool { return f.Path == g.Path || f.Path == g.From })
+	}
+	return slices.ContainsFunc(was.Files, again) &&
+		git.At(dir).Run("merge-base", "--is-ancestor", "--end-of-options", was.Head, cmp.Or(now.Head, "HEAD")) == nil
+}
+
 // OtherBranch returns a branch that holds commit, unless HEAD holds it too.
 func OtherBranch(dir, commit string) string {
 	c := git.At(dir)
@@ -120,7 +129,7 @@ func OtherBranch(dir, commit string) string {
 		return ""
 	}
 	// After a rebase, no branch has it.
-	branch, _ := c.Text("for-each-ref", "--count=1", "--format=%(refname:short)", "--contains="+commit, "refs/heads")
+	branch, _ := c.Text("for-each-ref", "--count=1", "--format=%(refname:short)", "--contains="+commit, "refs/heads", "refs/remotes")
 	return branch
 }
 

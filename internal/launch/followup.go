@@ -88,7 +88,7 @@ func (p *Plan) checkSameChange(o *config.Options, earlier *runs.Run) error {
 	switch {
 	case earlier.Project != p.Start.Project && !change.HasCommit(o.Dir, was.Base):
 		return hint.With(errors.New("that review was of another repository"), "follow it up from there, or start anew with: council review")
-	case branch != "" && branch != now.Branch:
+	case branch != "" && branch != now.Branch && !change.Continues(o.Dir, was, now):
 		return hint.With(fmt.Errorf("that review was of the branch %s, and this is %s", branch, cmp.Or(now.Branch, "no branch")),
 			"switch back, name the change with --diff, or start anew with: council review")
 	}

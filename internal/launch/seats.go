@@ -3,6 +3,7 @@ package launch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -81,6 +82,9 @@ func (p *Plan) defaultAgents(ctx context.Context, o *config.Options) (names []st
 			try = "name those you have: --agents " + strings.Join(slices.Repeat(installed, 2)[:max(2, min(len(installed), 3))], ",")
 		}
 		err := fmt.Errorf("none of the default researchers is installed (%s)", strings.Join(config.DefaultAgents, ", "))
+		if slices.ContainsFunc(config.DefaultAgents, func(name string) bool { return slices.Contains(installed, name) }) {
+			err = errors.New("no default researcher that is installed can have its web tools switched off")
+		}
 		return nil, hint.With(err, try)
 	case p.Pattern.Reviews && n < reviewSeats:
 		p.warn(fmt.Sprintf("A review takes three seats, so %s sits %s.", names[0], map[int]string{1: "three times", 2: "twice"}[n]), "")

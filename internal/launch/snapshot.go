@@ -43,8 +43,9 @@ func (p *Plan) snapshot() (err error) {
 	s := snapshot.Spec{Tree: p.Launch.Tree, Named: p.named, Settings: p.projectSettings, Except: filepath.Dir(journal.Runs())}
 	s.Project, p.Launch.Folder = p.project()
 	if change := p.Start.Change; change != nil {
+		s.OldNames = map[string]string{}
 		for _, f := range slices.Concat(change.Files, change.LeftOut) {
-			s.Changed = append(s.Changed, f.Path)
+			s.Changed, s.OldNames[f.Path] = append(s.Changed, f.Path), f.From
 		}
 	}
 	if p.pending, err = snapshot.BeginLaunch(); err != nil {

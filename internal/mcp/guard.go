@@ -14,10 +14,13 @@ import (
 	"council/internal/agent"
 	"council/internal/chamber"
 	"council/internal/config"
+	"council/internal/git"
 	"council/internal/hint"
 	"council/internal/journal"
 	"council/internal/record"
 	"council/internal/runs"
+	"council/internal/secret"
+	"council/internal/textfile"
 )
 
 // Both lists name what is allowed, so that a new pattern or checkpoint is the user's until it is added.
@@ -147,7 +150,34 @@ func (s Server) checkInside(path string) error {
 	if !within(s.Dir, o.Files().Path(path)) {
 		return fmt.Errorf("there is no %q inside the project", path)
 	}
-	return nil
+	return s.checkNoSecret(path, false)
+}
+
+// checkNoSecret refuses a file that is sent only when the user names it, since the caller is not the user.
+// A diff masks a tracked file even if it is named, and an attachment does not.
+func (s Server) checkNoSecret(path string, inDiff bool) error {
+	o := config.Options{Dir: s.Dir}
+	file, err := filepath.EvalSymlinks(o.Files().Path(path))
+	if info, _ := os.Stat(file); err != nil || info == nil || info.IsDir() {
+		return nil //nolint:nilerr // a pattern, a deleted file or a folder names no file outright
+	}
+	dir, err := filepath.EvalSymlinks(s.Dir)
+	top, _ := git.Top(dir)
+	name, err2 := filepath.Rel(top, file)
+	if err := cmp.Or(err, err2); err != nil {
+		return err
+	}
+	why := secret.NewGate(top).Withheld(name)
+	if why == "" || why == secret.IsExport {
+		return nil
+	}
+	if git.At(top).Run("ls-files", "--error-unmatch", "--", ":(literal)"+name) == nil {
+		_, keys := secret.Mask(name, textfile.Lenient(textfile.Head(file, secret.MaxScanned)))
+		if inDiff || len(keys) == 0 {
+			return nil
+		}
+	}
+	return fmt.Errorf("only the user can send %q, which may hold a secret", path)
 }
 
 // checkResumable leaves to the user a run that writes or is live, one that the caller may have been able to edit, and a question of permission.

@@ -40,6 +40,9 @@ func TestRefusedArgumentsStartNothing(t *testing.T) {
 		h.refuses("review", args{"paths": []string{word}}, "dash")
 		h.refuses("review", args{"range": word}, "dash")
 	}
+	u.write(u.dir+"/.env", "PASSWORD=word")
+	h.refuses("review", args{"paths": []string{".env"}}, "only the user")
+	h.refuses("start", args{"task": task, "artifacts": []string{".env"}}, "only the user")
 	h.refuses("review", args{"range": "HEAD..--output=x"}, "dash")
 	h.refuses("review", args{"range": "HEAD --output=x"}, "more than one range")
 	h.refuses("review", args{"pr": "--web"}, "validating")

@@ -17,6 +17,7 @@ import (
 	"council/internal/record"
 	"council/internal/report"
 	"council/internal/runs"
+	"council/internal/secret"
 )
 
 const instructions = `council has several AI agents research a question or review a change, anonymously and read-only, and gives one answer with every dissent.
@@ -141,7 +142,7 @@ func (s Server) show(ctx context.Context, call *sdk.CallToolRequest, a runArgs) 
 	}
 	shown := newStanding(r)
 	if shown.Status.Over() {
-		shown.Text = report.Within(reviewSize, r.Run, r.Digest(), r.Load)
+		shown.Text = secret.MaskedPatch(report.Within(reviewSize, r.Run, r.Digest(), r.Load))
 		shown.Findings, shown.Fixed, shown.Next = nil, nil, "" // the report has them, and hosts limit a result's size
 	}
 	return shown, nil

@@ -56,20 +56,31 @@ func MaskedJSON(document string) string {
 
 // MaskedPatch is Masked for a text that may hold a git patch, where the name of each file counts too.
 func MaskedPatch(patch string) string {
-	if !strings.Contains(patch, "\n@@ ") {
+	if !strings.Contains(patch, "diff --git ") {
 		return Masked(patch)
 	}
 	var b strings.Builder
 	done := 0
-	for _, m := range fileHunks().FindAllStringSubmatchIndex(patch, -1) {
-		b.WriteString(Masked(patch[done:m[4]]) + maskedHunks(patch[m[2]:m[3]], patch[m[4]:m[5]]))
-		done = m[5]
+	for _, m := range filePatch().FindAllStringSubmatchIndex(patch, -1) {
+		name, body := StricterName(patch[m[2]:m[3]], patch[m[4]:m[5]]), patch[m[6]:m[7]]
+		if strings.HasPrefix(body, "@@") {
+			body = maskedHunks(name, body)
+		} else if Named(name) {
+			body = "GIT binary patch\n" + Marker + "\n"
+		}
+		b.WriteString(Masked(patch[done:m[6]]) + body)
+		done = m[7]
 	}
 	return b.String() + Masked(patch[done:])
 }
 
-// fileHunks matches a file's name in a patch, and its hunks.
-var fileHunks = lazy(`(?m)^diff --git .* "?b/(.+?)"?\n(?:[^@\n].*\n){1,8}?(@@ .*\n(?:[-+ @\\].*\n?)*)`)
+var (
+	// filePatch matches a file's old and new name in a patch, and its hunks or its binary content.
+	filePatch = lazy(`(?m)^diff --git (.*?)"? "?b/(.+?)"?\n(?:(?:[^@d\n]|de|dis).*\n){1,9}?` +
+		`(@@ .*\n(?:[-+ @\\].*\n?)*|GIT binary patch\n(?:(?:literal|delta) \d+\n(?:\S+\n)+\n?)+)`)
+	// keyLine matches a full line of a PEM or OpenSSH key. A hunk, or its heading, may have one without the key's markers.
+	keyLine = lazy(`^[\s"'#]*([A-Za-z0-9+/]{70}|[A-Za-z0-9+/]{64})(?:\\n)?["',+\s]*$`)
+)
 
 // maskedHunks masks each line without its sign, as the file has it.
 func maskedHunks(name, hunks string) string {
@@ -86,9 +97,17 @@ func maskedHunks(name, hunks string) string {
 	}
 	masked, _ := Mask(name, strings.Join(lines, "\n"))
 	for i, line := range strings.Split(masked, "\n") {
+		if m := keyLine().FindStringSubmatch(line); m != nil && mixedCase(m[1]) {
+			line = strings.Replace(line, m[1], Marker, 1)
+		}
 		lines[i] = signs[i] + line
 	}
 	return strings.Join(lines, "\n")
+}
+
+// mixedCase tells base64 from a hexadecimal hash or a variable's name.
+func mixedCase(word string) bool {
+	return word != strings.ToLower(word) && word != strings.ToUpper(word)
 }
 
 // find returns where the keys in text are. No span crosses a line.
@@ -103,7 +122,7 @@ func find(name, text string) (spans []span) {
 			found = append(found, gitleaks().inLine(name, line)...)
 		}
 		if strings.Contains(line, "@") && strings.Contains(line, "://") {
-			found = append(found, urlPasswords(line)...)
+			found = append(found, urlPasswords(line, named)...)
 		}
 		for _, s := range found {
 			spans = append(spans, span{at + s.from, at + s.to})
@@ -136,68 +155,4 @@ func hasToken(line string) bool {
 		}
 	}
 	return false
-}
-
-var (
-	keyBlock = lazy(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END |\z)|Private-Lines: \d+(.*?)Private-MAC|` +
-		`((?:[^\n]{0,8}[A-Za-z0-9+/=]+\r?\n)+)[^\n]{0,8}-----END [A-Z0-9 ]*PRIVATE KEY`)
-	base64Run = lazy(`(?m)[A-Za-z0-9+/]{40,}={0,2}|^[A-Za-z0-9+/]+={0,2}\r?$`)
-	// A password in an address counts unless it is a variable, or the host is a local or a made-up one.
-	addressWithPassword = lazy(`\b[a-z][a-z0-9+]*://[^\s:/@]*:([^\s/@$<{%*\[][^\s/@]{2,})@([\w.-]+)`)
-	harmlessHost        = lazy(`(?i)^([\w-]+|127\.[\d.]+|0\.0\.0\.0|(.+\.)?(example(\.\w+)?|test|invalid|localhost))$`)
-	assignment          = lazy(`^[\s#;-]*(?:export\s+)?["']?([^\s"'=]+?)["']?\s*(?:=|:\s|:$|:")[\s"']*(.*?)["',\s]*$`)
-	unlabelled          = lazy(`(?:^\s*|\bpassword\s+)(\S+)(?:\s*$|\s+(?:login|account)\b)`) // as in .pgpass and .netrc
-	secretLabel         = lazy(`(?i)pass|pwd|secret|token|key|auth|cred|private|dsn|salt|cookie|session|webhook`)
-	noValue             = lazy(`^\s*([#;].*|\[.*\]|-----.*|[\s{}\[\],|>-]*|\$\{?\w+\}?|\{\{.*\}\}|true|false)\s*$`)
-)
-
-// privateKeys finds the body of each private key, also where a hunk or a clipped log has only its start or its end.
-// Only base64 is masked, so no code can hide between the two markers.
-func privateKeys(text string) (spans []span) {
-	if !strings.Contains(text, "PRIVATE KEY") && !strings.Contains(text, "Private-Lines") {
-		return nil
-	}
-	for _, m := range keyBlock().FindAllStringSubmatchIndex(text, -1) {
-		from, to := max(m[2], m[4], m[6]), max(m[3], m[5], m[7])
-		var runs []span
-		for _, run := range base64Run().FindAllStringIndex(text[from:to], -1) {
-			if strings.HasSuffix(text[:from+run[0]], `\`) { // the n of an escaped line break
-				run[0]++
-			}
-			runs = append(runs, span{from + run[0], from + len(strings.TrimRight(text[from:from+run[1]], "\r"))})
-		}
-		if len(runs) > 0 && runs[0].from-from < 120 { // after the marker and its headers; otherwise it is code that names the marker
-			spans = append(spans, runs...)
-		}
-	}
-	return spans
-}
-
-func urlPasswords(line string) (spans []span) {
-	for _, m := range addressWithPassword().FindAllStringSubmatchIndex(line, -1) {
-		password := strings.ToLower(line[m[2]:m[3]])
-		if !harmlessHost().MatchString(line[m[4]:m[5]]) && password != "pass" && password != "password" {
-			spans = append(spans, span{m[2], m[3]})
-		}
-	}
-	return spans
-}
-
-// values finds what is secret in a line of a file of secrets, where a weak password counts too:
-// a value with a telling label or the look of a key, or a line of one word.
-func values(line string) []span {
-	line = strings.TrimRight(line, "\r\n")
-	m := assignment().FindStringSubmatchIndex(line)
-	switch {
-	case m == nil && !noValue().MatchString(line):
-		if m = unlabelled().FindStringSubmatchIndex(line); m != nil {
-			return []span{{m[2], m[3]}}
-		}
-		return nil
-	case m == nil || noValue().MatchString(line[m[4]:m[5]]):
-		return nil
-	case secretLabel().MatchString(line[m[2]:m[3]]) || hasToken(line[m[4]:m[5]]):
-		return []span{{m[4], m[5]}}
-	}
-	return nil
 }

@@ -37,7 +37,15 @@ func Hidden(name string) bool { return strings.HasPrefix(name, ".") || strings.C
 
 // Named reports whether a file has a name that files of secrets usually have.
 func Named(name string) bool {
-	return secretName().MatchString(name) && !sampleName().MatchString(name)
+	return secretName().MatchString(name) && !sampleName().MatchString(name) && !workflowName().MatchString(name)
+}
+
+// StricterName returns the name under which a renamed file is masked: a file of secrets stays one.
+func StricterName(before, after string) string {
+	if Named(before) {
+		return before
+	}
+	return after
 }
 
 // isToolConfig reports whether every hidden name on a path is one that projects commit.
@@ -70,8 +78,9 @@ var (
 		`\.?secrets/[^/.]+` + dataFile + `|service[_-]?account[^/]*\.json|[^/]*adminsdk[^/]*\.json|` +
 		`kubeconfig([._-][^/.]+)?` + dataFile + `|\.kube/config|\.docker/config\.json` +
 		`)(\.(bak|backup|old|orig|save)|~)?$`)
-	sampleName = lazy(`(?i)(^|[./_-])(example|sample|template|dist)(\.env|\.tfvars)?` + dataFile + `$`)
-	toolConfig = lazy(`^\.(github|gitlab|gitea|forgejo|circleci|buildkite|woodpecker|tekton|semaphore|ci|husky|githooks|devcontainer|` +
+	sampleName   = lazy(`(?i)(^|[./_-])(example|sample|template|dist)(\.env|\.tfvars)?` + dataFile + `$`)
+	workflowName = lazy(`(^|/)\.(github|gitea|forgejo)/workflows/[^/]+\.ya?ml$`)
+	toolConfig   = lazy(`^\.(github|gitlab|gitea|forgejo|circleci|buildkite|woodpecker|tekton|semaphore|ci|husky|githooks|devcontainer|` +
 		`changeset|storybook|vitepress|cargo|mvn|well-known|gitattributes|gitmodules|gitkeep|keep|mailmap|editorconfig|htaccess|nvmrc|` +
 		`flake8|rspec|tool-versions|[\w-]+-version|[\w-]*ignore|clang-(format|tidy)|` +
 		`(gitlab-ci|travis|drone|cirrus|appveyor|woodpecker|readthedocs|codecov|golangci|goreleaser|pre-commit-(config|hooks)|rubocop|` +

@@ -62,15 +62,12 @@ func AddExtras(root string, texts map[string]string, sources []deps.File) error 
 }
 
 func addExtra(root, name string, content []byte) error {
-	text := textfile.Lenient(content)
-	binary := strings.ContainsRune(text, 0)
-	if !filepath.IsLocal(name) || binary && secret.Named(name) {
+	masked, lines, binarySecret := maskFile(name, content)
+	if !filepath.IsLocal(name) || binarySecret {
 		return nil
 	}
-	if !binary {
-		if masked, lines := secret.Mask(name, text); len(lines) > 0 {
-			content = []byte(masked)
-		}
+	if len(lines) > 0 {
+		content = []byte(masked)
 	}
 	if isInstructions(name) {
 		name += Inert

@@ -15,24 +15,20 @@ import (
 	"council/internal/textfile"
 )
 
-// maskTree masks the keys in the files under root, other than those in named.
+// maskTree masks the keys in the files under root, other than those that the user named.
 // It removes a file of secrets that is not text, and returns the paths of those.
-func maskTree(root string, named []string) (removed []string, err error) {
+func (s Spec) maskTree(root string) (removed []string, err error) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	var mu sync.Mutex
-	err = walk(root, named, func(name string, info fs.FileInfo) error {
+	err = walk(root, s.Named, func(name string, info fs.FileInfo) error {
 		if !info.Mode().IsRegular() {
 			return nil
 		}
 		group.Go(func() error {
 			full := filepath.Join(root, name)
-			text := textfile.Lenient(textfile.Head(full, secret.MaxScanned))
-			binary := strings.ContainsRune(text, 0)
-			if binary && !secret.Named(name) {
-				return nil
-			}
-			masked, lines := secret.Mask(name, text)
+			maskedAs := secret.StricterName(s.OldNames[name], name)
+			masked, lines, binary := maskFile(maskedAs, textfile.Head(full, secret.MaxScanned))
 			if len(lines) == 0 && !binary {
 				return nil
 			}
@@ -51,4 +47,16 @@ func maskTree(root string, named []string) (removed []string, err error) {
 	})
 	err = cmp.Or(group.Wait(), err)
 	return removed, err
+}
+
+// maskFile masks a file's content, or reports that it is a file of secrets that is not text. Other binary files are not searched.
+func maskFile(name string, content []byte) (masked string, lines []int, binarySecret bool) {
+	text := textfile.Lenient(content)
+	if strings.ContainsRune(text, 0) {
+		if _, isText := textfile.AsText(content); !isText || secret.Named(name) {
+			return "", nil, secret.Named(name)
+		}
+	}
+	masked, lines = secret.Mask(name, text)
+	return masked, lines, false
 }

@@ -34,12 +34,13 @@ const (
 type Spec struct {
 	Project  string // its top
 	Tree     git.Tree
-	Changes  []worktree.Edit // earlier builds, to merge into it
-	Launch   string          // the ID of the launch's Pending
-	Settings []string        // names at its top that a CLI would act on
-	Changed  []string        // the files of a diff, which it holds even outside a sparse checkout
-	Named    []string        // untracked files that the user named, which it holds as they are
-	Except   string          // a directory to leave out, if it is inside
+	Changes  []worktree.Edit   // earlier builds, to merge into it
+	Launch   string            // the ID of the launch's Pending
+	Settings []string          // names at its top that a CLI would act on
+	Changed  []string          // the files of a diff, which it holds even outside a sparse checkout
+	Named    []string          // untracked files that the user named, which it holds as they are
+	OldNames map[string]string // of the files that a diff renames, by their new names
+	Except   string            // a directory to leave out, if it is inside
 }
 
 // Take makes the snapshot, and returns its root and the paths that it had to leave out.
@@ -68,7 +69,7 @@ func (s Spec) Take() (root string, lacks []string, err error) {
 		d.relink(changed)
 	}
 	if err == nil {
-		lacks, err = maskTree(root, s.Named)
+		lacks, err = s.maskTree(root)
 		d.lacks = append(d.lacks, lacks...)
 	}
 	if err == nil {

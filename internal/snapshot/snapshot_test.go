@@ -181,3 +181,12 @@ func TestASnapshotInAHookIsOfTheHooksIndex(t *testing.T) {
 		t.Errorf("it holds %v", got)
 	}
 }
+
+func TestNeitherANULNorANewNameUnmasksAKey(t *testing.T) {
+	project := rig.Project(t, `git init -q; printf 'pg://app:hunter2@db.corp.net/\n\0' >log; echo PASS=hunter2 >prod.conf; save`)
+	root, _, err := Spec{Project: project, OldNames: map[string]string{"prod.conf": "prod.env"}}.Take()
+	rig.Must(t, err)
+	if got := holds(t, root); len(got) != 2 || strings.Contains(fmt.Sprint(got), "hunter2") {
+		t.Errorf("it holds %q", got)
+	}
+}

@@ -37,9 +37,12 @@ func Read(path string, stdin io.Reader, limit int) (string, error) {
 	return Source{Stdin: stdin}.Text(path, limit)
 }
 
-// Lenient reads UTF-16 as text, and leaves any other bytes as they are.
+// Lenient reads UTF-16 and UTF-32 as text, and leaves any other bytes as they are.
 func Lenient(content []byte) string {
 	if text, err := Decode("", content); err == nil {
+		return text
+	}
+	if text, ok := AsText(content); ok {
 		return text
 	}
 	return string(content)

@@ -1,4 +1,4 @@
-package change
+package textfile
 
 import (
 	"bytes"
@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-// asText returns a file's content, decoded if it is UTF-16 or UTF-32. It returns false for binary content.
-func asText(content []byte) (string, bool) {
-	if wide := wideEncoding(content); wide != nil {
+// AsText returns a file's content, decoded if it is UTF-16 or UTF-32. It returns false for binary content.
+func AsText(content []byte) (string, bool) {
+	if wide := WideEncoding(content); wide != nil {
 		// A text that only poses as UTF-16, by its first two bytes, would decode to nonsense with no line ends.
 		text, err := wide.NewDecoder().Bytes(content)
 		poses := bytes.Contains(content, []byte("\n")) && !bytes.Contains(text, []byte("\n")) && bytes.Count(content, []byte{0}) < 2
@@ -25,8 +25,8 @@ func asText(content []byte) (string, bool) {
 	return string(content), true
 }
 
-// wideEncoding knows UTF-16 and UTF-32 by a byte order mark, and UTF-16 also by the NUL beside each ASCII letter.
-func wideEncoding(content []byte) encoding.Encoding {
+// WideEncoding knows UTF-16 and UTF-32 by a byte order mark, and UTF-16 also by the NUL beside each ASCII letter.
+func WideEncoding(content []byte) encoding.Encoding {
 	var nuls [2]int
 	for i, b := range content {
 		if b == 0 {
