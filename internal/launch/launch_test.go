@@ -96,13 +96,14 @@ func TestWhichChangeTheFlagsName(t *testing.T) {
 	}
 }
 
-func TestAReviewIsFollowedUpOnlyOnItsBranch(t *testing.T) {
+func TestAReviewIsFollowedUpOnlyOnItsWork(t *testing.T) {
 	other := rig.Project(t, branched)
 	dir, project := scripted.Create(t, "--pattern=review")
 	earlier := new(scripted.Cast).Drive(t, dir, nil)
 	for _, c := range []struct{ dir, script, flags, refusal string }{
 		{project, "", "", ""},
-		{project, "git checkout -qb next", "", "that review was of the branch main, and this is next"},
+		{project, "git checkout -qb next", "", ""},
+		{project, "git stash -qu; echo new >unrelated", "", "that review was of the branch main, and this is next"},
 		{project, "", "--diff=HEAD", ""},
 		{other, "", "", "that review was of another repository"},
 	} {

@@ -131,8 +131,9 @@ func TestAPatchLeaksNoKeyByItsShape(t *testing.T) {
 	for patch, key := range map[string]string{
 		"diff --git a/e b/e\nnew file mode 100644\ndiff --git a/a.env b/a.env\n+++ b/a.env\n@@ -1 +1 @@\n+PASS=%s\n": "word",
 		"diff --git a/a.env b/a.txt\nrename from a.env\nrename to a.txt\n@@ -1 +1 @@\n-PASS=%s\n":                    "word",
-		"diff --git a/a.p12 b/a.p12\nindex 1..2\nGIT binary patch\n%s\n":                                             "literal 4\nLcmZQzWMT#Y01f~L\n\nliteral 0\nHcmV?d00001\n",
-		"diff --git a/a b/a\n+++ b/a\n@@ -9 +9 @@ %s\n-  %[1]s\n+    %[1]s\n":                                        body,
+		"diff --git a/a.p12 b/a.p12\nindex 1..2\nGIT binary patch\n%s\n": "literal 4\n" +
+			"LcmZQzWMT#Y01f~L\n\nliteral 0\nHcmV?d00001\n",
+		"diff --git a/a b/a\n+++ b/a\n@@ -9 +9 @@ %s\n-  %[1]s\n+    %[1]s\n": body,
 	} {
 		if got := MaskedPatch(fmt.Sprintf(patch, key)); got != fmt.Sprintf(patch, Marker) {
 			t.Errorf("got\n%s", got)
