@@ -79,13 +79,15 @@ func TestApplyMerges(t *testing.T) {
 		"renamed and edited": {
 			"", "mkdir d; mv n d/m", "sub s/4/four/ n; chmod 600 n", "", "test ! -e n; grep four d/m; mode d/m -rw-------",
 		},
-		"renamed onto the user's": {"", "mv n m", "echo mine > m", "m", ""},
-		"deleted and edited":      {"", "rm n; echo b > a", "echo 5 >> n", "n", ""},
-		"binary":                  {`printf '\0\n1\n2\n3\n' > n`, `printf 4 >> n`, `printf '\0x\n1\n2\n3\n' > n`, "n", ""},
-		"link":                    {"ln -s a l", "rm l; ln -s n l", "rm l; ln -s m l", "l", ""},
-		"file became a link":      {"", "echo 5 >> n", "mv n m; ln -s m n", "n", ""},
-		"folder is a link":        {"", "mkdir d; echo x > d/x", "mkdir ../out; ln -s ../out d", "d", ""},
-		"folder to file":          {"mkdir d; echo x > d/x", "rm -r d; echo f > d", "mkdir d/empty", "", "grep f d"},
+		"renamed onto the user's":   {"", "mv n m", "echo mine > m", "m", ""},
+		"renamed, user deleted":     {"", "mv n m", "rm n", "n", ""},
+		"empty files are no rename": {": > e", "rm e; : > keep", "echo code > e", "e", ""},
+		"deleted and edited":        {"", "rm n; echo b > a", "echo 5 >> n", "n", ""},
+		"binary":                    {`printf '\0\n1\n2\n3\n' > n`, `printf 4 >> n`, `printf '\0x\n1\n2\n3\n' > n`, "n", ""},
+		"link":                      {"ln -s a l", "rm l; ln -s n l", "rm l; ln -s m l", "l", ""},
+		"file became a link":        {"", "echo 5 >> n", "mv n m; ln -s m n", "n", ""},
+		"folder is a link":          {"", "mkdir d; echo x > d/x", "mkdir ../out; ln -s ../out d", "d", ""},
+		"folder to file":            {"mkdir d; echo x > d/x", "rm -r d; echo f > d", "mkdir d/empty", "", "grep f d"},
 		"file in the folder": {
 			"mkdir d; echo x > d/x", "rm -r d; echo f > d; echo b > a", "echo mine > d/mine", "d/mine", "",
 		},
@@ -214,16 +216,38 @@ func TestFailedUpdateIsUndone(t *testing.T) {
 	}
 }
 
+// A kill can come between any two steps.
+func TestAnUpdateNeverLeavesTheUsersWorkOutOfPlace(t *testing.T) {
+	top := rig.Project(t, "mkdir d; seq 9 > d/n; seq 20 40 > a")
+	change := editIn(t, top, func() { rig.Shell(t, top, "seq 10 > d/n; mv a z") })
+	rig.Shell(t, top, "seq 9 > d/n; mv z a; echo mine >> a")
+	u, err := planUpdate(top, top, []Edit{change})
+	s := &swap{update: u, spares: map[string]string{}}
+	paths := s.ordered()
+	rig.Must(t, err, s.stage(paths))
+	for _, path := range paths {
+		rig.Must(t, s.step(path))
+		rig.Shell(t, top, "test -f d/n; cat ? 2>/dev/null | grep mine; ls d/.council-apply-*")
+	}
+	rig.Shell(t, top, "echo saved > d/n")
+	if s.rollBack() == nil {
+		t.Error("the rollback did not report the file that was saved meanwhile")
+	}
+	rig.Shell(t, top, "grep saved d/n; grep mine a; test ! -e z")
+}
+
 func TestUnrecordedTellsWorkFromCaches(t *testing.T) {
 	top := t.TempDir()
 	t.Setenv("XDG_DATA_HOME", t.TempDir())
-	rig.Shell(t, top, `repo .; printf '%s\n' lib build target env .env node_modules '*.pyc' > .gitignore; touch Cargo.toml; save`)
+	rig.Shell(t, top, `repo .; printf '%s\n' lib build target env .env node_modules '*.pyc' > .gitignore
+		mkdir app; touch Cargo.toml app/main.c; save`)
 	target := PlanTarget(top, "council-x", false)
 	rig.Must(t, target.Make(top, Lineage{}))
 	rig.Shell(t, target.Root, `mkdir -p src/lib src/build target/debug env node_modules/x
-		touch .env src/lib/retry.py src/lib/retry.pyc src/build/x.py target/debug/x env/pyvenv.cfg node_modules/x/a node_modules/x/b`)
+		touch .env src/lib/retry.py src/lib/retry.pyc src/build/x.py target/debug/x env/pyvenv.cfg node_modules/x/a node_modules/x/b
+		touch app/CMakeCache.txt app/.env`)
 	work, caches, err := target.Unrecorded()
-	const want = "[.env src/build/x.py src/lib/retry.py] [env node_modules src/lib/retry.pyc target] <nil>"
+	const want = "[.env app/.env src/build/x.py src/lib/retry.py] [env node_modules src/lib/retry.pyc target] <nil>"
 	if got := fmt.Sprint(work, caches, err); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

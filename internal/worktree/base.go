@@ -94,7 +94,7 @@ func (m merger) rebuild(c Edit) (d delta, err error) {
 	if err != nil {
 		return d, err
 	}
-	differences, err := m.compare(before, after, "--find-renames")
+	differences, err := m.compare(before, after, "--find-renames", "--no-rename-empty")
 	if err != nil {
 		return d, err
 	}

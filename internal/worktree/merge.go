@@ -19,7 +19,11 @@ type merger struct {
 // merge returns ours with the build d, or a ConflictError that names every file that does not fit.
 func (m merger) merge(ours fileStates, d delta) (fileStates, error) {
 	merged, before := maps.Clone(ours), maps.Clone(d.before)
+	var conflicts []string
 	for to, from := range d.renamed { // the user's edits follow a file to its new name
+		if !ours[from].exists && !ours[to].exists { // the user has deleted it, or moved it elsewhere
+			conflicts = append(conflicts, from)
+		}
 		if ours[from].exists == ours[to].exists {
 			continue
 		}
@@ -33,7 +37,6 @@ func (m merger) merge(ours fileStates, d delta) (fileStates, error) {
 	if d.applied {
 		mergeFile = m.mergeAgain
 	}
-	var conflicts []string
 	for _, path := range d.paths {
 		switch v, clean := mergeFile(path, before[path], merged[path], d.after[path]); {
 		case !clean && !ours[path].exists: // the user knows it by its old name

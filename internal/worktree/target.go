@@ -31,7 +31,7 @@ type Target struct {
 func (t Target) Recorded() string { return filepath.Join(t.Dir, t.Up) }
 
 // PlanTarget chooses the target for a run started in dir, and touches nothing:
-// a new worktree and branch in a git git.Runner, unless inPlace.
+// a new worktree and branch in a git checkout, unless inPlace.
 func PlanTarget(dir, run string, inPlace bool) Target {
 	top, isGit := git.Top(dir)
 	t := Target{Dir: dir}
@@ -78,8 +78,11 @@ func (t Target) Make(dir string, from Lineage) error {
 		return from.apply(top)
 	}
 	if !git.IsTop(t.Root) {
-		add := git.At(dir).WithHooks() // post-checkout may set the worktree up
-		if err := add.Run("worktree", "add", "--quiet", "-b", t.Branch, t.Root, cmp.Or(from.Commit, "HEAD")); err != nil {
+		args := []string{"worktree", "add", "--quiet", t.Root, t.Branch}
+		if t.Tip(top) == "" { // a checkout that failed leaves its branch
+			args = []string{"worktree", "add", "--quiet", "-b", t.Branch, t.Root, cmp.Or(from.Commit, "HEAD")}
+		}
+		if err := git.At(dir).WithHooks().Run(args...); err != nil { // post-checkout may set the worktree up
 			return err
 		}
 	}
@@ -110,7 +113,7 @@ func fillSubmodules(from, to string) error {
 				return err
 			}
 		}
-		if err := git.At(ours).Run("checkout", "--quiet", "--detach", commit); err != nil {
+		if err := git.At(ours).WithHooks().Run("checkout", "--quiet", "--detach", commit); err != nil {
 			return err
 		}
 		if err := fillSubmodules(theirs, ours); err != nil {

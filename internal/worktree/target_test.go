@@ -37,3 +37,24 @@ func TestAWorktreeGetsLFSFilesAndItsCheckoutHook(t *testing.T) {
 	rig.Must(t, target.Make(top, Lineage{}))
 	rig.Shell(t, target.Root, "git show HEAD:big | grep pointer; grep content big; test -e ready")
 }
+
+func TestAWorktreeIsMadeAfterAFailedCheckout(t *testing.T) {
+	top := rig.Project(t, `git init -q; echo 'big filter=lfs' >.gitattributes; echo content >big; save
+		git config filter.lfs.smudge false; git config filter.lfs.required true`)
+	target := PlanTarget(top, "council-x", false)
+	if target.Make(top, Lineage{}) == nil {
+		t.Fatal("the checkout did not fail")
+	}
+	rig.Shell(t, top, "git config --remove-section filter.lfs")
+	rig.Must(t, target.Make(top, Lineage{}))
+	rig.Shell(t, target.Root, "grep content big; git branch --show-current | grep council/x")
+}
+
+func TestASubmoduleGetsItsCheckoutHook(t *testing.T) {
+	top := rig.Project(t, `repo ../lib; repo .; git submodule -q add ../lib lib; save; mkdir -p ../template/hooks
+		printf '#!/bin/sh\ntouch ready\n' >../template/hooks/post-checkout; chmod +x ../template/hooks/post-checkout`)
+	t.Setenv("GIT_TEMPLATE_DIR", filepath.Join(top, "../template"))
+	target := PlanTarget(top, "council-x", false)
+	rig.Must(t, target.Make(top, Lineage{}))
+	rig.Shell(t, target.Root, "test -e lib/ready")
+}

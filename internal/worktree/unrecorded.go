@@ -17,7 +17,17 @@ func (t Target) Unrecorded() (work, caches []string, err error) {
 		return nil, nil, nil
 	}
 	var paths []string
-	err = scratch(t.Root, func(h History) (err error) {
+	source := map[string]bool{} // the files that git does not ignore, and their folders
+	err = scratch(t.Root, func(h History) error {
+		files, err := h.list("", false)
+		if err != nil {
+			return err
+		}
+		for _, path := range files {
+			for _, part := range append(folders(path), path) {
+				source[part] = true
+			}
+		}
 		paths, err = h.list("", true)
 		return err
 	})
@@ -38,7 +48,7 @@ func (t Target) Unrecorded() (work, caches []string, err error) {
 		if len(caches) > 0 && strings.HasPrefix(path, caches[len(caches)-1]+"/") {
 			continue
 		}
-		if cache := cacheOf(t.Root, path); cache != "" {
+		if cache := cacheOf(t.Root, path, source); cache != "" {
 			caches = append(caches, cache)
 		} else {
 			work = append(work, path)
@@ -65,8 +75,8 @@ var (
 	}
 )
 
-// cacheOf returns the build cache that path is or lies in, or "".
-func cacheOf(root, path string) string {
+// cacheOf returns the build cache that path is or lies in, or "". Nothing in source is one.
+func cacheOf(root, path string, source map[string]bool) string {
 	holds := func(folder string, names []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool {
 			_, err := os.Lstat(filepath.Join(root, folder, name))
@@ -75,7 +85,7 @@ func cacheOf(root, path string) string {
 	}
 	for _, part := range append(folders(path), path) {
 		name := filepath.Base(part)
-		if cacheName.MatchString(name) || holds(part, cacheMarks) || holds(filepath.Dir(part), outputBeside[name]) {
+		if !source[part] && (cacheName.MatchString(name) || holds(part, cacheMarks) || holds(filepath.Dir(part), outputBeside[name])) {
 			return part
 		}
 	}
