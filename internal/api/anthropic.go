@@ -46,6 +46,10 @@ func (r *request) shorterOutput(f *Failure) int {
 
 func (e *ending) readMessage(event gjson.Result) (string, error) {
 	switch event.Get("type").Str {
+	case "message": // the server does not stream
+		e.Model, e.reason = event.Get("model").Str, event.Get("stop_reason").Str
+		e.addMessageUsage(event.Get("usage"))
+		return textIn(event.Get("content")), nil
 	case "message_start":
 		e.Model = event.Get("message.model").Str
 		e.addMessageUsage(event.Get("message.usage"))
@@ -72,6 +76,9 @@ func (e *ending) readMessage(event gjson.Result) (string, error) {
 // The latest counts, even if it is lower: Ollama's first is an estimate for the prompt before any cut.
 func (e *ending) addMessageUsage(u gjson.Result) {
 	e.uncached = cmp.Or(count(u, "input_tokens"), e.uncached)
+	if u.Get("input_tokens").Raw == "0" && count(u, "cache_read_input_tokens") > 0 { // any other 0 only fills the field
+		e.uncached = 0
+	}
 	e.cacheWritten = cmp.Or(count(u, "cache_creation_input_tokens"), e.cacheWritten)
 	e.Usage.Cached = cmp.Or(count(u, "cache_read_input_tokens"), e.Usage.Cached)
 	e.Usage.Input, e.Usage.Output = e.uncached+e.cacheWritten+e.Usage.Cached, cmp.Or(count(u, "output_tokens"), e.Usage.Output)

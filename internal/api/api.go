@@ -112,7 +112,7 @@ func (q Question) ask(ctx context.Context, w io.Writer) (end ending, err error) 
 	ctx, cancel := context.WithTimeout(ctx, q.Timeout)
 	defer cancel()
 	r := q.request()
-	if end, err = r.send(ctx, w); err == nil {
+	if end, err = r.send(ctx, w); err == nil && end.reason != "" { // an unfinished stream has no counts to go by
 		err = r.checkWindow(ctx, &end)
 	}
 	switch {

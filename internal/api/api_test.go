@@ -90,6 +90,7 @@ func TestFailuresAreNamedAndNotRetried(t *testing.T) {
 		{OpenAI, 200, events(said("half"), stopped("content_filter", 4000)), Declined},
 		{OpenAI, 200, events(said("all"), stopped("stop", 2048)), PromptCut},
 		{OpenAI, 200, events(`{"model":"m","system_fingerprint":"fp_ollama"}`, said("all"), stopped("stop", 4094)), PromptCut},
+		{OpenAI, 200, events(`{"model":"m","system_fingerprint":"fp_ollama"}`, said("half")), Other},
 		{Anthropic, 307, "", Other},
 		{Anthropic, 529, `{"error":{"type":"overloaded_error"}}`, RateLimited},
 		{Anthropic, 400, `{"error":{"message":"Your credit balance is too low"}}`, OutOfQuota},

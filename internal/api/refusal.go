@@ -29,7 +29,7 @@ func refusal(status int, body string, wait time.Duration) *Failure {
 	if f.RetryAfter == 0 { // Google names the wait in the body
 		f.RetryAfter, _ = time.ParseDuration(e.Get("details.#(retryDelay).retryDelay").Str)
 	}
-	f.codes = e.Get("[type,code,param,metadata.limit_source]").Raw
+	f.codes = e.Get("[type,code,param,metadata.limit_source,details.#.violations.#.quotaId]").Raw
 	f.Cause = f.classify()
 	f.passing = f.Cause == Other && f.serversOwn()
 	if f.status != 0 {
@@ -69,6 +69,8 @@ func (f *Failure) classify() Cause {
 	switch {
 	case f.status == http.StatusRequestEntityTooLarge, f.says(`request too large|tokens must be reduced`):
 		return PromptCut
+	case tooMany && f.says(`quota`) && f.says(`per.?(day|month)|limit: 0\b`): // Google names a short wait for these too
+		return OutOfQuota
 	case unpaid && (f.RetryAfter > 0 || f.says(`in_flight_budget`)), tooMany && f.says(`per.?(min|second)|(retry|try again) in \d`):
 		return RateLimited
 	case unpaid, f.says(`insufficient_quota|billing_error|credit balance|usage limits`):

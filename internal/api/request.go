@@ -129,6 +129,8 @@ func (r *request) adapt(f *Failure) bool {
 		r.marks = unmarked
 	case r.askUsage && (unprocessable || f.says(`stream_options|include_usage`)):
 		r.askUsage = false
+	case r.Dialect == Anthropic && r.MaxOutput == 0 && r.limit > modestOutput && invalid: // it may not say what it objects to
+		r.limit = modestOutput
 	default:
 		return false
 	}

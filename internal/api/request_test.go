@@ -93,6 +93,7 @@ func TestARequestGoesAgainWithoutWhatTheServerRefused(t *testing.T) {
 		{Question{Dialect: OpenAI, MaxOutput: 9}, "max_tokens", "Use 'max_completion_tokens' instead", `"max_completion_tokens":9`},
 		{Question{Dialect: Anthropic}, "128000", "max_tokens: 128000 > 64000, which is the maximum", `"max_tokens":64000`},
 		{Question{Dialect: Anthropic}, "128000", "`max_tokens` exceed context limit: 190000 + 128000 > 200000", `"max_tokens":10000`},
+		{Question{Dialect: Anthropic}, "128000", "Invalid request", `"max_tokens":16000`},
 		{Question{Dialect: Anthropic}, "128000", "max_tokens is too large", `"max_tokens":16000`},
 	} {
 		c.q.Prompt = "same new"
@@ -163,6 +164,7 @@ func TestRepliesOfServersThatOnlyResembleOpenAIsAreRead(t *testing.T) {
 		"no blank lines": "data:" + said("yes") + "\ndata: " + stopped("stop", 1) + "\ndata: [DONE]",
 		"CRLF":           strings.ReplaceAll(": hello\n\ndata:\n\n"+yes, "\n", "\r\n"),
 		"a long chunk":   events(`{"padding":"`+strings.Repeat("x", 100<<10)+`"}`) + yes,
+		"spaces first":   "\n  " + `{"object":"chat.completion","choices":[{"message":{"content":"yes"},"finish_reason":"stop"}]}`,
 		"no stream":      `{"object":"chat.completion","choices":[{"message":{"content":"yes"},"finish_reason":"stop"}]}`,
 	} {
 		if reply, f, _ := exchange(t, Question{Dialect: OpenAI}, always(200, answer)); reply != "yes" || f != nil {
@@ -183,6 +185,10 @@ func TestAFailureTellsItsCause(t *testing.T) {
 		{OpenAI, 400,
 			`{"error":{"message":"Provider returned error","metadata":{"raw":"too big","error_type":"context_length_exceeded"}}}`,
 			PromptCut, "too big", 0},
+		{OpenAI, 429, `{"error":{"message":"Quota exceeded. Please retry in 20s","details":[{"violations":[{"quotaId":"RequestsPerDay"}]}]}}`,
+			OutOfQuota, "Quota", 0},
+		{OpenAI, 429, `{"error":{"message":"Quota exceeded per minute, limit: 0"}}`, OutOfQuota, "Quota", 0},
+		{OpenAI, 429, `{"error":{"message":"Rate limit reached on tokens per day. Try again in 7m"}}`, RateLimited, "Rate", 0},
 		{OpenAI, 402, `{"error":{"message":"You requested up to 64000 tokens, but can only afford 900"}}`, OutOfQuota, "max_output", 0},
 		{OpenAI, 429, `[{"error":{"message":"Quota exceeded per minute. Please retry in 20s","details":[{},{"retryDelay":"20s"}]}}]`,
 			RateLimited, "429: Quota exceeded", 20 * time.Second},
@@ -196,6 +202,19 @@ func TestAFailureTellsItsCause(t *testing.T) {
 		_, f, _ := exchange(t, Question{Dialect: c.dialect}, always(c.status, c.answer))
 		if causeOf(f) != c.cause || !strings.Contains(f.Detail, c.detail) || f.RetryAfter != c.wait {
 			t.Errorf("%s: got %#v", c.answer, f)
+		}
+	}
+}
+
+func TestAMessageIsReadWholeOrWithCorrectedCounts(t *testing.T) {
+	const usage = `"usage":{"input_tokens":0,"cache_read_input_tokens":30}`
+	for _, answer := range []string{
+		`{"type":"message","content":[{"type":"thinking"},{"type":"text","text":"yes"}],"stop_reason":"end_turn",` + usage + `}`,
+		events(`{"type":"message_start","message":{"usage":{"input_tokens":30}}}`) + yes + events(`{"type":"message_delta",`+usage+`}`),
+	} {
+		url := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, answer) })
+		if reply, o := ask(t, Question{Dialect: Anthropic, URL: url}); reply != "yes" || o.Failure != nil || o.Usage.Input != 30 {
+			t.Errorf("%s: got %q and %+v", answer, reply, o)
 		}
 	}
 }

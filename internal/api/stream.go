@@ -92,7 +92,12 @@ func chunks(answer io.Reader) iter.Seq2[gjson.Result, error] {
 func payloads(answer io.Reader) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		buffered := bufio.NewReader(answer)
-		if start, _ := buffered.Peek(1); string(start) == "{" { // a failed read fails again below
+		start, _ := buffered.Peek(1) // a failed read fails again below
+		for len(start) > 0 && len(bytes.TrimSpace(start)) == 0 {
+			_, _ = buffered.Discard(1) // it is in the buffer
+			start, _ = buffered.Peek(1)
+		}
+		if string(start) == "{" {
 			whole, err := io.ReadAll(io.LimitReader(buffered, maxChunk))
 			yield(string(whole), err)
 			return

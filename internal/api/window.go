@@ -1,10 +1,13 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"time"
 )
 
 // slack is how far a server's count of a cut prompt may be from the figure that it cuts to.
@@ -13,12 +16,15 @@ const slack = 16
 // fewest is the lowest count that a cut is looked for in. No window in use is smaller.
 const fewest = 256 - slack
 
+// probePause is how long countLonger waits after a rate limit that names no wait.
+const probePause = 20 * time.Second
+
 // checkWindow fails if the model did not have the whole prompt. A server may
 // drop what does not fit in silence, so this goes by the tokens that it counted.
 func (r *request) checkWindow(ctx context.Context, end *ending) error {
 	read, words := end.Usage.Input, len(strings.Fields(r.Prompt))
 	window, advice := 0, "give the model a larger context window"
-	if end.ollama || r.Dialect == Anthropic && Local(r.URL) && read >= fewest { // in that dialect, Ollama does not name itself
+	if end.ollama || r.Dialect == Anthropic && r.host() != anthropicHost && read >= fewest { // in that dialect, Ollama does not name itself
 		window = r.ollamaWindow(ctx, end.Model)
 	}
 	if end.ollama || window > 0 {
@@ -67,12 +73,31 @@ func (r *request) looksCut(ctx context.Context, end ending, window int) bool {
 
 // countLonger has the server count a slightly longer prompt, for the shortest reply that every API allows.
 // The count of a whole prompt changes, and that of a cut one does not. What this uses is added to end.
+// It waits out a rate limit, since the reply is already paid for.
 func (r *request) countLonger(ctx context.Context, end *ending) (int, error) {
 	longer := *r
 	longer.Prompt, longer.limit = r.Prompt+"\nThis line only makes the message a little longer.", 16
-	probe, err := longer.send(ctx, io.Discard)
-	end.Usage = end.Usage.Plus(probe.Usage)
-	return probe.Usage.Input, err
+	deadline, _ := ctx.Deadline()
+	for {
+		probe, err := longer.send(ctx, io.Discard)
+		end.Usage = end.Usage.Plus(probe.Usage)
+		if err == nil && probe.reason == "" {
+			err = probe.check()
+		}
+		f, refused := errors.AsType[*Failure](err)
+		if !refused || f.Cause != RateLimited {
+			return probe.Usage.Input, err
+		}
+		pause := cmp.Or(f.RetryAfter, probePause)
+		if pause > time.Until(deadline) {
+			return 0, err
+		}
+		select {
+		case <-ctx.Done():
+			return 0, err
+		case <-time.After(pause):
+		}
+	}
 }
 
 func near(n, figure int) bool { return max(n-figure, figure-n) <= slack }

@@ -1,7 +1,11 @@
 package api
 
 import (
+	"context"
 	"fmt"
+	"io"
+	"net"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -66,5 +70,39 @@ func TestAPromptFailsIfAndOnlyIfItWasCut(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestAProbeThatFailsProvesNoCut(t *testing.T) {
+	for probe, want := range map[string]Cause{
+		`{"error":{"code":429,"details":[{"retryDelay":"1ms"}]}}`: "",
+		`{"error":{"code":429,"details":[{"retryDelay":"9h"}]}}`:  RateLimited,
+		said("y"): Other,
+	} {
+		answers := []string{events(said("yes"), stopped("stop", 1024)), events(probe), events(stopped("length", 1034))}
+		_, f, _ := exchange(t, Question{Dialect: OpenAI}, func(string, gjson.Result) (_ int, answer string) {
+			answer, answers = answers[0], answers[1:]
+			return 200, answer
+		})
+		if causeOf(f) != want {
+			t.Errorf("%s: got %v", probe, f)
+		}
+	}
+}
+
+func TestACutIsFoundWhereOllamaHasAHostName(t *testing.T) {
+	url := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		_, answer := cuttingServer{window: 20000, keep: 4}.answer(r.URL.Path, gjson.ParseBytes(body))
+		_, _ = io.WriteString(w, answer)
+	})
+	usual := http.DefaultTransport
+	t.Cleanup(func() { http.DefaultTransport = usual })
+	http.DefaultTransport = &http.Transport{DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, network, strings.Split(url, "/")[2]) // every name leads to the test's server
+	}}
+	_, outcome := ask(t, Question{Dialect: Anthropic, URL: "http://ollama.test/v1", Prompt: strings.Repeat("a_long_name ", 9000)})
+	if causeOf(outcome.Failure) != PromptCut {
+		t.Errorf("got %+v", outcome)
 	}
 }
