@@ -131,6 +131,8 @@ func (k Kind) locateAPI() (Kind, error) {
 	return k, nil
 }
 
+var openRouterAddress = regexp.MustCompile(`(?i)^https?://openrouter\.ai\.?(:\d+)?(/|$)`)
+
 // askArgv is council's own command for one turn. Where its program is may differ from one driver to the next.
 func (s Spec) askArgv() []string {
 	k := s.Kind
@@ -143,7 +145,7 @@ func (s Spec) askArgv() []string {
 		argv = append(argv, "--key-env", k.KeyEnv)
 	}
 	if cmp.Or(k.Extends, k.Name) == "openrouter" || k.URLEnv == vendors["openrouter"].URLEnv ||
-		strings.Contains(k.Address, "://openrouter.ai/") {
+		openRouterAddress.MatchString(k.Address) {
 		argv = append(argv, "--openrouter")
 	}
 	if k.MaxOutput > 0 {

@@ -13,11 +13,13 @@ func TestAVendorsKeyStaysWithItsAddress(t *testing.T) {
 local = { api = "openai", url = "http://127.0.0.1:1/v1", model = "m" }
 anthropic = { url = "http://localhost:2", parallel = 3 }
 moved = { extends = "openai", url = "https://other.example/v1" }
+ported = { extends = "openai", url = "https://OpenRouter.ai:443/api/v1" }
 brief = { extends = "openai", model = "m", max_output = 9 }`)
 	check(t, err)
 	for name, want := range map[string]string{
 		"local":      "openai http://127.0.0.1:1/v1 m --parallel 1",
 		"anthropic":  "anthropic http://localhost:2  --parallel 3",
+		"ported":     "openai https://OpenRouter.ai:443/api/v1  --openrouter",
 		"moved":      "openai https://other.example/v1 ",
 		"brief":      "openai https://gateway.example/v1 m --key-env OPENAI_API_KEY --max-output 9",
 		"openrouter": "openai https://openrouter.ai/api/v1  --key-env OPENROUTER_API_KEY --openrouter",

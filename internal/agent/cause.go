@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,8 +48,9 @@ const (
 	// A phrase must end its clause: "Not logged in." is an error, and "Not logged in users can delete" is not.
 	errorPhrase = `(?:(?:you are )?not logged in|please (?:run /login|log ?in|sign ?in)(?: again| first)?|invalid api key|api key not valid|` +
 		`unauthori[sz]ed|authentication (?:failed|required)|payment required|too many requests|resource[ _](?:has been )?exhausted|` +
-		`(?:your )?(?:ai )?credits? balance is too low(?: to .*)?|you(?:'ve| have)? (?:hit|reached|exceeded|exhausted) your .*(?:limit|quota)|` +
-		`you're out of .*(?:credits|usage)|(?:quota|(?:usage|rate) limit) (?:reached|exceeded)(?: for .*)?)`
+		`(?:your )?(?:ai )?credits? balance is too low(?: to .*)?|` +
+		`you(?:['’]ve| have)? (?:hit|reached|exceeded|exhausted) your .*(?:limit|quota)|` +
+		`you['’]re out of .*(?:credits|usage)|(?:quota|(?:(?:claude (?:ai )?)?usage|rate) limit) (?:reached|exceeded)(?: for .*)?)`
 	clauseEnd = `(?:$|\s*[.,:;!·|(){}\[\]]|\s+-)`
 )
 
@@ -58,18 +60,24 @@ var (
 		errorLabel + `*` + errorStatus + `(?: ` + errorPhrase + `)?` + clauseEnd + `|` + // 429 Too Many Requests: ...
 		`\[?api error\b\W|` +
 		errorLabel + `+` + errorPhrase + clauseEnd + `|` + // Error: quota exceeded, ...
-		errorPhrase + `(?:$|\s*[.!·]))`) // Not logged in. ...
+		errorPhrase + `(?:$|\s*[.!·|]|\s*[,:;-] (?:please|try|retry|wait|resets?)\b))`) // Not logged in. ...
 	usageOpening = regexp.MustCompile(`^(?i:usage): +\S+(?: [a-z-]+)? +[\[<-]`)
 	// replyMarkup is a heading or a field of the form that a model was asked to fill in.
 	replyMarkup = regexp.MustCompile(`(?m)^[ *]*(?:#|[A-Z]{3,}[ \d*]*:)`)
+	// logLabel looks like such a field, but is a program's.
+	logLabel = regexp.MustCompile(`(?m)^ *(?:ERROR|FATAL|WARN|WARNING|INFO|DEBUG|HINT):`)
 )
+
+func hasReplyMarkup(text string) bool {
+	return replyMarkup.MatchString(logLabel.ReplaceAllString(text, "-"))
+}
 
 // printedError returns the fault if text, which stands where a model's reply would, is a program's error message.
 // Words such as "authentication" or "429" prove nothing there, so the text must also open as such a message does.
 func printedError(text string) *Fault {
 	first, rest, _ := strings.Cut(strings.TrimSpace(inert.Text(text)), "\n")
 	switch first = strings.TrimSpace(first); {
-	case replyMarkup.MatchString(rest):
+	case hasReplyMarkup(rest):
 	case usageOpening.MatchString(first):
 		return &Fault{Class: Usage, Detail: inert.Clip(first, 2000)}
 	case errorOpening.MatchString(first):
@@ -81,13 +89,17 @@ func printedError(text string) *Fault {
 }
 
 // exitFault names why a program exited with an error before its reply was complete.
-func exitFault(r Request, reply, stderr string, exit error) *Fault {
-	fault := Classify(ownLines(stderr, r.Prompt, reply)+"\n"+exit.Error(), Exited)
+func (s Spec) exitFault(r Request, reply, stderr string, exit error) *Fault {
+	fault := Classify(ownLines(stderr, s.Escape(r.Prompt), reply)+"\n"+exit.Error(), Exited)
 	if fault.Class != Exited {
 		return fault
 	}
 	said := strings.TrimSpace(r.said(reply))
-	for _, text := range []string{said, said[strings.LastIndexByte(said, '\n')+1:]} { // an error may follow half a reply
+	texts := []string{said}
+	if s.Kind.Format == "" { // in plain output, an error may follow half a reply
+		texts = append(texts, said[strings.LastIndexByte(said, '\n')+1:])
+	}
+	for _, text := range texts {
 		if printed := printedError(text); printed != nil {
 			return printed
 		}
@@ -110,7 +122,7 @@ func ownLines(stderr, prompt, reply string) string {
 // outsideEvents returns what a CLI printed beside its JSON events, which hold the model's words and its tools' output.
 func outsideEvents(stdout string) string {
 	if gjson.Valid(stdout) {
-		return ""
+		return gjson.Get(stdout, "error").String()
 	}
 	lines := slices.Collect(strings.Lines(stdout))
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "{") }), "")
@@ -126,7 +138,7 @@ func (v view) fault(nonce, otherwise string) *Fault {
 	if at := strings.LastIndex(text, nonce); nonce != "" && at >= 0 {
 		_, text, afterNonce = strings.Cut(text[at:], "\n")
 	}
-	var message string
+	var message, lastWords string
 	if afterNonce {
 		message = text
 	}
@@ -134,18 +146,24 @@ func (v view) fault(nonce, otherwise string) *Fault {
 	for line := range strings.Lines(text) {
 		offset += len(line)
 		bare := strings.Trim(line, "│┃ \n")
-		lastWords := strings.HasPrefix(strings.TrimSpace(text[offset:]), "[exited with ") // the wrapper's line
-		if bare != "" && (lastWords || strings.IndexAny(bare, messageMarks) == 0) {
+		if strings.IndexAny(bare, messageMarks) == 0 || strings.HasPrefix(line, "• ") { // an indented • is an item of a list
 			message = text[offset-len(line):]
 		}
+		if bare != "" && strings.HasPrefix(strings.TrimSpace(text[offset:]), "[exited with ") { // the wrapper's line
+			lastWords = text[offset-len(line):]
+		}
 	}
+	return cmp.Or(shownError(lastWords), shownError(message), &Fault{Class: otherwise, Detail: inert.Text(v.tail(12))})
+}
+
+// shownError is printedError for the rest of a screen, from the start of a message on.
+func shownError(message string) *Fault {
 	message = strings.TrimLeft(strings.NewReplacer("│", "", "┃", "").Replace(message), messageMarks+"•╭╮─ \u00a0\n")
-	// Below the first paragraph are the input box and the status line, which may show a quota.
-	_, below, _ := strings.Cut(message, "\n")
-	if fault := printedError(unwrapped(blankLine.Split(message, 2)[0])); fault != nil && !replyMarkup.MatchString(below) {
-		return fault
+	if _, below, _ := strings.Cut(message, "\n"); hasReplyMarkup(below) {
+		return nil
 	}
-	return &Fault{Class: otherwise, Detail: inert.Text(v.tail(12))}
+	// Below the first paragraph are the input box and the status line, which may show a quota.
+	return printedError(unwrapped(blankLine.Split(message, 2)[0]))
 }
 
 var blankLine = regexp.MustCompile(`\n[ ─╰╯]*\n`)

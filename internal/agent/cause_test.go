@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"council/transcript"
 )
 
 // repliesAboutErrors lack their terminator.
@@ -20,6 +22,7 @@ var repliesAboutErrors = []string{
 	"401 Unauthorized is returned for a valid key.",
 	"429 responses are retried without a rate limit.",
 	"Rate limit exceeded errors are swallowed.",
+	"Too many requests, all unthrottled, reach the database.",
 	"Usage: set a quota for each tenant.",
 	"The parser accepts an unknown option.\nusage: is printed twice",
 	"401 Unauthorized.\nFINDING: high auth.go:3 a valid key is refused",
@@ -65,13 +68,17 @@ func TestAnEchoOfThePromptIsNoError(t *testing.T) {
 
 func TestAProgramsErrorIsKnownWhereAReplyWouldStand(t *testing.T) {
 	for text, class := range map[string]string{
-		minuteQuota:                                   RateLimited,
-		"Error: " + minuteQuota:                       RateLimited,
-		"[API Error: " + minuteQuota + "]":            RateLimited,
-		"openai.RateLimitError: Error code: 429 - {}": RateLimited,
-		"Invalid API key · Please run /login":         LoggedOut,
-		"HTTP 401 Unauthorized":                       LoggedOut,
-		"You've hit your usage limit. Try on Monday.": OutOfQuota,
+		minuteQuota:                                    RateLimited,
+		"Error: " + minuteQuota:                        RateLimited,
+		"[API Error: " + minuteQuota + "]":             RateLimited,
+		"openai.RateLimitError: Error code: 429 - {}":  RateLimited,
+		"Invalid API key · Please run /login":          LoggedOut,
+		"Rate limit exceeded, please try again in 20s": RateLimited,
+		"Too many requests: retry after 30s":           RateLimited,
+		"Claude AI usage limit reached|1760000000":     OutOfQuota,
+		"You’ve hit your usage limit.":                 OutOfQuota,
+		"HTTP 401 Unauthorized":                        LoggedOut,
+		"You've hit your usage limit. Try on Monday.":  OutOfQuota,
 	} {
 		for _, script := range []string{"cat output", "cat output; exit 1", "echo Use Redis.; cat output; exit 1", "cat output >&2; exit 1"} {
 			b := newBench(t, "", script)
@@ -86,6 +93,27 @@ func TestAProgramsErrorIsKnownWhereAReplyWouldStand(t *testing.T) {
 	}
 }
 
+func TestAnErrorOfSeveralLinesIsKnown(t *testing.T) {
+	const hinted = "Error: 429 Too Many Requests\nHINT: slow down"
+	_, err := judge(transcript.Turn{Reply: hinted}, Request{Terminator: "END"})
+	expectClass(t, err, RateLimited, "")
+	expectClass(t, view{screen: "■ You've hit your usage limit.\nSee your plan.\n[exited with 1]\n"}.fault("", Exited), OutOfQuota, "")
+	expectClass(t, view{screen: "⚠ Rate limit exceeded.\n\n• Reading.\n"}.fault("", Empty), Empty, "")
+}
+
+func TestOnlyWhatACLISaysItselfNamesACause(t *testing.T) {
+	for script, class := range map[string]string{
+		`echo '{"error":{"message":"401 Unauthorized"}}'`: LoggedOut,
+		`printf %s '{"type":"item.completed","item":{"type":"agent_message","text":"It prints\nError: 401 Unauthorized"}}'; exit 1`: Exited,
+		"cat >&2; exit 1": Exited, // the echo of an escaped prompt
+	} {
+		b := newBench(t, "codex", script)
+		b.turn.Prompt = "Review this.\n$quota\n@authenticated\nTurn n1.\n"
+		_, err := b.send(State{}).Collect(t.Context(), b.turn)
+		expectClass(t, err, class, "")
+	}
+}
+
 func TestAQuotaThatPassesSoonIsARateLimit(t *testing.T) {
 	const google = "You exceeded your current quota, please check your plan and billing details.\n* Quota exceeded for metric: requests\n"
 	for words, class := range map[string]string{
@@ -93,6 +121,8 @@ func TestAQuotaThatPassesSoonIsARateLimit(t *testing.T) {
 		"Quota exceeded: tokens per minute":                RateLimited,
 		google + "Please retry in 20.5s.":                  RateLimited,
 		google + "RequestsPerDay\nPlease retry in 20.5s.":  OutOfQuota,
+		minuteQuota + "\nError: credit balance is too low": OutOfQuota,
+		minuteQuota + "\nYou've hit your usage limit.":     OutOfQuota,
 		"Error: quota exceeded. Retrying in 5s":            OutOfQuota,
 		"You've hit your usage limit. Try again in 3 days": OutOfQuota,
 	} {

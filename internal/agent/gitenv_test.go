@@ -12,7 +12,9 @@ func TestNoSeatInheritsAHooksGitVariables(t *testing.T) {
 	for name := range strings.FieldsSeq(string(listed)) {
 		t.Setenv(name, "from-the-hook")
 	}
-	t.Setenv("GIT_SSH_COMMAND", "the-users-own")
+	t.Setenv("GIT_CONFIG_COUNT", "1")
+	t.Setenv("GIT_CONFIG_KEY_0", "safe.directory")
+	t.Setenv("GIT_CONFIG_VALUE_0", "the-users-own")
 
 	b := newBench(t, "", "env | grep ^GIT_")
 	headless, err := b.send(State{}).Collect(t.Context(), b.turn)
@@ -23,7 +25,7 @@ func TestNoSeatInheritsAHooksGitVariables(t *testing.T) {
 	inPane, err := cmd.Output()
 	check(t, err)
 	for where, env := range map[string]string{"headless": headless.Text, "in a pane": string(inPane)} {
-		if strings.Contains(env, "from-the-hook") || !strings.Contains(env, "the-users-own") {
+		if strings.Contains(env, "from-the-hook") || !strings.Contains(env, "the-users-own") || !strings.Contains(env, "COUNT=1") {
 			t.Errorf("%s, a seat has the hook's variables or lacks the user's", where)
 		}
 	}

@@ -37,12 +37,17 @@ func (f *Fault) Pause() (pause time.Duration) {
 var (
 	shortWindow = regexp.MustCompile(`(?i)per[ _-]?(min|sec)|\b[RT]PM\b`)
 	longWindow  = regexp.MustCompile(`(?i)per[ _-]?(day|month)|daily|weekly|monthly|insufficient_quota|limit: 0\b`)
-	ownRetry    = regexp.MustCompile(`(?i)retrying`)
+	// accountLimit is a line about money or a plan. No earlier line says when that ends.
+	accountLimit = regexp.MustCompile(`(?im)^.*(credits? balance|out of (\w+ )?credits|payment required|billing_error|(usage|spend\w*) limit)`)
+	ownRetry     = regexp.MustCompile(`(?i)retrying`)
 )
 
 // passesSoon reports whether an error about a quota is only a rate limit: the quota is for a minute, or the server
 // names a short wait. Google names one for a daily quota too, and a CLI's own "retrying in 5s" promises nothing.
 func passesSoon(words string) bool {
+	if found := accountLimit.FindAllStringIndex(words, -1); found != nil {
+		words = words[found[len(found)-1][0]:]
+	}
 	pause := (&Fault{Detail: ownRetry.ReplaceAllString(words, "")}).Pause()
 	return !longWindow.MatchString(words) && (shortWindow.MatchString(words) || pause > 0 && pause <= 10*time.Minute)
 }

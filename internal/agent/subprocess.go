@@ -133,10 +133,10 @@ func (s *subprocess) Collect(ctx context.Context, r Request) (Reply, error) {
 			s.Retire(ctx, "") // it may not have saved its session
 		}
 	case turn.State != transcript.Failed && exit != nil:
-		err = exitFault(r, turn.Reply, string(stderr), exit)
+		err = s.spec.exitFault(r, turn.Reply, string(stderr), exit)
 	case turn.State == transcript.Working, turn.Reply == "" && turn.State == transcript.Done && len(stderr) > 0:
 		stdout, _ := os.ReadFile(s.spool(r, ".out"))
-		words := fmt.Sprintf("%.600s\n%s", outsideEvents(string(stdout)), ownLines(string(stderr), r.Prompt, turn.Reply))
+		words := fmt.Sprintf("%.600s\n%s", outsideEvents(string(stdout)), ownLines(string(stderr), s.spec.Escape(r.Prompt), turn.Reply))
 		err = Classify(words+"\nit exited without a reply", Empty)
 	default:
 		reply, err = judge(s.account(turn), r)
@@ -164,6 +164,7 @@ func (s *subprocess) wait(ctx context.Context, r Request) (exit, stopped error) 
 	}
 	deadline, cancel := WithAwakeTimeout(context.WithoutCancel(ctx), s.spec.patience(r.Timeout))
 	defer cancel()
+	sent := s.spec.Escape(r.Prompt)
 	var stdout, stderr, quietFrom int64 // sizes at the last look, and that of stderr when stdout last grew
 	for s.pid != 0 {
 		select {
@@ -175,7 +176,7 @@ func (s *subprocess) wait(ctx context.Context, r Request) (exit, stopped error) 
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		case <-deadline.Done():
-			return nil, cmp.Or(quotaComplaint(s.spool(r, ".err"), quietFrom, r.Prompt, 1), timedOut(r.Timeout))
+			return nil, cmp.Or(quotaComplaint(s.spool(r, ".err"), quietFrom, sent, 1), timedOut(r.Timeout))
 		case <-nextTick(5 * tick): // only a flood, a complaint or a child of an earlier driver, has to be looked for
 		}
 		said, complained := size(s.spool(r, ".out")), size(s.spool(r, ".err"))
@@ -186,7 +187,7 @@ func (s *subprocess) wait(ctx context.Context, r Request) (exit, stopped error) 
 			stdout, quietFrom = said, stderr
 		case complained > stderr:
 			stderr = complained
-			if fault := quotaComplaint(s.spool(r, ".err"), quietFrom, r.Prompt, 3); fault != nil {
+			if fault := quotaComplaint(s.spool(r, ".err"), quietFrom, sent, 3); fault != nil {
 				return nil, fault
 			}
 		}
