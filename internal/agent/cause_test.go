@@ -104,7 +104,8 @@ func TestAnErrorOfSeveralLinesIsKnown(t *testing.T) {
 func TestOnlyWhatACLISaysItselfNamesACause(t *testing.T) {
 	for script, class := range map[string]string{
 		`echo '{"error":{"message":"401 Unauthorized"}}'`: LoggedOut,
-		`printf %s '{"type":"item.completed","item":{"type":"agent_message","text":"It prints\nError: 401 Unauthorized"}}'; exit 1`: Exited,
+		`printf %s '{"type":"item.completed","item":{"type":"agent_message","text":"It prints\nError: 401 Unauthorized"}}'` +
+			"; exit 1": Exited,
 		"cat >&2; exit 1": Exited, // the echo of an escaped prompt
 	} {
 		b := newBench(t, "codex", script)

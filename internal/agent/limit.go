@@ -38,8 +38,9 @@ var (
 	shortWindow = regexp.MustCompile(`(?i)per[ _-]?(min|sec)|\b[RT]PM\b`)
 	longWindow  = regexp.MustCompile(`(?i)per[ _-]?(day|month)|daily|weekly|monthly|insufficient_quota|limit: 0\b`)
 	// accountLimit is a line about money or a plan. No earlier line says when that ends.
-	accountLimit = regexp.MustCompile(`(?im)^.*(credits? balance|out of (\w+ )?credits|payment required|billing_error|(usage|spend\w*) limit)`)
-	ownRetry     = regexp.MustCompile(`(?i)retrying`)
+	accountLimit = regexp.MustCompile(`(?im)^.*(credits? balance|out of (\w+ )?credits|payment required|billing_error|` +
+		`(usage|spend\w*) limit)`)
+	ownRetry = regexp.MustCompile(`(?i)retrying`)
 )
 
 // passesSoon reports whether an error about a quota is only a rate limit: the quota is for a minute, or the server

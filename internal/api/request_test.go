@@ -185,7 +185,7 @@ func TestAFailureTellsItsCause(t *testing.T) {
 		{OpenAI, 400,
 			`{"error":{"message":"Provider returned error","metadata":{"raw":"too big","error_type":"context_length_exceeded"}}}`,
 			PromptCut, "too big", 0},
-		{OpenAI, 429, `{"error":{"message":"Quota exceeded. Please retry in 20s","details":[{"violations":[{"quotaId":"RequestsPerDay"}]}]}}`,
+		{OpenAI, 429, `{"error":{"message":"Quota exceeded. Retry in 20s","details":[{"violations":[{"quotaId":"RequestsPerDay"}]}]}}`,
 			OutOfQuota, "Quota", 0},
 		{OpenAI, 429, `{"error":{"message":"Quota exceeded per minute, limit: 0"}}`, OutOfQuota, "Quota", 0},
 		{OpenAI, 429, `{"error":{"message":"Rate limit reached on tokens per day. Try again in 7m"}}`, RateLimited, "Rate", 0},

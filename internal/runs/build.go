@@ -35,7 +35,7 @@ func (r *Run) Changes() ([]worktree.Edit, error) {
 	changes := l.Earlier.Changes
 	for i, c := range changes {
 		earlier, err := Read(filepath.Join(journal.Runs(), c.Run)) // it may have been removed
-		changes[i].Applied = r.Applied() || err == nil && earlier.Applied()
+		changes[i].Applied = c.Applied || r.Applied() || err == nil && earlier.Applied()
 	}
 	if r.Files[record.DiffFile] == "" {
 		return changes, nil

@@ -17,7 +17,7 @@ type Edit struct {
 	Patch []byte `json:"patch"`
 	Base  Base   `json:"base,omitzero"` // a copy of a run without private/ has none, and neither has an older run
 
-	Applied bool `json:"-"` // the user's files were given it once, and may have changed since
+	Applied bool `json:"applied,omitempty"` // the user's files were given it once, and may have changed since
 }
 
 // Edit places a patch that was recorded in t.
