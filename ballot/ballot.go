@@ -3,6 +3,7 @@
 package ballot
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -47,8 +48,10 @@ type Pick struct {
 
 // Reason is the pick's words after its letter.
 func (p Pick) Reason() string {
-	return strings.TrimLeft(strings.TrimPrefix(p.Words, "(")[len(p.Option):], ") -–—:,.，")
+	return afterLetter.ReplaceAllString(strings.TrimPrefix(p.Words, "(")[len(p.Option):], "")
 }
+
+var afterLetter = regexp.MustCompile(`^\)?\s*(?:[.:,]?\s*[-–—]+(?:\s+|$)|[.:,](?:\s+|$)|[–—，]+)?`)
 
 // Blocks reports whether the ballot has a blocking concern.
 func (b Ballot) Blocks() bool {

@@ -161,3 +161,24 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAFirstVoteIsKnownByEitherAck(t *testing.T) {
+	if got := counted("ACK DRAFT run 3fa9c1d20b7e\nACK FUSION run 3fa9c1d20b7f\nCONCERNS: none\nVOTE: APPROVED\nEND-OF-VOTE"); got != Questioning {
+		t.Errorf("without its FIDELITY it counts as %s", got)
+	}
+}
+
+func TestAReasonKeepsItsOwnMarks(t *testing.T) {
+	for words, want := range map[string]string{"a - -1 is off": "-1 is off", "(a) .env": ".env", "a. Fast": "Fast", "a—fast": "fast", "a": ""} {
+		if got := (Pick{Option: "a", Words: words}).Reason(); got != want {
+			t.Errorf("%q gives %q", words, got)
+		}
+	}
+}
+
+func TestAConditionInAHeadingBecomesAConcern(t *testing.T) {
+	f, reply := Form{Stage: PlainVote}, "VOTE: APPROVED\nCONCERNS (only if it is tested first):\n1. [minor] A typo.\nEND-OF-VOTE"
+	if got := f.Settle(reply, f.Doubts(reply), Questioning).Concerns; len(got) != 2 || !strings.Contains(got[1].Text, "tested first") {
+		t.Error(got)
+	}
+}

@@ -124,9 +124,15 @@ func (f Form) Doubts(reply string) []form.Doubt { return f.strict(reply).Doubts(
 func (f Form) Settle(reply string, doubts []form.Doubt, meant Vote) Ballot {
 	b := f.Read(reply)
 	b.Stated = cmp.Or(meant, Questioning)
+	listed := len(b.Concerns) > 0
 	for _, d := range doubts {
-		isConcernAlready := d.Field == concernsField.Label && len(b.Concerns) > 0
-		if d.Words != "" && !isConcernAlready {
+		if d.Field == concernsField.Label && listed { // the entries are concerns already, but a remark in their heading is not
+			d.Words = ""
+			for _, s := range f.strict(reply).Read(reply).All(d.Field) {
+				d.Words = strings.TrimSpace(d.Words + " " + s.Remark)
+			}
+		}
+		if d.Words != "" {
 			b.Concerns = append(b.Concerns, Concern{Text: d.String(), Blocking: true})
 		}
 	}
@@ -152,7 +158,7 @@ func Parse(reply string) (Ballot, error) {
 		return Ballot{}, errors.New("the ACK line is missing or incomplete")
 	case fields.End == endOfDebate:
 		f.Stage = Debate
-	case acks[0].Document == "FUSION":
+	case slices.ContainsFunc(acks, func(a form.Ack) bool { return a.Document == "FUSION" }):
 		f.Stage = FirstVote
 	}
 	b := f.Read(reply)

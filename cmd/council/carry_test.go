@@ -116,11 +116,56 @@ func TestNoOldAnswerConsentsToAWrite(t *testing.T) {
 	t.Parallel()
 	u, old := thaw(t, format2+"paused-write")
 	u.rehouse(old)
-	for range 2 {
-		got := u.result("resume", old.Dir, "--answer=proceed")
-		if q, _ := u.read(got.Dir).Pending(); got.Continues != old.Run.Run || q.ID != "write" || u.heard("WORK.*") != "" {
-			t.Fatalf("the new run is %s at %q, want it to ask before it writes", got.Status, q.ID)
-		}
+	got := u.result("resume", old.Dir, "--answer=proceed")
+	u.refusesToResume("takes no more answers", old.Dir, "--answer=proceed")
+	if q, _ := u.read(got.Dir).Pending(); got.Continues != old.Run.Run || q.ID != "write" || u.heard("WORK.*") != "" {
+		t.Fatalf("the new run is %s at %q, want it to ask before it writes", got.Status, q.ID)
+	}
+}
+
+func (u user) refusesToResume(why string, args ...string) {
+	u.Helper()
+	out, err := u.command(append([]string{"council", "resume"}, args...)...).CombinedOutput()
+	if err == nil || !strings.Contains(string(out), why) {
+		u.Errorf("want a refusal with %q, got %v: %s", why, err, out)
+	}
+}
+
+func TestWhatCannotBeCarriedIsRefused(t *testing.T) {
+	t.Parallel()
+	u, old := thaw(t, format2+"paused-write")
+	u.refusesToResume("which is gone", old.Dir)
+	u.rehouse(old)
+	lock, err := journal.Lock(old.Dir)
+	u.must(err)
+	u.refusesToResume("another process", old.Dir)
+	u.must(lock.Close())
+	u.must(os.MkdirAll(filepath.Join(old.Dir, journal.Inbox, "1.replace"), 0o700))
+	u.refusesToResume("1.replace", old.Dir)
+
+	u, old = thaw(t, format2+"paused-review")
+	u.rehouse(old)
+	u.refusesToResume("cannot take the answer", old.Dir, "--answer=replace", "--text=bob")
+	u.must(u.command("git", "checkout", "-qb", "other").Run())
+	u.refusesToResume("and this is other", old.Dir)
+}
+
+func TestACarriedRunKeepsItsLaunchAndItsLimit(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.write("says/bob/DISCUSSION", "$ACK\nCONCERNS: 1. [blocking] No.\nVOTE: REJECTED\n")
+	u.write("design.md", strings.Repeat("A line.\n", 511<<7))
+	u.write("other.toml", u.text(u.path("home/.config/council/config.toml")))
+	old := u.result("run", "--rounds=0", "--context=neutral", "--backup=bob", "--artifact", u.path("design.md"), "--output", u.path("out.md"),
+		"--config", u.path("other.toml"), "Assess "+u.path("design.md"))
+	scripted.Outdate(t, old.Dir)
+	got := u.read(u.result("resume", old.Dir).Dir)
+	l, err := got.Launch()
+	if err != nil || got.Continues != old.Run || l.Output != u.path("out.md") || l.Backup == nil || l.Config != u.path("other.toml") {
+		t.Errorf("%v: %+v", err, l)
+	}
+	if notices := strings.Join(got.Notices, "\n"); strings.Contains(notices, "cannot see") || !strings.Contains(notices, "They get only") {
+		t.Error(notices)
 	}
 }
 

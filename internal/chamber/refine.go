@@ -120,13 +120,16 @@ func refined(criteria string, refinements map[string]refinement) string {
 }
 
 // StoredCriteria is Criteria for the run in dir, without a replay. It takes in the words that still wait in the inbox.
-func StoredCriteria(run *record.Run, dir string) string {
+func StoredCriteria(run *record.Run, dir string) (string, error) {
 	all := map[string]refinement{}
 	take := func(r refinement, chosen string) {
 		r.choice = cmp.Or(chosen, strings.TrimPrefix(filepath.Ext(r.Name), "."))
 		all[r.Name] = r
 	}
-	waiting, _ := readInbox(dir) // what cannot be read stays in the old run
+	waiting, err := readInbox(dir)
+	if err != nil {
+		return "", err
+	}
 	for _, r := range waiting {
 		take(r, "")
 	}
@@ -138,7 +141,7 @@ func StoredCriteria(run *record.Run, dir string) string {
 			}
 		}
 	}
-	return refined(run.Settings.Criteria, all)
+	return refined(run.Settings.Criteria, all), nil
 }
 
 func refinementStep(round string, i int) string { return fmt.Sprintf("%s/refinement-%d", round, i+1) }

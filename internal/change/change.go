@@ -241,5 +241,5 @@ func (d *differ) messages() error {
 
 // IsRevision reports whether word names a commit in the repository at dir.
 func IsRevision(dir, word string) bool {
-	return git.At(dir).Run("rev-parse", "--verify", "--quiet", "--end-of-options", word+"^{commit}") == nil
+	return git.Inherit(dir).Run("rev-parse", "--verify", "--quiet", "--end-of-options", word+"^{commit}") == nil
 }

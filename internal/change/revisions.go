@@ -111,7 +111,7 @@ func branchAt(c git.Runner, revisions, head, current string) string {
 }
 
 // HasCommit reports whether the repository at dir has a commit or tree.
-func HasCommit(dir, id string) bool { return peel(git.At(dir), id) != "" }
+func HasCommit(dir, id string) bool { return peel(git.Inherit(dir), id) != "" }
 
 // Continues reports whether a change carries on an earlier one: it has that one's commits, and changes a file that it did.
 func Continues(dir string, was, now *record.Change) bool {
@@ -124,7 +124,7 @@ func Continues(dir string, was, now *record.Change) bool {
 
 // OtherBranch returns a branch that holds commit, unless HEAD holds it too.
 func OtherBranch(dir, commit string) string {
-	c := git.At(dir)
+	c := git.Inherit(dir)
 	if err := c.Run("merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD"); err == nil {
 		return ""
 	}
@@ -208,7 +208,7 @@ func forkPoint(c git.Runner) (string, error) {
 // BranchRange is the Range of a branch's work since it left base, or the default branch if base is empty.
 // That of the branch that is checked out takes in the working tree.
 func BranchRange(dir, base, branch string) string {
-	c := git.At(dir)
+	c := git.Inherit(dir)
 	if current, _ := c.Text("branch", "--show-current"); current == branch { // empty when detached
 		return base
 	}

@@ -12,6 +12,7 @@ import (
 	"council/internal/chamber"
 	"council/internal/config"
 	"council/internal/hint"
+	"council/internal/journal"
 	"council/internal/launch"
 	"council/internal/pattern"
 	"council/internal/record"
@@ -26,7 +27,7 @@ func (d Driver) carry(ctx context.Context, old *runs.Run, how Resumption) (State
 	switch {
 	case err != nil:
 		return State{}, err
-	case a.Choice == "" && old.Outcome != nil, chamber.Pauses(q, a), old.Result().Status == record.Running:
+	case a.Choice == "" && old.Outcome != nil, chamber.Pauses(q, a):
 		return State{Run: old, Result: old.Result()}, nil
 	case pattern.IsNewer(old.Start):
 		return State{}, Failed(hint.With(fmt.Errorf("the run follows the protocol %q, which this council does not have", old.Protocol),
@@ -35,31 +36,76 @@ func (d Driver) carry(ctx context.Context, old *runs.Run, how Resumption) (State
 		return State{}, hint.With(fmt.Errorf("a run of the earlier protocol %s cannot be finished as it stands", old.Protocol),
 			"council show "+id+" has what there is, and council resume "+id+" goes on in a new run")
 	}
-	for _, s := range runs.List() {
-		if s.Continues == id {
-			d.terminal().Warn(id + " goes on as " + s.Run + ".")
-			return d.Resume(ctx, s.Dir, Resumption{Timeout: how.Timeout, Headless: how.Headless})
-		}
+	lock, err := journal.Lock(old.Dir) // until the new run is stored, so that there is only one
+	if err != nil {
+		return State{}, hint.With(err, "follow it with: council wait "+id)
 	}
-	r, err := how.request(old, a)
+	unlock := func() { _ = lock.Close() } // nothing was written through it
+	defer unlock()
+	for _, s := range runs.List() {
+		if s.Continues != id {
+			continue
+		}
+		if unlock(); a.Choice != "" {
+			return State{}, hint.With(fmt.Errorf("%s goes on as %s, and takes no more answers", id, s.Run), "give yours to: council resume "+s.Run)
+		}
+		d.terminal().Warn(id + " goes on as " + s.Run + ".")
+		return d.Resume(ctx, s.Dir, Resumption{Timeout: how.Timeout, Headless: how.Headless})
+	}
+	l, err := old.Launch()
+	if err != nil {
+		return State{}, err
+	}
+	anew := "start anew with: council run --task-file " + filepath.Join(old.Dir, record.TaskFile)
+	if usesProject := old.Settings.Context != record.Neutral || old.Settings.Mode == record.Edit; isDir(l.Cwd) {
+		d.Dir = l.Cwd
+	} else if usesProject && runs.Project(d.Dir) != old.Project {
+		return State{}, hint.With(fmt.Errorf("the run worked in %s, which is gone", l.Cwd), "put it back, or "+anew)
+	}
+	switch {
+	case a.Choice == "", a.Choice == chamber.More.Name, isDecision(q, a):
+	case q.ID == "refinement":
+		old.Answers[q.Step] = a // for StoredCriteria; it is not stored
+	case a.Text != "":
+		return State{}, hint.With(fmt.Errorf("a run of the earlier protocol %s goes on in a new run, which cannot take the answer %q",
+			old.Protocol, a.Choice), "resume it without an answer, or "+anew)
+	default:
+		d.terminal().Warn(fmt.Sprintf("The answer %q is not carried into the new run, which asks again if it needs to.", a.Choice))
+	}
+	if l.Output != "" && !isDir(filepath.Dir(l.Output)) {
+		d.terminal().Warn("The report will not be copied to " + l.Output + ", since that directory is gone.")
+		l.Output = ""
+	}
+	r, err := how.request(old, l, a)
 	if err != nil {
 		return State{}, Failed(err)
 	}
-	if l, _ := old.Launch(); isDir(l.Cwd) { // startFrom reports a launch that cannot be read
-		d.Dir = l.Cwd
-	}
+	r.stored = unlock
 	return d.startFrom(ctx, old, r, launch.Request{Continues: old})
 }
 
-// request asks for the old run again. The words of an answer become criteria; its choice was about a step that the new run may not have.
-func (how Resumption) request(old *runs.Run, a record.Answer) (Request, error) {
+// isDecision reports whether an answer has the user's words on the matter itself, and not a command, a kind or a list.
+func isDecision(q record.Question, a record.Answer) bool {
+	return a.Text != "" && (a.Choice == "decide" || a.Choice == "answer" || a.Choice == "own" && q.ID != "check")
+}
+
+// request asks for the old run again. The words of a decision become criteria.
+func (how Resumption) request(old *runs.Run, l chamber.Launch, a record.Answer) (Request, error) {
 	task, err := old.Text(record.TaskFile)
+	criteria, unread := chamber.StoredCriteria(old.Run, old.Dir)
+	err = errors.Join(err, unread)
 	r := Request{Options: config.Defaults(), Task: []byte(task)}
-	given := map[string]string{"criteria": chamber.StoredCriteria(old.Run, old.Dir), "tracks": strings.Join(old.Settings.Tracks, ";")}
+	if _, gone := os.Stat(l.Config); gone == nil { // otherwise the launch lends its kinds
+		r.Config = l.Config
+	}
+	given := map[string]string{"criteria": criteria, "tracks": strings.Join(old.Settings.Tracks, ";"), "output": l.Output}
+	if l.Backup != nil {
+		given["backup"] = strings.TrimSuffix(l.Backup.Kind.Name+":"+l.Backup.Model, ":")
+	}
 	if a.Choice == chamber.More.Name {
 		given["rounds"] = strconv.Itoa(max(chamber.Rounds(a), old.Settings.Rounds))
-	} else if a.Text != "" && a.Choice != chamber.Replace.Name {
-		given["criteria"] = strings.TrimSpace(given["criteria"] + "\n\n" + a.Text)
+	} else if a.Text != "" {
+		given["criteria"] = strings.TrimSpace(criteria + "\n\n" + a.Text)
 	}
 	if old.Files[record.PlanFile] != "" {
 		given["plan"] = filepath.Join(old.Dir, record.PlanFile)

@@ -22,6 +22,8 @@ type Request struct {
 	TaskFile string
 	Config   string // a file to read in place of the user's config
 	DryRun   bool   // start nothing, and return a Preview
+
+	stored func() // if set, is called once the run is in the list
 }
 
 // A Preview is what a dry run shows, with the questions that a person would be asked.
@@ -122,7 +124,7 @@ func (d Driver) startFrom(ctx context.Context, earlier *runs.Run, r Request, nex
 	l.Lend(s.Options.Kinds)
 	for _, spec := range l.WithBackup() {
 		// Here the same name may stand for another server, which was never meant to see the run.
-		if r.Config == "" && spec.Kind.Sort == agent.APIModel {
+		if (r.Config == "" || next.Continues != nil) && spec.Kind.Sort == agent.APIModel {
 			s.Options.Kinds[spec.Kind.Name] = spec.Kind
 		}
 	}
@@ -205,6 +207,9 @@ func (s *start) launch(ctx context.Context, r launch.Request) (State, error) {
 	run, err := plan.Create()
 	if err != nil {
 		return State{}, err
+	}
+	if s.stored != nil {
+		s.stored()
 	}
 	return s.drive(ctx, lockedRun{run: run, launch: plan.Launch, herdr: s.herdr})
 }

@@ -12,6 +12,7 @@ import (
 	"council/internal/change"
 	"council/internal/git"
 	"council/internal/hint"
+	"council/internal/record"
 	"council/internal/secret"
 	"council/internal/textfile"
 )
@@ -143,7 +144,7 @@ func firstHidden(rel string) string {
 }
 
 // unattached returns the local files that task names and attached lacks.
-func unattached(from textfile.Source, task string, attached []textFile) []string {
+func unattached(from textfile.Source, task string, attached []record.Attachment) []string {
 	var named []string
 	for _, word := range strings.FieldsFunc(task, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`()[]<>,;:@，。“”‘’", r) }) {
 		path := filepath.Clean(strings.TrimRight(word, ".?!"))
@@ -151,7 +152,7 @@ func unattached(from textfile.Source, task string, attached []textFile) []string
 			continue
 		}
 		info, err := os.Stat(from.Path(path))
-		isAttached := func(f textFile) bool {
+		isAttached := func(f record.Attachment) bool {
 			other, err := os.Stat(from.Path(f.Name))
 			return err == nil && os.SameFile(info, other)
 		}

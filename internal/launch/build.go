@@ -41,7 +41,7 @@ func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 		}
 	}
 	p.Launch.Earlier = worktree.Lineage{Commit: cmp.Or(target.Tip(top), l.Earlier.Commit), Changes: changes}
-	if p.Start.Project == earlier.Project && (writes || !earlier.Applied()) {
+	if needsEdits(p.Start.Project, writes, earlier) {
 		p.earlierEdits = changes
 	}
 	if earlier.WorkedOn() {
@@ -60,4 +60,9 @@ func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 			fmt.Sprintf("earlier/changes-%d.diff", i+1), text)
 	}
 	return nil
+}
+
+// needsEdits reports whether the snapshot of a follow-up in project is to have the earlier run's build.
+func needsEdits(project string, writes bool, earlier *runs.Run) bool {
+	return project == earlier.Project && (writes || !earlier.Applied())
 }

@@ -74,10 +74,10 @@ func (p *Plan) followReview(earlier record.Review) error {
 	return err
 }
 
-// checkSameChange refuses to follow up a review with another branch's or repository's change, unless the user names it.
+// checkSameChange refuses to follow up or carry a review with another branch's or repository's change, unless the user names it.
 // The earlier findings would not be there, and would all count as fixed.
 func (p *Plan) checkSameChange(o *config.Options, earlier *runs.Run) error {
-	if earlier == nil || earlier.Outcome.Review == nil || !p.Pattern.Reviews || o.Given("diff") || o.Given("pr") {
+	if earlier == nil || earlier.Change == nil || earlier.Settings.Pattern != o.Pattern || !p.Pattern.Reviews || o.Given("diff") || o.Given("pr") {
 		return nil
 	}
 	was, now := earlier.Change, p.Start.Change
@@ -89,8 +89,12 @@ func (p *Plan) checkSameChange(o *config.Options, earlier *runs.Run) error {
 	case earlier.Project != p.Start.Project && !change.HasCommit(o.Dir, was.Base):
 		return hint.With(errors.New("that review was of another repository"), "follow it up from there, or start anew with: council review")
 	case branch != "" && branch != now.Branch && !change.Continues(o.Dir, was, now):
+		ways := "switch back, name the change with --diff"
+		if p.Start.Continues != "" { // resume has no --diff
+			ways = "switch back"
+		}
 		return hint.With(fmt.Errorf("that review was of the branch %s, and this is %s", branch, cmp.Or(now.Branch, "no branch")),
-			"switch back, name the change with --diff, or start anew with: council review")
+			ways+", or start anew with: council review")
 	}
 	return nil
 }

@@ -133,7 +133,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		return nil, err
 	}
 	if p.Pattern.Reviews || r.Continues != nil || r.Follows != nil && len(r.Follows.Attachments) > 0 {
-		return p, p.checkSameChange(o, r.Follows)
+		return p, p.checkSameChange(o, cmp.Or(r.Follows, r.Continues))
 	}
 	return p, p.checkChangeAttached(o, task)
 }

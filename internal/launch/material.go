@@ -55,7 +55,7 @@ func (p *Plan) gather(o *config.Options, task string) error {
 	for _, f := range files {
 		p.attachArtifact(f.Name, string(f.Data))
 	}
-	if named := unattached(o.Files(), task, files); len(named) > 0 && o.Context == record.Neutral {
+	if named := unattached(o.Files(), task, p.Start.Attachments); len(named) > 0 && o.Context == record.Neutral {
 		notice := "The task names " + inert.Clip(strings.Join(named, ", "), 400) + ", which the researchers cannot see."
 		p.warn(notice+" Attach it with --artifact, or use --context repo.", notice)
 	}

@@ -82,6 +82,14 @@ func IsNewer(run record.Start) bool {
 	return err != nil || number(run.Protocol) > number(p.Protocol.ID)
 }
 
+// IsEarlier reports whether a run names a protocol that its pattern had before today's.
+func IsEarlier(run record.Start) bool {
+	_, current := ProtocolOf(run)
+	name, number, _ := strings.Cut(run.Protocol, "/")
+	_, err := strconv.Atoi(number)
+	return !current && !IsNewer(run) && err == nil && (name == run.Settings.Pattern || run.Protocol == "rows/2")
+}
+
 // Takes reports whether an option means something to the pattern.
 func (p Pattern) Takes(flag string) bool {
 	return slices.Contains(p.Flags, flag) || !slices.ContainsFunc(All(), func(q Pattern) bool { return slices.Contains(q.Flags, flag) })

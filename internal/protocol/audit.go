@@ -71,6 +71,18 @@ func (a *Audit) Attended(c record.Count) {
 	}
 }
 
+// OnOneDraft fails unless the ballots of a count all acknowledge the same draft or task list.
+func (a *Audit) OnOneDraft(c record.Count) {
+	for _, id := range c.Ballots {
+		t, _ := a.Reply(id)
+		first, _ := a.Reply(c.Ballots[0])
+		if kind := a.Documents[t.Acks].Kind; t.Acks != first.Acks || kind != "DRAFT" && kind != "TASKS" {
+			a.Fail("the ballots of round %d are not all on one draft", c.Round)
+			return
+		}
+	}
+}
+
 // Acknowledged fails unless every one of turns acknowledged a document that is text.
 func (a *Audit) Acknowledged(what, text string, turns []string) {
 	for _, id := range turns {

@@ -16,7 +16,7 @@ var (
 	// retitled gives a role, and a title that needs no glossary, to the sections that have these titles.
 	retitled = map[string]Section{
 		"Why the resolution was not ratified": {Title: "Objections to the written answer", Role: Dissent},
-		"The motion":                          {Title: "The decisions that were voted on"},
+		"The motion":                          {Title: VotedTitle},
 		"Where picks still differ":            {Title: "Where the researchers would still choose differently", Role: Open},
 		"Minor concerns":                      {Role: Reservation},
 		"Questions for you":                   {Role: Questions},
@@ -38,6 +38,9 @@ var (
 	// citation matches code, which is left alone, or a row's id in brackets.
 	citation = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`| ?\\[[ACD]\\d+(?:[,，、;] ?[ACD]\\d+)*\\]")
 )
+
+// VotedTitle heads the table of an old run that voted row by row.
+const VotedTitle = "The decisions that were voted on"
 
 var rowID = regexp.MustCompile(`\b[ACD]\d+\b`)
 
@@ -62,7 +65,7 @@ func (r *Run) Upgraded(old Outcome) Outcome {
 		if s.Title == "DISSENTS" && r.oneVerdict() {
 			s.Title, s.Role = "Where the reviewers differ on details", Open
 		}
-		o.readSection(s, byRows)
+		o.readSection(s, byRows, r.Protocol != "opinion/2")
 	}
 	if byRows {
 		o.Answer = old.FullAnswer()
@@ -98,17 +101,20 @@ func (o *Outcome) readLine(line, run string, byRows bool) {
 	o.Notes = append(o.Notes, line)
 }
 
-func (o *Outcome) readSection(old Section, byRows bool) {
+// readSection takes one section. joined means that the run's fusion joined wordings that meant the same.
+func (o *Outcome) readSection(old Section, byRows, joined bool) {
 	s := Section{Title: cmp.Or(retitled[old.Title].Title, old.Title), Role: cmp.Or(old.Role, retitled[old.Title].Role)}
 	rowAnswer := byRows && s.Role == TheAnswer
 	for i, b := range old.Blocks {
 		switch {
 		case b.Quote != nil && rowAnswer:
 			s.Quote(b.Quote.By, b.Quote.Turn, uncited(b.Quote.Text))
-		case b.Quote != nil:
+		case b.Quote != nil && (b.Quote.Turn == "" || old.Title == "Dissents"): // the user's words, or a counted objection
 			s.Quote(b.Quote.By, b.Quote.Turn, b.Quote.Text)
+		case b.Quote != nil:
+			s.QuoteField(b.Quote.By, b.Quote.Turn, b.Quote.Text)
 		case b.Table != nil:
-			t := oneWording(*b.Table, s.Role != "")
+			t := oneWording(*b.Table, s.Role != "", joined)
 			t.Requests = old.Title == "REQUIRED CHANGES"
 			s.Table(t)
 			if rowAnswer && i == 0 && len(t.Rows) > 0 && len(t.Rows[0].Cells) > 1 && t.Rows[0].Cells[1] != "open" {
@@ -151,7 +157,7 @@ func uncited(text string) string {
 
 // oneWording keeps, in a table of rows, the first of the wordings that were joined as meaning the same.
 // At the top of a report it also leaves out the rows' ids.
-func oneWording(t Table, top bool) Table {
+func oneWording(t Table, top, joined bool) Table {
 	if len(t.Head) == 0 || t.Head[0] != "Row" {
 		return t
 	}
@@ -163,8 +169,10 @@ func oneWording(t Table, top bool) Table {
 	for _, r := range t.Rows {
 		var cells []string
 		for _, cell := range r.Cells[min(from, len(r.Cells)):] {
-			first, _, _ := strings.Cut(cell, " // ")
-			cells = append(cells, first)
+			if joined {
+				cell, _, _ = strings.Cut(cell, " // ")
+			}
+			cells = append(cells, cell)
 		}
 		out.Add(r.Turn, cells...)
 	}

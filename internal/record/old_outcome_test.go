@@ -29,7 +29,7 @@ func TestAnOldPanelOfOneVerdictHasNoDissent(t *testing.T) {
 	}
 	for second, role := range map[string]string{"BLOCK": Open, "APPROVE": Dissent} {
 		r := &Run{Turns: map[string]*Turn{"a": review("BLOCK"), "b": review(second)}, Verdict: &Verdict{Reviews: []string{"a", "b"}}}
-		s := Section{Title: "DISSENTS", Role: Dissent, Blocks: []Block{{Quote: &Quote{Text: "None."}}, {Quote: &Quote{Text: "Mend it."}}}}
+		s := Section{Title: "DISSENTS", Role: Dissent, Blocks: []Block{{Quote: &Quote{Turn: "synthesis/a/1", Text: "None."}}, {Quote: &Quote{Text: "Mend it."}}}}
 		if o := r.Upgraded(Outcome{Sections: []Section{s}}); o.Words(role) != "Mend it." {
 			t.Errorf("BLOCK and %s give %+v", second, o.Sections)
 		}
@@ -40,5 +40,23 @@ func TestDeviationsLeaveOutRepeatsAndAnOldNotice(t *testing.T) {
 	r := &Run{Start: Start{Notices: []string{notInstalled, "Ann failed.", "Ann failed.", "Bob failed."}}}
 	if got := r.Deviations(); !slices.Equal(got, []string{"Ann failed.", "Bob failed."}) {
 		t.Errorf("the deviations are %q", got)
+	}
+}
+
+func TestOnlyAFieldCanSayNone(t *testing.T) {
+	s := Section{Title: "Dissents", Role: Dissent}
+	s.QuoteField("A", "synthesis/a/1", "None.")
+	s.Quote("B", "vote/b/1", "None. Both caches lose writes.")
+	s.Quote("You", "", "No")
+	if got := new(Run).Upgraded(Outcome{Sections: []Section{s}}).Words(Dissent); got != "None. Both caches lose writes.\n\nNo" {
+		t.Error(got)
+	}
+}
+
+func TestWordingsThatWereNeverJoinedStayWhole(t *testing.T) {
+	s, r := Section{}, Run{Start: Start{Protocol: "opinion/2"}}
+	s.Table(Table{Head: []string{"Row", "Text"}, Rows: []Row{{Cells: []string{"D1", "n // 2"}}}})
+	if got := r.Upgraded(Outcome{Sections: []Section{s}}).Words(""); got != "D1 | n // 2" {
+		t.Error(got)
 	}
 }

@@ -212,11 +212,17 @@ func (t *Table) Grid() [][]string {
 // Say adds the engine's words.
 func (s *Section) Say(text string) { s.Blocks = append(s.Blocks, Block{Text: text}) }
 
-// Quote adds somebody's words, if there are any. In a list of dissents, questions or the like, "none" is no entry.
+// Quote adds somebody's words, if there are any.
 func (s *Section) Quote(by, turn, text string) {
-	listed := s.Role != "" && s.Role != TheAnswer && s.Role != Ruling
-	if text != "" && (!listed || !form.None(text)) {
+	if text != "" {
 		s.Blocks = append(s.Blocks, Block{Quote: &Quote{by, turn, text}})
+	}
+}
+
+// QuoteField is Quote for a field that a model must fill in even if it has nothing to list. There "none" is no dissent or question.
+func (s *Section) QuoteField(by, turn, text string) {
+	if s.Role == "" || s.Role == TheAnswer || s.Role == Ruling || s.Role == Parallel || !form.None(text) {
+		s.Quote(by, turn, text)
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"council/ballot"
+	"council/internal/chamber"
+	"council/internal/form"
 	"council/internal/protocol"
 	"council/internal/record"
 )
@@ -55,22 +57,47 @@ func recountReadings(a *protocol.Audit) string {
 	return fmt.Sprintf("%d ballots in %d rounds recounted from their recorded readings", ballots, len(a.Counts))
 }
 
+// byRows reports whether a run voted row by row. There a refused option, which has no reading, also stood in the way.
+func byRows(a *protocol.Audit) bool { return a.Protocol == "council/1" || a.Protocol == "rows/2" }
+
 func recountRound(a *protocol.Audit, c record.Count) {
-	if len(c.Ballots) != len(c.Votes) || c.Consensus && (len(c.Votes) == 0 || c.Number(ballot.Approved) < len(c.Votes)) {
+	quorum := 1
+	if a.Settings.Pattern == "council" { // elsewhere, whoever drafts has no ballot
+		if quorum = 2; a.Fusion != nil {
+			a.Attended(c)
+		}
+	}
+	unanimous := len(c.Votes) >= quorum && c.Number(ballot.Approved) == len(c.Votes)
+	if len(c.Ballots) != len(c.Votes) || c.Consensus != unanimous && (c.Consensus || !byRows(a)) {
 		a.Fail("round %d does not add up as it was recorded", c.Round)
 		return
+	}
+	if !byRows(a) {
+		a.OnOneDraft(c)
 	}
 	for i, counted := range c.Votes {
 		t, r := readingOf(a, c.Ballots[i])
 		vote, _ := r.Normalise()
 		approves := vote == ballot.Approved && !slices.ContainsFunc(r.Changes, func(c change) bool { return c.Required && !c.Implied })
-		if t.Seat != counted.Seat || r.Stated != counted.Stated || counted.Vote == ballot.Approved && !approves || !follows(counted) {
+		better := counted.Vote == ballot.Approved && (!approves || objects(a, t, voteField))
+		worse := counted.Vote != ballot.Approved && approves && !byRows(a)
+		if t.Seat != counted.Seat || r.Stated != counted.Stated || better || worse || !follows(counted) {
 			a.Fail("round %d does not count %s as it was read", c.Round, t.Reply)
 		}
 	}
-	if a.Fusion != nil && a.Settings.Pattern == "council" { // elsewhere, whoever drafts has no ballot
-		a.Attended(c)
-	}
+}
+
+var (
+	voteField    = form.Field{Label: "VOTE", Holds: form.Verdict, Objecting: []string{string(ballot.Questioning), string(ballot.Rejected)}}
+	verdictField = form.Field{Label: "VERDICT", Holds: form.Verdict, Objecting: []string{"BLOCK"}}
+)
+
+// objects reports whether a raw reply has the field once, with an objection that its writer was never asked about.
+// No protocol has read that as an approval.
+func objects(a *protocol.Audit, t *record.Turn, f form.Field) bool {
+	spec := form.Spec{Labels: []string{f.Label}}
+	fields := spec.Read(form.Spoken(a.Content[t.Reply]))
+	return len(fields.All(f.Label)) == 1 && f.Keyword(fields) != "" && !a.Turns[chamber.Clarified(t.ID)].Usable()
 }
 
 // follows reports whether a vote counted as it was stated. Only an approval has ever counted as something else, and then as a question.
@@ -94,25 +121,27 @@ func (r reading) panelVerdict() string {
 	return "APPROVED"
 }
 
-// recountPanel wants the verdict of the worst review. It may be worse if a seat was dropped, whose objection has no reading.
+// recountPanel wants the verdict of the worst review.
 func recountPanel(a *protocol.Audit) {
 	worst := 0
 	for _, turn := range a.Verdict.Reviews {
-		_, r := readingOf(a, turn)
+		t, r := readingOf(a, turn)
+		if strings.HasPrefix(r.Verdict, "APPROVE") && objects(a, t, verdictField) {
+			a.Fail("%s does not read as it was recorded", t.Reply)
+		}
 		worst = max(worst, slices.Index(panelVerdicts, r.panelVerdict()))
 	}
-	if recorded := slices.Index(panelVerdicts, a.Verdict.Verdict); recorded < worst || recorded > worst && len(a.Drops) == 0 {
-		a.Fail("the recorded readings add up to %s, not %s", panelVerdicts[worst], a.Verdict.Verdict)
+	verdict := a.Verdict.Verdict
+	if recorded := slices.Index(panelVerdicts, verdict); recorded < worst || recorded > worst && !droppedSeatGives(a, verdict) {
+		a.Fail("the recorded readings add up to %s, not %s", panelVerdicts[worst], verdict)
 	}
 }
 
-// checkStoredOutcome also checks that an agreed answer is in the document that the last ballots acknowledge.
-func checkStoredOutcome(a *protocol.Audit) string {
-	if o := a.Outcome; o.Status == record.Consensus && o.Draft != "" {
-		a.Acknowledged("the answer", a.Content[o.Draft], a.LastCount().Ballots)
-		if !strings.Contains(a.Content[o.Draft], o.Answer) || o.Words(record.TheAnswer) != o.Answer {
-			a.Fail("the answer is not the one in %s", o.Draft)
-		}
-	}
-	return protocol.CheckConsensus(a)
+// droppedSeatGives reports whether a dropped seat's reply, which has no reading, can account for a panel's verdict.
+func droppedSeatGives(a *protocol.Audit, verdict string) bool {
+	return a.Protocol != "panel/1" && slices.ContainsFunc(a.Ordered(), func(t *record.Turn) bool {
+		dropped := slices.ContainsFunc(a.Drops, func(d record.Drop) bool { return d.Seat == t.Seat })
+		return dropped && t.State() == record.Faulted && t.Reply != "" &&
+			(verdict == "INCOMPLETE" || verdict == "BLOCKED" && strings.Contains(strings.ToUpper(a.Content[t.Reply]), "BLOCK"))
+	})
 }

@@ -55,6 +55,24 @@ func TestDamageToARunOfAnEarlierProtocol(t *testing.T) {
 		{panel, events, conditional, `],"verdict":"BLOCKED"`, "add up to APPROVED WITH CONDITIONS, not BLOCKED"},
 		{panel, events, `"verdict":"APPROVE",`, `"verdict":"BLOCK",`, "add up to BLOCKED"},
 		{panel, events, `"verdict":"APPROVE",`, `"verdict":"COULD NOT READ",`, "add up to INCOMPLETE"},
+		{draft, events, `"summary":"Put`, `"summary":"Never put`, "the answer is not the one in"},
+		{draft, events, `"draft":"drafts/draft-2.md",`, "", "the answer is not the one in"},
+		{draft, events, `"consensus":true`, `"consensus":false`, unsound},
+		{draft, events, `"stated":"APPROVED","vote":"APPROVED"`, `"stated":"APPROVED","vote":"QUESTIONING"`, unsound},
+		{draft, events, `"kind":"DRAFT"`, `"kind":"FUSION"`, "not all on one draft"},
+		{draft, "debate-1/", "VOTE: APPROVED", "VOTE: REJECTED", misread},
+		{draft, events, `"protocol":"council/`, `"protocol":"council/9`, "does not know the protocol"},
+		{draft, events, `"protocol":"council/`, `"protocol":"other/`, "does not know the protocol"},
+		{rows, events, `"expiry: 60 s","3 of 3"`, `"expiry: 90 s","3 of 3"`, "a decision that is not in motions/"},
+		{"format2/rows", events, `queries only.","3 of 3"`, `queries too.","3 of 3"`, "a decision that is not in"},
+		{"format2/collaborate", events, "Write cache.conf", "Delete cache.conf", "not what its author wrote"},
+		{"format2/collaborate", "tasks/", "T2 |", "T3 |", "the task list is not"},
+		{"format2/opinion", events, `"text":"Redis, in`, `"text":"Valkey, in`, "not what its author wrote"},
+		{"format2/lead", events, "Put Redis", "Put Valkey", "not what its author wrote"},
+		{"format2/tracks", events, "Use Redis", "Use Valkey", "not what its author wrote"},
+		{"format2/panel", events, "is sound once", "is unsound once", "not what its author wrote"},
+		{"format2/panel", events, "VERDICT: APPROVED WITH CONDITIONS", "VERDICT: APPROVED", "shows the verdict APPROVED,"},
+		{"format2/panel", "review/", "VERDICT: APPROVE\n", "VERDICT: BLOCK\n", "does not read as it was recorded"},
 		{review, events, `"status":"confirmed"`, `"status":"refuted"`, "add up to PASS, not FAIL"},
 		{review, events, `],"verdict":"FAIL"`, `],"verdict":"PASS"`, "add up to FAIL, not PASS"},
 		{review, events, `{"verdict":"FAIL","findings"`, `{"verdict":"PASS","findings"`, "add up to FAIL, not PASS"},
@@ -92,4 +110,6 @@ func TestTheBlockOfADroppedSeatIsNoDamage(t *testing.T) {
 	}}).Drive(t, dir, nil)
 	scripted.Outdate(t, dir)
 	want(t, Run(dir, ""), Passed, "bear out BLOCKED")
+	scripted.Forge(t, dir, journal.Name, `"panel/0"`, `"panel/1"`) // which counted no dropped seat
+	want(t, Run(dir, ""), Failed, "not BLOCKED")
 }

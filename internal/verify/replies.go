@@ -69,6 +69,10 @@ func (v *verifier) recount() {
 	if !current {
 		p = protocol.Protocol{Tallies: recountReadings, Outcome: checkStoredOutcome}
 		v.check("protocol", func() string {
+			if !pattern.IsEarlier(v.Start) {
+				v.Fail("this council does not know the protocol %q; if a later one made the run, update council", v.Protocol)
+				return ""
+			}
 			v.Note("%s is not a protocol of this council, so votes are recounted from the recorded readings, and not from the raw replies", v.Protocol)
 			return ""
 		})

@@ -76,7 +76,7 @@ func collaborate(c *chamber.Chamber) record.Outcome {
 	}
 	tasks := record.Section{Title: "The task list", Role: record.TheAnswer}
 	tasks.Table(build.Table(list.Value, list.Turn))
-	o.Sections = []record.Section{tasks, vote.Dissents(rounds)}
+	o.Sections = []record.Section{tasks, vote.Dissents(rounds, list.Seat.Name)}
 	approving := c.Attendance(1 + rounds[len(rounds)-1].Number(ballot.Approved))
 	verdict := "No consensus"
 	if agreed {

@@ -103,7 +103,7 @@ func lead(c *chamber.Chamber) record.Outcome {
 		keep("changes", turn+1, v.changed)
 		said.Quote(v.by, v.turn, v.changed)
 		changed.Quote(v.by, v.turn, v.changed)
-		held.Quote(v.by, v.turn, v.held)
+		held.QuoteField(v.by, v.turn, v.held)
 		conversation = append(conversation, said)
 	}
 

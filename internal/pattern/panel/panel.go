@@ -74,6 +74,7 @@ func outcome(c *chamber.Chamber, persona map[*chamber.Seat]string, reviews []cha
 	asked := record.Table{Head: []string{"Id", "From", "As written"}, Requests: true}
 	each := record.Section{Title: "The reviews", Role: record.Parallel}
 	leftover, judged := record.Section{Title: "Reviews that were not plain", Role: record.Dissent}, len(reviews)
+	confirmed := record.Section{Title: "Approvals that were confirmed"}
 	for _, r := range reviews {
 		who, text := fmt.Sprintf("%s (%s)", persona[r.Seat], r.Seat.Name), lessDemands(r)
 		switch {
@@ -83,8 +84,12 @@ func outcome(c *chamber.Chamber, persona map[*chamber.Seat]string, reviews []cha
 			judged--
 		}
 		if how := r.Value.how(); how != "" {
-			leftover.Say(who + " " + how)
-			leftover.Quote(who, r.Turn, r.Value.Leftover)
+			s := &leftover
+			if r.Value.Verdict == approve {
+				s = &confirmed
+			}
+			s.Say(who + " " + how)
+			s.Quote(who, r.Turn, r.Value.Leftover)
 		}
 		for _, demand := range slices.DeleteFunc(append([]string{r.Value.Blocker}, r.Value.Conditions...), func(s string) bool { return s == "" }) {
 			ids = append(ids, fmt.Sprint("R", len(ids)+1))
@@ -112,14 +117,14 @@ func outcome(c *chamber.Chamber, persona map[*chamber.Seat]string, reviews []cha
 	blockers.Say(cmp.Or(strings.Join(blocking, ", "), "None."))
 	if ok {
 		for label, s := range map[string]*record.Section{"SYNTHESIS": &summary, "REQUIRED CHANGES": &changes, "DISSENTS": &dissent} {
-			s.Quote(synthesis.Seat.Name, synthesis.Turn, synthesis.Value[label])
+			s.QuoteField(synthesis.Seat.Name, synthesis.Turn, synthesis.Value[label])
 		}
 	} else {
 		summary.Say("No seat wrote a synthesis that covers every required change. The reviews stand as they are.")
 	}
 	changes.Table(asked)
 	o := record.Outcome{Status: record.Done, Short: len(blocking) > 0 || verdict == incomplete}
-	o.Sections = []record.Section{summary, blockers, changes, dissent, leftover, each}
+	o.Sections = []record.Section{summary, blockers, changes, dissent, leftover, confirmed, each}
 	o.Note("COUNCIL VERDICT: "+verdict,
 		fmt.Sprintf("%s reviewers gave a verdict; %d blocked, and they ask for %s.",
 			c.Attendance(judged), len(blocking), prose.Plural(len(ids), "change")),
@@ -127,10 +132,10 @@ func outcome(c *chamber.Chamber, persona map[*chamber.Seat]string, reviews []cha
 	return o
 }
 
-// oneVerdict reports whether every reviewer who stayed gave the same verdict, without being asked what it meant.
+// oneVerdict reports whether every review that counts has the same verdict, and no reviewer was asked what it meant.
 func oneVerdict(reviews []chamber.Answer[review]) bool {
 	return !slices.ContainsFunc(reviews, func(r chamber.Answer[review]) bool {
-		return !r.Value.dropped && (r.Value.Doubtful || r.Value.Verdict != reviews[0].Value.Verdict)
+		return r.Value.Doubtful || r.Value.Verdict != reviews[0].Value.Verdict
 	})
 }
 

@@ -1,6 +1,10 @@
 package panel
 
-import "testing"
+import (
+	"testing"
+
+	"council/internal/chamber"
+)
 
 func TestTheWorstReviewDecides(t *testing.T) {
 	for _, c := range []struct {
@@ -17,5 +21,11 @@ func TestTheWorstReviewDecides(t *testing.T) {
 		if got := addUp(append(c.others, review{Verdict: approve})); got != c.want {
 			t.Errorf("an approval and %+v add up to %s, want %s", c.others, got, c.want)
 		}
+	}
+}
+
+func TestADroppedReviewersBlockIsAnotherVerdict(t *testing.T) {
+	if oneVerdict([]chamber.Answer[review]{{Value: review{Verdict: approve}}, {Value: review{Verdict: block, dropped: true}}}) {
+		t.Error("an approval and a block are one verdict")
 	}
 }

@@ -121,7 +121,7 @@ func questionsOnce(all []question, topics []fusion.Topic) record.Section {
 			return form.Same(earlier.Text, q.Text) || group[q.Number] != 0 && group[q.Number] == group[earlier.Number]
 		}
 		if !slices.ContainsFunc(all[:i], repeats) {
-			section.Quote(q.Author, q.turn, q.Text)
+			section.QuoteField(q.Author, q.turn, q.Text)
 		}
 	}
 	return section

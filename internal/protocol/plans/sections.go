@@ -36,8 +36,7 @@ func (f Fused) Rows(title string, rows []fusion.Row) record.Section {
 	for _, r := range rows {
 		for _, o := range r.Options {
 			if o.Letter != fusion.None {
-				text, _, _ := strings.Cut(o.Text, " // ") // the first of the wordings that fusion has joined
-				table.Add(f.source(o), r.ID, r.Topic, o.Letter, text, strings.Join(o.Holders, ", "))
+				table.Add(f.source(o), r.ID, r.Topic, o.Letter, o.Text, strings.Join(o.Holders, ", "))
 			}
 		}
 	}

@@ -72,7 +72,7 @@ func Quoting[T any](title, role string, answers []chamber.Answer[T], text func(c
 	s := record.Section{Title: title, Role: role}
 	for _, a := range answers {
 		if words := text(a); role != "" || !form.None(words) {
-			s.Quote(a.Seat.Name, a.Turn, words)
+			s.QuoteField(a.Seat.Name, a.Turn, words)
 		}
 	}
 	return s
@@ -83,7 +83,7 @@ func SectionsOf(a Statement, labels ...string) (sections []record.Section) {
 	roles := map[string]string{labels[0]: record.TheAnswer, "DISSENT": record.Dissent}
 	for _, label := range labels {
 		s := record.Section{Title: label[:1] + strings.ToLower(label[1:]), Role: roles[label]}
-		s.Quote(a.Seat.Name, a.Turn, a.Value[label])
+		s.QuoteField(a.Seat.Name, a.Turn, a.Value[label])
 		sections = append(sections, s)
 	}
 	return sections

@@ -67,10 +67,8 @@ func (r Rules) Recount(a *protocol.Audit, number int, f ballot.Form) {
 	for _, id := range count.Ballots {
 		t, b := protocol.Reread(a, id, Form(f))
 		casts = append(casts, ballot.Cast{Seat: t.Seat, Ballot: b})
-		if first, _ := a.Reply(count.Ballots[0]); t.Acks != first.Acks {
-			a.Fail("the ballots of round %d are not all on one draft", count.Round)
-		}
 	}
+	a.OnOneDraft(count)
 	if !record.Same(ballot.Poll(number, casts, r.Quorum, r.Rows), count.Tally) {
 		a.Fail("round %d does not recount as it was recorded", count.Round)
 	}
@@ -100,11 +98,12 @@ func (r Round) Objections() (text string) {
 }
 
 // Dissents quotes each seat's last ballot if it is no approval, also when the seat has since been dropped.
-func Dissents(rounds []Round) record.Section {
+// A seat among authors wrote the last text, and so no longer dissents.
+func Dissents(rounds []Round, authors ...string) record.Section {
 	section, seen := record.Section{Title: "Dissents", Role: record.Dissent}, map[string]bool{}
 	for _, r := range slices.Backward(rounds) {
 		for i, v := range r.Votes {
-			if b := r.Ballots[i]; !seen[v.Seat] && v.Vote != ballot.Approved {
+			if b := r.Ballots[i]; !seen[v.Seat] && v.Vote != ballot.Approved && !slices.Contains(authors, v.Seat) {
 				section.Quote(fmt.Sprintf("%s, %s in round %d", v.Seat, v.Vote, r.Round), b.Turn, Objection(b))
 			}
 			seen[v.Seat] = true

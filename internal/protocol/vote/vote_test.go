@@ -55,3 +55,13 @@ func TestAnApprovalWithABlockingConcernObjects(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLastAuthorDoesNotDissent(t *testing.T) {
+	rounds := []Round{{
+		Tally:   ballot.Tally{Votes: []ballot.Counted{{Seat: "B", Vote: ballot.Rejected}}},
+		Ballots: []Answer{{Seat: &chamber.Seat{Name: "B"}, Text: "Too slow."}},
+	}}
+	if len(Dissents(rounds).Blocks) != 1 || len(Dissents(rounds, "B").Blocks) != 0 {
+		t.Error(Dissents(rounds), Dissents(rounds, "B"))
+	}
+}
