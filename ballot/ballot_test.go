@@ -163,13 +163,15 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestAFirstVoteIsKnownByEitherAck(t *testing.T) {
-	if got := counted("ACK DRAFT run 3fa9c1d20b7e\nACK FUSION run 3fa9c1d20b7f\nCONCERNS: none\nVOTE: APPROVED\nEND-OF-VOTE"); got != Questioning {
+	got := counted("ACK DRAFT run 3fa9c1d20b7e\nACK FUSION run 3fa9c1d20b7f\nCONCERNS: none\nVOTE: APPROVED\nEND-OF-VOTE")
+	if got != Questioning {
 		t.Errorf("without its FIDELITY it counts as %s", got)
 	}
 }
 
 func TestAReasonKeepsItsOwnMarks(t *testing.T) {
-	for words, want := range map[string]string{"a - -1 is off": "-1 is off", "(a) .env": ".env", "a. Fast": "Fast", "a—fast": "fast", "a": ""} {
+	reasons := map[string]string{"a - -1 is off": "-1 is off", "(a) .env": ".env", "a. Fast": "Fast", "a—fast": "fast", "a": ""}
+	for words, want := range reasons {
 		if got := (Pick{Option: "a", Words: words}).Reason(); got != want {
 			t.Errorf("%q gives %q", words, got)
 		}

@@ -146,6 +146,7 @@ func TestWhatCannotBeCarriedIsRefused(t *testing.T) {
 	u, old = thaw(t, format2+"paused-review")
 	u.rehouse(old)
 	u.refusesToResume("cannot take the answer", old.Dir, "--answer=replace", "--text=bob")
+	scripted.Forge(t, old.Dir, journal.Name, `"change":{`, `"change":{"branch":"first",`) // the frozen run names none
 	u.must(u.command("git", "checkout", "-qb", "other").Run())
 	u.refusesToResume("and this is other", old.Dir)
 }

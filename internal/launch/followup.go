@@ -77,7 +77,8 @@ func (p *Plan) followReview(earlier record.Review) error {
 // checkSameChange refuses to follow up or carry a review with another branch's or repository's change, unless the user names it.
 // The earlier findings would not be there, and would all count as fixed.
 func (p *Plan) checkSameChange(o *config.Options, earlier *runs.Run) error {
-	if earlier == nil || earlier.Change == nil || earlier.Settings.Pattern != o.Pattern || !p.Pattern.Reviews || o.Given("diff") || o.Given("pr") {
+	same := earlier != nil && earlier.Change != nil && earlier.Settings.Pattern == o.Pattern
+	if !same || !p.Pattern.Reviews || o.Given("diff") || o.Given("pr") {
 		return nil
 	}
 	was, now := earlier.Change, p.Start.Change

@@ -29,7 +29,8 @@ func TestAnOldPanelOfOneVerdictHasNoDissent(t *testing.T) {
 	}
 	for second, role := range map[string]string{"BLOCK": Open, "APPROVE": Dissent} {
 		r := &Run{Turns: map[string]*Turn{"a": review("BLOCK"), "b": review(second)}, Verdict: &Verdict{Reviews: []string{"a", "b"}}}
-		s := Section{Title: "DISSENTS", Role: Dissent, Blocks: []Block{{Quote: &Quote{Turn: "synthesis/a/1", Text: "None."}}, {Quote: &Quote{Text: "Mend it."}}}}
+		none := &Quote{Turn: "synthesis/a/1", Text: "None."}
+		s := Section{Title: "DISSENTS", Role: Dissent, Blocks: []Block{{Quote: none}, {Quote: &Quote{Text: "Mend it."}}}}
 		if o := r.Upgraded(Outcome{Sections: []Section{s}}); o.Words(role) != "Mend it." {
 			t.Errorf("BLOCK and %s give %+v", second, o.Sections)
 		}
