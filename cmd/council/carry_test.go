@@ -147,6 +147,7 @@ func TestWhatCannotBeCarriedIsRefused(t *testing.T) {
 	u.rehouse(old)
 	u.refusesToResume("cannot take the answer", old.Dir, "--answer=replace", "--text=bob")
 	scripted.Forge(t, old.Dir, journal.Name, `"change":{`, `"change":{"branch":"first",`) // the frozen run names none
+	scripted.Forge(t, old.Dir, journal.Name, `"path":"cache.conf","status"`, `"path":"queue.conf","status"`)
 	u.must(u.command("git", "checkout", "-qb", "other").Run())
 	u.refusesToResume("and this is other", old.Dir)
 }
