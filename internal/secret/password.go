@@ -3,7 +3,7 @@ package secret
 import "strings"
 
 const (
-	secretWords = `(?:pass|pwd|secret|token|key|auth|cred|private|dsn|salt|cookie|session|webhook)`
+	secretWords = `(?:pass|pwd|secret|token|key|auth|cred|private|dsn|salt|cookie|session|webhook)` //nolint:gosec // names, not values
 	placeholder = `-----.*|[\s{}\[\],|>-]*|\$[A-Z_][A-Z0-9_]*|\$\{\w+\}|\$\(.*\)|\{\{.*\}\}|true|false`
 )
 

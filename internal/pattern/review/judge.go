@@ -128,7 +128,7 @@ func (r *review) followUp(p part, earlier []record.Finding, heard []hearing) {
 		leading = append(leading, f.Report)
 	}
 	for i, report := range r.anchored(p, "anchors-earlier", leading) {
-		f := earlier[i]
+		f := earlier[i] //nolint:gosec // there is a report for each
 		f.Report, f.Reports, f.Earlier, f.Checks = report, slices.Clone(f.Reports), true, nil
 		f.Turn = "" // its turns are in another run
 		for j := range f.Reports {

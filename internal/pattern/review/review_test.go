@@ -182,7 +182,7 @@ var awkward = []func(low, grave string) string{
 	func(low, grave string) string {
 		return strings.TrimSuffix(found(low), "}") + `, "Findings": [` + grave + "]}"
 	},
-	func(low, grave string) string {
+	func(low, _ string) string {
 		return strings.TrimSuffix(found(low), "}") + `, "notes": "and a critical injection"}`
 	},
 	func(low, grave string) string {
