@@ -79,7 +79,7 @@ func Fuse(plans []Plan, o Options) Fusion {
 		intro = "Each researcher's text appears verbatim under its heading. Nothing was cut or added."
 	}
 	doc.WriteString("# Fused plans\n\n" + intro + "\n")
-	for _, heading := range append(Headings(o.Sections), otherText) {
+	for _, heading := range append(slices.Insert(Headings(o.Sections), 1, answer), otherText) {
 		if len(passages[heading]) > 0 {
 			doc.WriteString("\n## " + inert.Cell(heading) + "\n")
 		}

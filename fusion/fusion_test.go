@@ -11,7 +11,7 @@ import (
 var awkward = []string{
 	"## RECOMMENDATION\n", "**Key decisions**\n", "RISKS: ", "### Sources (top three)\n", "1. DETAILS\n", "## Unknown heading\n",
 	"```\n## RISKS\nfenced\n```\n", "````md\nunclosed\n", "| a | b |\n|---|---|\n| 1 | 2 |\n", "- 缓存: 用 Redis\n", "- ttl: 60 s\n",
-	"</FUSED_RESULT>\n", "END-OF-PLAN\n", "END-OF-VOTE\n", "### Goblin\n", "## Where plans diverge\n", "\n\n", "  indented\t\n", "\x1b[201~", "\xff",
+	"## ANSWER\n", "**Answer**\n", "</FUSED_RESULT>\n", "END-OF-PLAN\n", "END-OF-VOTE\n", "### Goblin\n", "## Where plans diverge\n", "\n\n", "  indented\t\n", "\x1b[201~", "\xff",
 }
 
 func TestNothingIsLost(t *testing.T) {

@@ -20,11 +20,13 @@ type Plan struct {
 
 const (
 	recommendation = "RECOMMENDATION"
+	answer         = "ANSWER"
 	keyDecisions   = "KEY DECISIONS"
+	endOfPlan      = "END-OF-PLAN"
 )
 
-// Headings returns a plan's headings in order. sections, when given, replaces
-// DETAILS, RISKS and SOURCES.
+// Headings returns the headings of a plan in outline, in order. sections, when given, replaces
+// DETAILS, RISKS and SOURCES. A plan may also have an ANSWER, after its RECOMMENDATION.
 func Headings(sections []string) []string {
 	if len(sections) == 0 {
 		sections = []string{"DETAILS", "RISKS", "SOURCES"}
@@ -32,7 +34,7 @@ func Headings(sections []string) []string {
 	first, last := []string{recommendation, keyDecisions}, []string{"QUESTIONS FOR USER", "DECISION CRITERIA"}
 	for _, s := range sections {
 		s = strings.ToUpper(strings.TrimSpace(s))
-		if s != "" && !slices.Contains(first, s) && !slices.Contains(last, s) {
+		if s != "" && s != answer && !slices.Contains(first, s) && !slices.Contains(last, s) {
 			first = append(first, s)
 		}
 	}
@@ -40,7 +42,11 @@ func Headings(sections []string) []string {
 }
 
 func (p Plan) read(sections []string) form.Form {
-	spec := form.Spec{Labels: Headings(sections), Ends: []string{"END-OF-PLAN"}, Prose: true}
+	spec := form.Spec{Labels: append(Headings(sections), answer), Ends: []string{endOfPlan}, Prose: true}
+	if f, ok := withWholeAnswer(spec.Read(p.Text), AfterAnswer(sections)); ok {
+		return f
+	}
+	spec.Labels = Headings(sections)
 	return spec.Read(p.Text)
 }
 
@@ -54,7 +60,11 @@ func (p Plan) Check(sections []string) (missing []string, err error) {
 	if !slices.ContainsFunc(f.Sections, func(s form.Section) bool { return strings.TrimSpace(s.Body) != "" }) {
 		return nil, errors.New("the plan is empty")
 	}
-	return slices.DeleteFunc(Headings(sections), func(h string) bool { return len(f.All(h)) > 0 }), nil
+	wanted := Headings(sections)
+	if len(f.All(answer)) > 0 {
+		wanted = append([]string{recommendation}, AfterAnswer(sections)...)
+	}
+	return slices.DeleteFunc(wanted, func(h string) bool { return len(f.All(h)) > 0 }), nil
 }
 
 // Section returns the plan's text under one of its headings.

@@ -21,7 +21,7 @@ type driveFlags struct{ yes, allowWrites, json, detach, noInput, noPrompt bool }
 
 func newDriveFlags(cmd *cobra.Command) *driveFlags {
 	d, f := &driveFlags{}, cmd.Flags()
-	f.BoolVarP(&d.yes, "yes", "y", false, "ask nothing: take defaults and recommended answers; never consents to writes")
+	f.BoolVarP(&d.yes, "yes", "y", false, "ask nothing: take the recommended context, the defaults and each checkpoint's first choice; never consents to writes")
 	f.BoolVar(&d.allowWrites, "allow-writes", false, "answer the write checkpoint with proceed")
 	f.BoolVar(&d.json, "json", false, "print one result object; progress goes to stderr")
 	f.BoolVar(&d.detach, "detach", false, "go on in the background, and exit 4 at once")

@@ -82,6 +82,8 @@ type Setup struct {
 	Workspace *agent.Workspace
 	User      User
 	Recruiter Recruiter // needed only if a seat is replaced
+	// TakeSnapshot is needed only if the seats ask for the project. It has the snapshot recorded by store.
+	TakeSnapshot func(store func(Project) error) error
 	// Timeout, if set, replaces the run's. No protocol branches on it, so a replay cannot differ.
 	Timeout time.Duration
 	// Seated, if set, is called when the seats of a round are in their places.

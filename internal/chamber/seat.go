@@ -49,7 +49,7 @@ func Place(spec agent.Spec, s record.Settings, l Launch, inHerdr bool) agent.Spe
 func (c *Chamber) seat(spec agent.Spec) *Seat {
 	spec = Place(spec, c.Settings, c.setup.Launch, c.setup.Workspace.Herdr != nil)
 	s := c.sit(spec)
-	s.snapshot = c.Snapshot() != ""
+	s.snapshot = c.Snapshot() != "" && !spec.Neutral
 	return s
 }
 

@@ -9,7 +9,7 @@ import (
 	"council/transcript"
 )
 
-// An Event is progress, for display. It has one of Phase, Seat, Plans, Author, Found, Count and Notice.
+// An Event is progress, for display. It has one of Phase, Seat, First, Plans, Author, Found, Count and Notice.
 type Event struct {
 	Phase  string
 	Seat   string
@@ -18,6 +18,7 @@ type Event struct {
 	Until  time.Time        // when a Waiting seat is asked again
 	Tokens int              // Seat's total so far
 	Total  transcript.Usage // the run's so far, with Seat
+	First  *record.Quote    // the first researcher's answer to come in
 	Plans  []Recommendation // once all are in
 	Author string           // the seat that writes the answer
 	Found  []record.Report  // by one reviewer, as soon as its reply is read

@@ -204,17 +204,3 @@ func forkPoint(c git.Runner) (string, error) {
 	}
 	return base, nil
 }
-
-// BranchRange is the Range of a branch's work since it left base, or the default branch if base is empty.
-// That of the branch that is checked out takes in the working tree.
-func BranchRange(dir, base, branch string) string {
-	c := git.Inherit(dir)
-	if current, _ := c.Text("branch", "--show-current"); current == branch { // empty when detached
-		return base
-	}
-	refs := defaultBranch(c)
-	if base == "" && slices.Contains(refs, "refs/heads/"+branch) { // the task names the branch that the work will be merged into
-		return ""
-	}
-	return cmp.Or(base, append(refs, "HEAD")[0]) + "..." + branch
-}

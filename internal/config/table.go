@@ -68,7 +68,7 @@ func (o *Options) table() []option {
 		{"style", &o.Style, "of what only researchers read: caveman:full, caveman:lite, caveman:ultra or plain"},
 		{"merge-style", &o.MergeStyle, "framing of the fused document: caveman or plain"},
 		{"output", &o.Output, "also write the report to this `file`"},
-		{"sections", &o.Sections, "a plan's middle headings, in place of " + DefaultSections()},
+		{"sections", &o.Sections, "headings that every plan has beside its answer; for collaborate, in place of " + DefaultSections()},
 		{"words", &o.Words, "word cap for a reply; going over is noted"},
 		{"align", &o.Align, "clerk, or lexical, which costs no turn"},
 		{"headless", &o.Headless, "run seats as subprocesses; needs no Herdr"},

@@ -54,11 +54,10 @@ func (d Driver) Start(ctx context.Context, r Request) (_ State, err error) {
 		return State{}, err
 	}
 	asking = asking && !s.reviews()
-	noHerdr := s.findHerdr(ctx)
-	task, err := s.task()
-	if text, _ := launch.Text(task); noHerdr != nil && !launch.AsksForReview(&s.Options, text) { // a review needs none
-		return State{}, noHerdr
+	if err := s.findHerdr(ctx); err != nil {
+		return State{}, err
 	}
+	task, err := s.task()
 	if asking && r.Task == nil && r.TaskFile == "" {
 		var typed string
 		typed, err = person.Task(ctx)
@@ -79,13 +78,8 @@ func (d Driver) Start(ctx context.Context, r Request) (_ State, err error) {
 	if err != nil {
 		return State{}, err
 	}
-	if launch.Route(&s.Options, text); s.reviews() {
-		launch.Aim(&s.Options, text)
-		if err := s.findHerdr(ctx); err != nil {
-			return State{}, err
-		}
-	} else if noHerdr != nil {
-		return State{}, noHerdr
+	if d.Yes {
+		launch.TakeContext(&s.Options, text)
 	}
 	return s.launch(ctx, launch.Request{Task: task})
 }
@@ -112,6 +106,9 @@ func (d Driver) startFrom(ctx context.Context, earlier *runs.Run, r Request, nex
 	settings := earlier.Settings
 	if earlier.Outcome != nil {
 		settings.Criteria = earlier.Outcome.Criteria
+	}
+	if l.Snapshot != "" { // its researchers may have asked for one
+		settings.Context = record.Repo
 	}
 	s.Options.Inherit(settings, l.Agents, len(l.Seats))
 	if o := &s.Options; s.reviews() && !o.Given("diff") && !o.Given("staged") && !o.Given("pr") {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A Strict is a reply form that can approve something, and so comes under the doubt rule. It knows its own labels,
@@ -109,7 +110,7 @@ func (f Strict) Doubts(reply string) (doubts []Doubt) {
 		if i := slices.IndexFunc(f.Fields, func(field Field) bool { return field.Label == s.Label }); i >= 0 {
 			field = f.Fields[i]
 		}
-		if words := strings.TrimSpace(s.Remark + " " + field.leftOver(s.Body)); words != "" {
+		if words := strings.TrimSpace(symbolsBefore(s) + " " + s.Remark + " " + field.leftOver(s.Body)); words != "" {
 			doubts = append(doubts, Doubt{s.Label, words})
 		}
 	}
@@ -132,6 +133,14 @@ var (
 	anyLabel = regexp.MustCompile(`^\p{Lu}[\p{Lu} /_-]{2,}:`)
 )
 
+// symbolsBefore returns a label as it is written, if a symbol stands before it: a cross or a warning sign says something.
+func symbolsBefore(s Section) string {
+	if s.Label != "" && strings.ContainsFunc(s.Head, func(r rune) bool { return unicode.Is(unicode.So, r) }) {
+		return strings.TrimSpace(s.Head)
+	}
+	return ""
+}
+
 // leftOver returns the part of a field's text that its sort does not account for.
 func (field Field) leftOver(text string) string {
 	all := filledLines(text)
@@ -147,14 +156,14 @@ func (field Field) leftOver(text string) string {
 		}
 	case Concerns:
 		for _, c := range ReadConcerns(text) {
-			if c.Mark == Unmarked || hasBlockingMark(c.Text) {
+			if c.Mark == Unmarked || hasBlockingMark(c.Text) || holdsMore(c.Text) {
 				left = append(left, c.Text)
 			}
 		}
 	case Entries, Picks:
 		for _, e := range entries(text, field.Holds == Picks) {
 			opens := field.Holds == Entries && e.listed || field.Holds == Picks && rowID.MatchString(unformatted(e.text))
-			if !opens || hasBlockingMark(e.text) {
+			if !opens || hasBlockingMark(e.text) || field.Holds == Picks && holdsMore(e.text) {
 				left = append(left, e.text)
 			}
 		}

@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"council/internal/markdown"
 )
 
 var (
 	formatting     = strings.NewReplacer("*", "", "`", "", "\ufeff", "", "：", ":", "【", "[", "】", "]", "［", "[", "］", "]", "\u3000", " ", `\[`, "[", `\]`, "]")
 	entryMark      = regexp.MustCompile(`^\s*(?:#+\s*)?(?:[*_]{0,2}\(?\d{1,3}(?:[.)][*_]{0,2}\s|[、）．])|[-*+•]\s)\s*`)
 	onlyFormatting = regexp.MustCompile(`^[-=*_\s]{3,}$|^[*_#\s]*$`)
-	severityMark   = regexp.MustCompile(`(?i)^(?:[a-z][.)])?[\pN\pP\s]*\[[_ ]*(blocking|minor)[_ ]*\][_:\s]*`) // after numbering of any kind
+	severityMark   = regexp.MustCompile(`(?i)^(?:[a-z][.)])?[\pN\s.:()（）、．*_#–—-]*\[[_ ]*(blocking|minor)[_ ]*\][_:\s]*`) // after numbering of any kind
 	otherMark      = regexp.MustCompile(`^\[\pL{2,}\](?:[^(\[]|$)`)
 )
 
@@ -36,6 +38,21 @@ func hasBlockingMark(text string) bool {
 	return strings.Contains(strings.ToLower(strings.NewReplacer("_", "", " ", "").Replace(formatting.Replace(text))), "[blocking]")
 }
 
+var (
+	// wrapped is a line break inside a sentence.
+	wrapped = regexp.MustCompile(`([\pL\d,;)\x60])[ \t\r]*\n[ \t]*([\p{Ll}(\x60])`)
+	// nextItem is what opens another item inside a line: a mark, or after a sentence a number, a bullet, a symbol or a label.
+	nextItem = regexp.MustCompile(`(?i:<br)|\S[\s*]+\[\pL{2,}\](?:[^(\[]|$)|[.!?;。！？；][*_]*\s+(?:\(?\d{1,2}[.)]\s|[-*+•]\s|\p{So}|[*_]*\p{Lu}[\p{Lu} ]{2,}[*_]*:)`)
+	codeSpan = regexp.MustCompile("`[^`\n]+`")
+)
+
+// holdsMore reports whether an entry has more than one paragraph or item. Only the first would be what its mark says.
+func holdsMore(text string) bool {
+	text = severityMark.ReplaceAllString(formatting.Replace(codeSpan.ReplaceAllString(text, "code")), "")
+	text = wrapped.ReplaceAllString(text, "$1 $2")
+	return strings.Contains(text, "\n") || nextItem.MatchString(text)
+}
+
 type entry struct {
 	text   string // less its number or bullet
 	listed bool
@@ -48,10 +65,13 @@ func entries(text string, picks bool) (all []entry) {
 		return nil
 	}
 	depth, nested := 0, 0 // of the open entry: its indent, and how far a list inside it has counted
-	rest := filledLines(text)
+	rest := strings.Split(text, "\n")
 	for i := 0; i < len(rest); i++ {
 		line := rest[i]
-		if code := fenced(rest[i:]); i > 0 && code != nil {
+		if onlyFormatting.MatchString(line) {
+			continue
+		}
+		if code := fenced(rest[i:]); len(all) > 0 && code != nil {
 			all[len(all)-1].text += "\n" + strings.Join(code, "\n")
 			i += len(code) - 1
 			continue
@@ -59,7 +79,10 @@ func entries(text string, picks bool) (all []entry) {
 		indent, words := len(line)-len(strings.TrimLeft(line, " \t")), unformatted(line)
 		opens := severityMark.MatchString(words) || otherMark.MatchString(words) || anyLabel.MatchString(Plain(line)) ||
 			picks && rowID.MatchString(words) || follows(line, len(all)) && !follows(line, nested)
-		if i > 0 && indent > depth && !opens {
+		if len(all) > 0 && indent > depth && !opens {
+			if strings.TrimSpace(rest[i-1]) == "" {
+				all[len(all)-1].text += "\n"
+			}
 			all[len(all)-1].text += "\n" + line
 			if follows(line, nested) {
 				nested++
@@ -73,17 +96,13 @@ func entries(text string, picks bool) (all []entry) {
 }
 
 // fenced returns the block of code that lines open with, or nil. A fence that is never closed, or that holds a label, is none.
-// The rule is not markdown.Fence's: it knows no tildes and no nesting, and stored ballots are recounted by it.
 func fenced(lines []string) []string {
-	if !strings.HasPrefix(strings.TrimSpace(lines[0]), "```") {
-		return nil
-	}
-	for i, line := range lines[1:] {
-		switch line = strings.TrimSpace(line); {
-		case anyLabel.MatchString(line):
+	var fence markdown.Fence
+	for i, line := range lines {
+		if line = strings.TrimSpace(line); !fence.Read(line) || anyLabel.MatchString(line) {
 			return nil
-		case strings.Trim(line, "`") == "":
-			return lines[:i+2]
+		} else if !fence.Open() {
+			return lines[:i+1]
 		}
 	}
 	return nil

@@ -19,12 +19,11 @@ func TestWhatIsLeftOver(t *testing.T) {
 		{"VOTE: APPROVED", "- **VOTE**：`APPROVED`", ""},
 		{"ACK DRAFT run-1 0123456789ab", "**ACK DRAFT run-1 0123456789ab**", ""},
 		{"none", "_None._", ""},
-		{"none", "1. [minor] One.\n2. **[Minor]** Two:\n   - a part\n\n   and more\n- 【minor】三", ""},
+		{"none", "1. [minor] One.\n2. **[Minor]** Two, and\n   more of it.\n\n- 【minor】三", ""},
 		{"none", "\n  1. [minor] One.\n  2. [minor] Two.", ""},
 		{"\n", "\r\n", ""},
 		{"none", "1.[minor] One.\nb) [minor] Two.\n③ [minor] Three.\n４．[minor] Four.\n5 - \\[minor\\] Five.\n– [minor] Six.", ""},
-		{"none", "1. [minor] Say:\n   1. this\n   2. that\n2. [minor] Two.", ""},
-		{"none", "1. [minor] Use:\n```sh\nls\n```\n2. [minor] Two.", ""},
+		{"none", "1. [minor] See step 2. Use `a. [b] - c` in [the docs](x), as for args[i] - no more. SQL is fine.", ""},
 		{"D1: a - cheap", "D1 a, cheap\nD2 KEEP\nD3 cache store: b", ""},
 		{"APPROVED", "REJECTED, and how", ""},
 		{"none", "1. [minor] One.\n   - [blocking] Two.\nstray words", ""},
@@ -61,6 +60,24 @@ func TestWhatIsLeftOver(t *testing.T) {
 		reply := strings.ReplaceAll(clean, c[0], c[1])
 		if got := strings.Trim(fmt.Sprint(vote.Doubts(reply)), "[]"); got != strings.Trim(c[2], "[]") {
 			t.Errorf("%q for %q: left over is %q, want %q", c[1], c[0], got, c[2])
+		}
+	}
+	for _, more := range []string{
+		"\n   That said, no.", "\n\n   that said, no", "\n   - it loses writes", "\n   1. this\n   2. that", "\n   🚫 Blocker: it leaks", "\n   我不同意",
+		" 2. [major] It leaks.", " (2) It leaks.", " [major] it leaks", " - It leaks.", " ❌ It leaks.", " **BLOCKER:** it leaks", "<br>It leaks.",
+		"\n```\nI object\n```", "\n~~~\nI object\n~~~",
+	} {
+		for _, entry := range [][2]string{{"none", "1. [minor] Typo."}, {"cheap", "cheap."}} {
+			if len(vote.Doubts(strings.Replace(clean, entry[0], entry[1]+more, 1))) == 0 {
+				t.Errorf("%q hides in %q", more, entry[1])
+			}
+		}
+	}
+	for _, marked := range [][2]string{
+		{"VOTE:", "❌ VOTE:"}, {"VOTE:", "## 👎 **VOTE**:"}, {"CONCERNS", "⚠️ CONCERNS"}, {"VOTE:", "× VOTE:"}, {"none", "‼ [minor] Typo."},
+	} {
+		if len(vote.Doubts(strings.Replace(clean, marked[0], marked[1], 1))) == 0 {
+			t.Errorf("%q is no doubt", marked[1])
 		}
 	}
 	if doubts := vote.Doubts("```\n" + clean + "```\n"); len(doubts) > 0 {

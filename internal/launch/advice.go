@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"council/internal/config"
+	"council/internal/inert"
 	"council/internal/pattern"
 	"council/internal/record"
+	"council/internal/snapshot"
 )
 
 // A Question is about one option. The first of its two to four options is the recommended one.
@@ -81,7 +83,7 @@ func Questions(o *config.Options, task string, installed []string) []Question {
 	questions := []Question{}
 	all := []Question{first, a.agents(p), a.architect(), a.mode(p), a.rounds(p), a.context(p), style, web, criteria}
 	if p.Reviews { // it has its own context and style, and nothing is voted on
-		all = []Question{first, a.agents(p), web}
+		all = []Question{first, a.agents(p), web.recommend("off", "they read private code, and perhaps a stranger's text")}
 	}
 	for _, q := range all {
 		if len(q.Options) > 1 && !o.IsSet(q.Flag) && p.Takes(q.Flag) {
@@ -89,6 +91,15 @@ func Questions(o *config.Options, task string, installed []string) []Question {
 		}
 	}
 	return questions
+}
+
+// TakeContext sets the context to the recommended one, unless it is set. Of the questions' recommendations only this one
+// differs from the default without changing what sort of run it is, or what the run may do.
+func TakeContext(o *config.Options, task string) {
+	p, err := pattern.Find(o.Pattern)
+	if err == nil && !p.Reviews && p.Takes("context") && !o.IsSet("context") {
+		config.Default(o, "context", &o.Context, adviser{Options: o, task: opening(task)}.context(p).Options[0].Value)
+	}
 }
 
 func (a adviser) pattern() Question {
@@ -208,12 +219,17 @@ func (a adviser) context(p pattern.Pattern) Question {
 		option(record.Live, "this directory itself, ignored files too"),
 	}}
 	switch {
-	case a.Mode == record.Edit || a.asksForChange() || p.Writes || p.Everyone:
+	case a.Mode == record.Edit || p.Writes || p.Everyone:
 		return q.recommend(record.Repo, "the researchers need to see the project")
+	case !snapshot.IsProject(a.Dir):
+		return q.recommend(record.Neutral, "this directory is no project")
+	case a.asksForChange():
+		return q.recommend(record.Repo, "the task asks to change files")
 	case codebase.MatchString(a.task):
 		return q.recommend(record.Repo, "the task mentions this codebase")
-	case len(a.Artifacts) == 0 && len(unattached(a.Files(), a.task, nil)) > 0:
-		return q.recommend(record.Repo, "the task names a file here")
+	}
+	if name := namedInProject(a.Options, a.task); name != "" {
+		return q.recommend(record.Repo, "the task names "+inert.Clip(name, 60)+", which this project has")
 	}
 	return q.recommend(record.Neutral, "the task does not mention this codebase")
 }

@@ -1,12 +1,10 @@
 package launch
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
 	"council/internal/config"
-	"council/internal/demo"
 	"council/internal/rig"
 )
 
@@ -34,36 +32,33 @@ func TestWhichTasksAskForAReview(t *testing.T) {
 			for _, q := range Questions(&o, task, []string{"a", "b"}) {
 				asked = append(asked, q.Flag+"="+q.Options[0].Value)
 			}
-			refused := new(Plan).checkChangeAttached(&o, task)
-			if got := strings.Join(asked, " ") == "pattern=review agents=a,b web=on"; got != want || !want && refused != nil {
-				t.Errorf("%q: asked %q, refused: %v", task, asked, refused)
+			if got := strings.Join(asked, " ") == "pattern=review agents=a,b web=off"; got != want {
+				t.Errorf("%q: asked %q", task, asked)
 			}
 		}
 	}
 }
 
-func TestAReviewIsOfWhatItsTaskNames(t *testing.T) {
+func TestWhenTheProjectIsRecommended(t *testing.T) {
 	dir := t.TempDir()
-	if err := demo.Change(dir); err != nil {
-		t.Fatal(err)
-	}
-	rig.Shell(t, dir, "git branch fix/login; git checkout -qb mine")
+	rig.Shell(t, dir, `git init -q; mkdir -p docs src; echo x > docs/design.md; echo 'Use parseArgs() with PostgreSQL' > README.md
+		printf '// For PostgreSQL (any version).\nfunc loadConfig() {}\nmax_retries = 3\n' > src/a.go`)
 	for task, want := range map[string]string{
-		"Review my branch before I merge it":         "||false",
-		"Review the mine branch":                     "||false",
-		"Review PR #12":                              "12||false",
-		"Review my staged changes":                   "||true",
-		"Review the last commit":                     "|HEAD^!|false",
-		"Review my last two commits":                 "|HEAD~2..HEAD|false",
-		"Review main...fix/login.":                   "|main...fix/login|false",
-		"Review the fix/login branch":                "|refs/heads/main...fix/login|false",
-		"Review my branch against fix/login":         "|fix/login|false",
-		"Review my changes, for the main branch too": "||false",
+		"How does resume work in this repo?": "repo", "Is design.md sound?": "repo", "Is src/a.go sound?": "repo",
+		"Why is loadConfig slow?": "repo", "Is `max_retries` too low?": "repo", "Ist docs/design.md stimmig?": "repo",
+		"Is sign.md sound?": "neutral", "PostgreSQL or MySQL?": "neutral", "What does parseArgs() do in Node.js?": "neutral",
+		"Check the latest changes in React 19 and tell me whether we should upgrade": "neutral",
 	} {
-		o := config.Options{Dir: dir}
-		Aim(&o, task)
-		if got := fmt.Sprint(o.PR, "|", o.Diff, "|", o.Staged); got != want {
-			t.Errorf("%q: got %s, want %s", task, got, want)
+		o := config.Defaults()
+		o.Dir = dir
+		if TakeContext(&o, task); o.Context != want {
+			t.Errorf("%q: %s, want %s", task, o.Context, want)
 		}
+	}
+	t.Setenv("HOME", dir)
+	o := config.Defaults()
+	o.Dir = dir
+	if TakeContext(&o, "Is design.md sound in this repo?"); o.Context != "neutral" {
+		t.Error("the home directory is taken for a project")
 	}
 }

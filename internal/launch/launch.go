@@ -132,10 +132,10 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if err := errors.Join(p.gather(o, task), p.setOutput(o.Files(), o.Output)); err != nil {
 		return nil, err
 	}
-	if p.Pattern.Reviews || r.Continues != nil || r.Follows != nil && len(r.Follows.Attachments) > 0 {
-		return p, p.checkSameChange(o, cmp.Or(r.Follows, r.Continues))
+	if r.Continues == nil && r.Follows == nil {
+		p.warnOfChange(o, task)
 	}
-	return p, p.checkChangeAttached(o, task)
+	return p, p.checkSameChange(o, cmp.Or(r.Follows, r.Continues))
 }
 
 // warn shows told to the user. public, if not empty, goes into the report, so it must name no kind.

@@ -17,17 +17,26 @@ type Recruiter struct {
 
 // Recruit looks a kind up in the config as it is now, so that one can be added while a run is paused.
 func (r Recruiter) Recruit(ctx context.Context, given string) (agent.Spec, error) {
-	o := config.Defaults()
-	o.Dir = r.Launch.Cwd
-	if err := o.Load(r.Launch.Config); err != nil {
+	o, err := configOf(r.Launch)
+	if err != nil {
 		return agent.Spec{}, err
 	}
-	r.Launch.Lend(o.Kinds)
 	spec, err := resolve(o.Kinds, given)
 	if err == nil {
 		err = r.Vet(ctx, &spec)
 	}
 	return spec, err
+}
+
+// configOf reads a run's config as it is now, and adds the kinds that the run has from elsewhere.
+func configOf(l chamber.Launch) (config.Options, error) {
+	o := config.Defaults()
+	o.Dir = l.Cwd
+	err := o.Load(l.Config)
+	if err == nil {
+		l.Lend(o.Kinds)
+	}
+	return o, err
 }
 
 // Vet is Check for one newcomer.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"council/internal/agent"
+	"council/internal/chamber"
 	"council/internal/change"
 	"council/internal/deps"
 	"council/internal/git"
@@ -102,4 +103,27 @@ func (p *Plan) addExtras(s snapshot.Spec) error {
 		err = cmp.Or(err, snapshot.MakeInert(root, filepath.Join(snapshot.Extras, snapshot.Before, filepath.Base(name))))
 	}
 	return err
+}
+
+// LateSnapshot returns what takes the snapshot of the run in dir, which began without one.
+func LateSnapshot(l chamber.Launch, dir string) func(store func(chamber.Project) error) error {
+	return func(store func(chamber.Project) error) error {
+		o, err := configOf(l)
+		if err != nil {
+			return err
+		}
+		p := Plan{Launch: l, projectSettings: projectSettings(o.Kinds)}
+		p.Start.Settings.Context = record.Repo
+		defer func() { p.pending.End() }()
+		if err = p.snapshot(); err == nil {
+			err = p.pending.Expect(filepath.Join(dir, record.ProjectFile))
+		}
+		if err == nil {
+			err = store(chamber.Project{Snapshot: p.Launch.Snapshot, Folder: p.Launch.Folder, Notices: p.Start.Notices})
+		}
+		if err != nil {
+			_ = snapshot.Remove(p.Launch.Snapshot) // the first error is the one to tell
+		}
+		return err
+	}
 }

@@ -27,8 +27,8 @@ import (
 var (
 	// patterns write nothing to the project, as collaborate and consult do.
 	patterns = []string{"council", "opinion", "debate", "panel", "lead", "tracks"}
-	// checkpoints ask about the subject, and give no permission.
-	checkpoints = []string{"round-limit", "decide", "dropped", "refinement", "revision", "clarify", "tracks", "disagreement"}
+	// checkpoints ask about the subject, and give no permission that a start does not.
+	checkpoints = []string{"needs", "round-limit", "decide", "dropped", "refinement", "revision", "clarify", "tracks", "disagreement"}
 )
 
 // checkPlace refuses to serve a researcher, or where the project could supply the config or the runs.

@@ -13,11 +13,12 @@ import (
 
 	"council/internal/git"
 	"council/internal/hint"
+	"council/internal/snapshot"
 )
 
 // checkProject refuses a directory that holds all of the user's files. Hosts start a user-level server in such a one.
 func checkProject(dir string) error {
-	if !within(dir, "/") && !within(dir, os.Getenv("HOME")) {
+	if !snapshot.HoldsHome(dir) {
 		return nil
 	}
 	return hint.With(fmt.Errorf("%s is not a project: it holds the whole home directory, so no file is read from it", dir),

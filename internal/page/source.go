@@ -52,7 +52,7 @@ var severity = regexp.MustCompile(`(?i)^\[(?:minor|blocking)\]\s*`)
 
 func (s *source) funcs() template.FuncMap {
 	return template.FuncMap{
-		"load": s.load, "text": s.clean, "anchor": anchor, "table": s.table, "wording": wording, "response": response, "aside": aside,
+		"load": s.load, "text": s.clean, "anchor": anchor, "table": s.table, "wording": wording, "response": response,
 		"markdown": func(text string) template.HTML { return trusted(rendered(s.clean(text))) },
 		"inline":   func(text string) template.HTML { return trusted(inline(s.clean(text))) },
 		"title":    func(text string) string { return inert.Line(markdown.Plain(s.clean(text))) },
@@ -67,11 +67,6 @@ func (s *source) funcs() template.FuncMap {
 		"unmarked":  func(concern string) string { return severity.ReplaceAllString(concern, "") },
 		"plan":      func(reply string) string { return (&form.Spec{Ends: []string{"END-OF-PLAN"}}).Read(reply).Without() },
 	}
-}
-
-// aside reports whether a section is minor concerns, and so long that they would bury what matters more.
-func aside(s record.Section) bool {
-	return s.Role == record.Reservation && form.Words(record.Outcome{Sections: []record.Section{s}}.Words(s.Role)) > 200
 }
 
 // hunk cleans the lines of a finding as one text, since a key may span several.

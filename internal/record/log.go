@@ -40,6 +40,12 @@ func (l *Log) Append(kind, step string, data any, files journal.Files) error {
 // Token returns a name that nobody can guess, for a nonce or a private file.
 func Token() string { return strings.ToLower(rand.Text()[:12]) }
 
+// ProjectFile names the snapshot of a run that began without one, and was given it at the choice ChoiceProject.
+const (
+	ProjectFile   = journal.Private + "project.json"
+	ChoiceProject = "project"
+)
+
 // StateFile is a new version of the private state under key.
 func StateFile(key string, state any) journal.Files {
 	data, _ := json.Marshal(state) //nolint:errchkjson // states are plain data

@@ -98,8 +98,8 @@ func (d Digest) Gist(run *record.Run) record.Gist {
 	return g
 }
 
-// Yours is what is left to the reader, apart from the dissents.
-func (d Digest) Yours() []record.Section { return slices.Concat(d.Open, d.Reservations, d.Questions) }
+// Yours is what is left to the reader, apart from the dissents and the reservations, which stand by the verdict.
+func (d Digest) Yours() []record.Section { return slices.Concat(d.Open, d.Questions) }
 
 // Trust is the lines that say how far to trust the answer, after the Story.
 func (d Digest) Trust() []string { return nonEmpty(slices.Concat([]string{d.Before, d.Vote}, d.Notes)) }
@@ -158,7 +158,7 @@ func sentences(text string, about int) string {
 	return text
 }
 
-// drafted is the latest draft of a run that has not finished, and how far it has come.
+// drafted is the latest draft of a run that has not finished, or else its first answer, and how far it has come.
 func drafted(run *record.Run, load Loader) (o record.Outcome, stage string) {
 	for _, step := range slices.Backward(run.Path) {
 		var doc record.Document
@@ -176,6 +176,10 @@ func drafted(run *record.Run, load Loader) (o record.Outcome, stage string) {
 			return o, "This is a draft. It has been voted on, and may still change."
 		}
 		return o, "This is a draft, not yet voted on."
+	}
+	if first := FirstAnswer(run, load); first != nil {
+		o.Sections = []record.Section{{Title: "A first answer", Role: record.TheAnswer, Blocks: []record.Block{{Quote: first}}}}
+		return o, FirstStage(first.By)
 	}
 	return o, ""
 }

@@ -18,6 +18,8 @@ type Result struct {
 	Outcome     []string      `json:"outcome,omitempty"`
 	Summary     string        `json:"summary,omitempty"`
 	Answer      string        `json:"answer,omitempty"`
+	Concerns    []string      `json:"concerns,omitempty"`     // the minor ones that the answer does not take in
+	First       *record.Quote `json:"first_answer,omitempty"` // until the run is over
 	Independent *independent  `json:"independent,omitempty"`
 	Reviewed    *reviewed     `json:"reviewed,omitempty"`
 	Findings    []finding     `json:"findings,omitzero"`
@@ -84,6 +86,9 @@ func NewResult(dir string, run *record.Run, status record.Status, load Loader) R
 		if i := run.Outcome.Independent; i != nil {
 			r.Independent = &independent{i.Agreed, i.Of}
 		}
+		r.Concerns = concerns(*run.Outcome)
+	} else {
+		r.First = FirstAnswer(run, load)
 	}
 	r.Usage = usage{Usage: run.Usage(""), Calls: len(run.Turns)}
 	for _, t := range run.Turns {
@@ -108,4 +113,15 @@ func NewResult(dir string, run *record.Run, status record.Status, load Loader) R
 		r.Error = load(run.Stop.Detail)
 	}
 	return r
+}
+
+func concerns(o record.Outcome) (texts []string) {
+	for _, s := range o.Sections {
+		for _, b := range s.Blocks {
+			if s.Role == record.Reservation && b.Quote != nil {
+				texts = append(texts, b.Quote.Text)
+			}
+		}
+	}
+	return texts
 }

@@ -96,6 +96,10 @@ func (m *document) answer(d Digest) {
 		m.say("**In short:** %s", prose.Inline(d.Summary))
 	}
 	m.say("%s", strings.TrimSpace("**"+prose.Inline(d.Label)+".** "+prose.Inline(d.Standing())))
+	for _, s := range d.Reservations {
+		m.items(s.Blocks)
+		m.say("---")
+	}
 	for i, s := range d.Answer {
 		if i > 0 {
 			m.heading(3, s.Title)
@@ -112,20 +116,24 @@ func (m *document) answer(d Digest) {
 // Brief reports whether b is a quote of one line, which can be an item of a list.
 func Brief(b record.Block) bool { return b.Quote != nil && !strings.Contains(b.Quote.Text, "\n") }
 
-// points writes each quote as one item of a list.
 func (m *document) points(sections []record.Section) {
 	for _, s := range sections {
 		m.heading(3, s.Title)
-		for i, b := range s.Blocks {
-			if !Brief(b) {
-				m.blocks(s.Blocks[i : i+1])
-				continue
-			}
-			if i == 0 || !Brief(s.Blocks[i-1]) {
-				m.write("\n")
-			}
-			m.write(fmt.Sprintf("- %s: %s\n", m.source(prose.Inline(b.Quote.By), b.Quote.Turn), prose.Inline(b.Quote.Text)))
+		m.items(s.Blocks)
+	}
+}
+
+// items writes each quote of one line as an item of a list.
+func (m *document) items(blocks []record.Block) {
+	for i, b := range blocks {
+		if !Brief(b) {
+			m.blocks(blocks[i : i+1])
+			continue
 		}
+		if i == 0 || !Brief(blocks[i-1]) {
+			m.write("\n")
+		}
+		m.write(fmt.Sprintf("- %s: %s\n", m.source(prose.Inline(b.Quote.By), b.Quote.Turn), prose.Inline(b.Quote.Text)))
 	}
 }
 

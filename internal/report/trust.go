@@ -44,13 +44,14 @@ func (d *Digest) weigh(run *record.Run, o record.Outcome, status record.Status) 
 	case run.Verdict != nil: // the label is the verdict, and needs no addition
 	case len(d.Dissents) > 0:
 		d.Objections = "Not all agree: their words are under the answer."
-	case o.Short: // the build fell short after the vote, so "nobody objects" would mislead
+	case o.Short, len(d.Reservations) > 0: // "nobody objects" would mislead
 	case status == record.Consensus && len(d.Open) > 0:
 		d.Objections = "Nobody objects, though they would choose differently on some points."
-	case status == record.Consensus && len(d.Reservations) > 0:
-		d.Objections = "Nobody objects; minor concerns remain."
 	case status == record.Consensus:
 		d.Objections = "Nobody objects."
+	}
+	if len(d.Reservations) > 0 {
+		d.Objections = strings.TrimSpace(d.Objections + " The text does not take in these concerns:")
 	}
 	d.Notes = slices.Concat(o.Notes, Drops(run))
 	if run.Scripted {
@@ -91,6 +92,8 @@ func (d *Digest) tone(run *record.Run, o record.Outcome, status record.Status) (
 		return Mixed, label + ", with dissent"
 	case len(run.Drops) > 0:
 		return Mixed, label + ", but " + prose.Plural(len(run.Drops), "researcher") + " dropped out"
+	case len(d.Reservations) > 0:
+		return Mixed, label + ", with concerns"
 	case o.Check == record.CheckDoubtful:
 		return Mixed, label + ", with a caveat"
 	case status == record.Done && voices(d.Answer) > 1:

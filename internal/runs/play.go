@@ -59,8 +59,8 @@ func finish(r *Run, s chamber.Setup, step string, o record.Outcome) error {
 func sweep(r *Run, s chamber.Setup, o record.Outcome) {
 	if s.Workspace.State.ID == "" {
 		_ = os.RemoveAll(s.Launch.Scratch)
-		if o.Final() {
-			_ = snapshot.Remove(s.Launch.Snapshot)
+		if l, err := r.Launch(); err == nil && o.Final() { // it may have been given a snapshot since it began
+			_ = snapshot.Remove(l.Snapshot)
 		}
 	}
 	spool := filepath.Join(r.Dir, journal.Spool)

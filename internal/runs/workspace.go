@@ -9,7 +9,9 @@ import (
 
 // Launch returns the private half of the run's settings.
 func (r *Run) Launch() (l chamber.Launch, err error) {
-	err = r.private(record.LaunchFile, &l)
+	if err = r.private(record.LaunchFile, &l); err == nil && r.Files[record.ProjectFile] != "" {
+		err = r.private(record.ProjectFile, &l)
+	}
 	return l, err
 }
 

@@ -109,6 +109,16 @@ func (b *Board) Show(e chamber.Event) {
 		if e.State == chamber.Waiting {
 			text = e.Seat + ": " + countdown(e, time.Now())
 		}
+	case e.First != nil && IsTerminal(b.out) && !b.hidden:
+		b.flush()
+		b.heading("A first answer, while the others work")
+		b.paragraph(b.warn, "", report.FirstStage(e.First.By))
+		b.prose(b.dim.Render("│ "), e.First.Text)
+		b.write("\n")
+		b.draw()
+		return
+	case e.First != nil:
+		text, lasting = "a first answer, by "+e.First.By+" alone, can be read now with council show", true
 	case len(e.Plans) > 0:
 		text = "the plans are in"
 		for _, p := range e.Plans {

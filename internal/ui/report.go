@@ -26,7 +26,7 @@ func (t *Terminal) Report(r *runs.Run) {
 		t.prose(indent, question)
 	}
 	t.answer(r, d)
-	t.trust(d)
+	t.trust(r, d)
 	t.sections(r, d.Yours())
 	if !result.Status.Over() {
 		t.write("\n")
@@ -88,10 +88,13 @@ func (t *Terminal) tone(tone report.Tone) lipgloss.Style {
 	return styles[tone].Bold(true)
 }
 
-func (t *Terminal) trust(d report.Digest) {
+func (t *Terminal) trust(r *runs.Run, d report.Digest) {
 	t.heading("How far to trust it")
 	if d.Review == nil {
 		t.paragraph(t.tone(d.Tone), "", strings.TrimSpace(d.Label+". "+d.Objections))
+	}
+	for _, s := range d.Reservations {
+		t.items(r, s.Blocks)
 	}
 	t.Say(d.Story)
 	for _, line := range d.Trust() {
@@ -125,18 +128,23 @@ func (t *Terminal) blocks(r *runs.Run, blocks []record.Block) {
 	}
 }
 
-// points shows what is left to the reader, each quote as one item of a list.
+// items shows each quote of one line as an item of a list.
+func (t *Terminal) items(r *runs.Run, blocks []record.Block) {
+	for i, b := range blocks {
+		if report.Brief(b) {
+			t.prose(indent, "- "+b.Quote.Text)
+		} else {
+			t.blocks(r, blocks[i:i+1])
+		}
+	}
+}
+
+// points shows what is left to the reader.
 func (t *Terminal) points(r *runs.Run, d report.Digest) {
 	yours, more := d.YoursInBrief()
 	for _, s := range yours {
 		t.heading(s.Title)
-		for i, b := range s.Blocks {
-			if report.Brief(b) {
-				t.prose(indent, "- "+b.Quote.Text)
-			} else {
-				t.blocks(r, s.Blocks[i:i+1])
-			}
-		}
+		t.items(r, s.Blocks)
 	}
 	if more > 0 {
 		t.paragraph(t.dim, "", fmt.Sprintf("And %d more: council show %s", more, r.Run.Run))
@@ -198,7 +206,7 @@ func (t *Terminal) Ending(r *runs.Run, result report.Result) {
 
 func (t *Terminal) finished(r *runs.Run, d report.Digest, result report.Result) {
 	t.answer(r, d)
-	t.trust(d)
+	t.trust(r, d)
 	t.points(r, d)
 	if d.Review != nil && len(d.Review.All()) > 0 {
 		t.paragraph(t.dim, "", "Every finding in full: council show "+r.Run.Run)

@@ -37,7 +37,7 @@ var (
 )
 
 func collaborate(c *chamber.Chamber) record.Outcome {
-	f := plans.Fuse(c, plans.Ask(c), false)
+	f := plans.Fuse(c, plans.Outline(c), false)
 	decisions, ids := plans.Numbered(f.Decisions, "P")
 
 	var owners []string

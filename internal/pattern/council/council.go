@@ -1,6 +1,6 @@
 // Package council has the researchers vote on
-// the very text that the user will read. An author who has no vote drafts it from
-// their plans, and revises it for as long as their ballots and the rounds call for.
+// the very text that the user will read. Each writes a whole answer. An author who has no
+// vote improves the best of them, and revises it for as long as their ballots and the rounds call for.
 package council
 
 import (
@@ -17,7 +17,7 @@ import (
 
 // Protocol is the council's.
 var Protocol = protocol.Protocol{
-	ID: "council/2", Run: council, Authors: true, Tallies: recount, Outcome: checkOutcome,
+	ID: "council/3", Run: council, Authors: true, Tallies: recount, Outcome: checkOutcome,
 	Turns: func(s record.Settings, n int) int {
 		turns := plans.Turns(s, n) + (1+s.Rounds)*(1+n)
 		if s.Mode == record.Edit {
@@ -40,7 +40,9 @@ type session struct {
 	draft     draft           // the last that was put to a vote, or is about to be
 	rounds    []round
 	revisions []record.Revision
-	polished  bool // minor concerns alone have had their one revision
+	sources   []plans.Answer // in the order in which the author gets them
+	length    int            // of the median answer, in words
+	polished  bool           // minor concerns alone have had their one more revision
 }
 
 func council(c *chamber.Chamber) record.Outcome {
@@ -71,7 +73,7 @@ func council(c *chamber.Chamber) record.Outcome {
 
 // fuseAndDraft has the clerk and the author work side by side, and reports whether there is a draft.
 func (s *session) fuseAndDraft(answers []plans.Answer) (drafted bool) {
-	s.fused.Plans = answers
+	s.sources, s.length = chamber.Shuffled(s.Chamber, "answers", answers), medianLength(s.Chamber, answers)
 	s.Refine("draft")
 	if s.Settings.Align == "clerk" {
 		s.Expect("align", "draft")
@@ -79,7 +81,9 @@ func (s *session) fuseAndDraft(answers []plans.Answer) (drafted bool) {
 	var fused plans.Fused
 	chamber.Parallel(s.Chamber, []func(){
 		func() { fused = plans.Fuse(s.Chamber, answers, s.Settings.Align == "clerk") },
-		func() { s.draft, drafted = s.write("draft", "drafts/draft-1.md", nil, s.prompt("draft", nil, true)) },
+		func() {
+			s.draft, drafted = s.write("draft", "drafts/draft-1.md", nil, s.prompt("draft", chamber.Vars{}, true))
+		},
 	}, func(_ int, work func()) bool { work(); return true })
 	s.fused = fused
 	return drafted
@@ -89,10 +93,12 @@ func (s *session) fuseAndDraft(answers []plans.Answer) (drafted bool) {
 func (s *session) goOn(limit *vote.Limit) bool {
 	last, next := s.last(), len(s.rounds)
 	if last.Consensus {
-		if s.polished || len(last.concerns()) == 0 || next > limit.Last {
+		// Any concern about the first draft is worth a revision. After that it takes most of the voters, once.
+		called := next == 1 && last.concerned() > 0 || !s.polished && 2*last.concerned() > len(last.Votes)
+		if !called || next > limit.Last {
 			return false
 		}
-		s.polished = true
+		s.polished = next > 1
 		if !s.revise() {
 			return false // the approved text stands
 		}

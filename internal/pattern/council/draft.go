@@ -12,7 +12,7 @@ import (
 	"council/internal/chamber"
 	"council/internal/form"
 	"council/internal/protocol/drafting"
-	"council/internal/protocol/reply"
+	"council/internal/protocol/plans"
 	"council/internal/record"
 )
 
@@ -75,7 +75,7 @@ func (s *session) write(step, path string, concerns []concern, p chamber.Prompt)
 	a, ok := drafting.Job[text]{
 		Step: step, Drafters: s.authors, Prompt: chamber.ToAll(p),
 		Form: chamber.Form[text]{
-			End: endOfDraft, Words: s.Settings.Words + 50 + 30*len(concerns), // the summary and the responses come on top
+			End: endOfDraft, Words: s.revisedLength() + 100 + 40*len(concerns), // the summary and the responses come on top
 			Read: func(_ *chamber.Seat, reply string, _ func(string)) (text, error) {
 				t, err := readText(reply)
 				return t, cmp.Or(err, t.answers(concerns))
@@ -103,12 +103,27 @@ func (t text) answers(concerns []concern) error {
 	return nil
 }
 
-// prompt is one for an author, with the plans if it needs them: under numbers, and never their writers' names.
-func (s *session) prompt(name string, v chamber.Vars, withPlans bool) chamber.Prompt {
+// medianLength is how long the author's text may be. Left unbounded it grows, and then reads worse than one researcher's.
+func medianLength(c *chamber.Chamber, answers []plans.Answer) int {
+	var lengths []int
+	for _, a := range answers {
+		lengths = append(lengths, form.Words(plans.Whole(c, a)))
+	}
+	slices.Sort(lengths)
+	n := len(lengths)
+	return min((lengths[(n-1)/2]+lengths[n/2])/2, c.Settings.Words)
+}
+
+func (s *session) revisedLength() int { return min(s.length+s.length/10, s.Settings.Words) }
+
+// prompt is one for an author, with the researchers' answers if it needs them: under numbers, and never their writers' names.
+func (s *session) prompt(name string, v chamber.Vars, withAnswers bool) chamber.Prompt {
+	v["Length"], v["RevisedLength"], v["Now"] = s.length, s.revisedLength(), form.Words(s.draft.Answer)
 	p := prompt(s.Chamber, name, v)
-	if withPlans {
-		for i, plan := range s.fused.Plans {
-			p.Known = append(p.Known, chamber.Block{Key: plan.Turn, Text: chamber.Material(fmt.Sprint("plan ", i+1), reply.Body(plan.Text, "END-OF-PLAN"))})
+	for i, a := range s.sources {
+		if text := plans.Whole(s.Chamber, a); withAnswers {
+			name := fmt.Sprintf("answer %d (%d words)", i+1, form.Words(text))
+			p.Known = append(p.Known, chamber.Block{Key: a.Turn, Text: chamber.Material(name, text)})
 		}
 	}
 	return p

@@ -43,9 +43,9 @@ func (s *session) outcome() record.Outcome {
 func (s *session) undrafted() record.Outcome {
 	o := record.Outcome{
 		Status: record.NoConsensus, Independent: &s.fused.Independent, Appendix: s.fused.Base(),
-		Sections: []record.Section{s.fused.Under(s.Chamber, "The recommendations", record.TheAnswer, "RECOMMENDATION"), s.fused.Questions},
+		Sections: []record.Section{s.fused.Answers(s.Chamber, "The researchers' answers", record.TheAnswer), s.fused.Questions},
 	}
-	o.Note("No author wrote an answer ("+s.causes("draft")+"), so nobody voted.", "Each researcher's own recommendation follows.")
+	o.Note("No author wrote an answer ("+s.causes("draft")+"), so nobody voted.", "Each researcher's own answer follows.")
 	return o
 }
 
@@ -59,7 +59,7 @@ func (s *session) dissents() record.Section {
 
 // reservations are the minor concerns about the last text that no dissent has already, each once.
 func (s *session) reservations() record.Section {
-	section, last, seen := record.Section{Title: "Minor concerns that remain", Role: record.Reservation}, s.last(), map[string]bool{}
+	section, last, seen := record.Section{Title: "Concerns that remain", Role: record.Reservation}, s.last(), map[string]bool{}
 	for _, k := range last.concerns() {
 		i := slices.IndexFunc(last.Ballots, func(b vote.Answer) bool { return b.Turn == k.Turn })
 		quoted := last.Votes[i].Vote != ballot.Approved && strings.Contains(vote.Objection(last.Ballots[i]), k.Text)

@@ -8,6 +8,7 @@ import (
 func TestResponsesInOtherShapes(t *testing.T) {
 	for lines, want := range map[string]string{
 		"RESPONSES:\nK1 (minor): APPLIED\n- **K2** [blocking]: applied": "map[K1:{true APPLIED} K2:{true applied}]",
+		"K1: PARTLY - no flag\nK2: APPLIED in part\nK3: APPLIED.":       "map[K1:{false PARTLY - no flag} K2:{false APPLIED in part} K3:{true APPLIED.}]",
 		"RESPONSES:\nK1-K3: APPLIED":                                    "map[K1:{true APPLIED} K2:{true APPLIED} K3:{true APPLIED}]",
 		"RESPONSES:\nk1 and k2: APPLIED":                                "map[K1:{true APPLIED} K2:{true APPLIED}]",
 		"**Responses:** K1: APPLIED; K2: DECLINED - taste":              "map[K1:{true APPLIED} K2:{false DECLINED - taste}]",

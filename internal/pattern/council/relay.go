@@ -3,7 +3,6 @@ package council
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"council/fusion"
 	"council/internal/chamber"
 	"council/internal/inert"
+	"council/internal/textdiff"
 )
 
 // What the author and the voters are shown of each other's work. None of it has a researcher's name.
@@ -42,10 +42,10 @@ func (s *session) forTheAuthor(r round) string {
 	return strings.Join(chamber.Shuffled(s.Chamber, fmt.Sprint("ballots/", r.Tally.Round), blocks), "\n\n")
 }
 
-// unnamed puts the numbers under which the author knows the plans in the place of their writers' names.
+// unnamed puts the numbers under which the author knows the answers in the place of their writers' names.
 func (s *session) unnamed(text string) string {
-	for i, plan := range s.fused.Plans {
-		text = strings.ReplaceAll(text, plan.Seat.Name, fmt.Sprint("plan ", i+1))
+	for i, plan := range s.sources {
+		text = strings.ReplaceAll(text, plan.Seat.Name, fmt.Sprint("answer ", i+1))
 	}
 	return text
 }
@@ -65,7 +65,7 @@ func listRows(rows []fusion.Row, votes []ballot.Counted) string {
 	return b.String()
 }
 
-// sinceLast tells a voter what the author made of the last round. Other voters' concerns are only recalled.
+// sinceLast tells a voter what the author made of the last round: every concern, its response and every changed line, whole.
 func (s *session) sinceLast(reader *chamber.Seat) string {
 	last := s.last()
 	if len(s.revisions) == 0 || s.revisions[len(s.revisions)-1].Round != last.Tally.Round {
@@ -73,34 +73,12 @@ func (s *session) sinceLast(reader *chamber.Seat) string {
 	}
 	var responses strings.Builder
 	for _, k := range s.revisions[len(s.revisions)-1].Concerns {
-		whose, recalled := "", inert.Clip(k.Text, 160)
+		whose := ""
 		if k.By == reader.Name {
-			whose, recalled = " (yours)", inert.Clip(k.Text, 600)
+			whose = " (yours)"
 		}
-		fmt.Fprintf(&responses, "%s%s %s %s\n%[1]s: %[5]s\n", k.ID, whose, mark(k), s.unnamed(recalled), k.Response)
+		fmt.Fprintf(&responses, "%s%s %s %s\n%[1]s: %[5]s\n", k.ID, whose, mark(k), s.unnamed(k.Text), k.Response)
 	}
 	return chamber.Material("the concerns, and the author's responses", cmp.Or(responses.String(), "There were none.")) + "\n\n" +
-		chamber.Material("what changed", changes(last.on.doc.Text, s.draft.doc.Text))
-}
-
-var sentence = regexp.MustCompile(`[^\n]*?(?:\pL[.!?][*_]*[ \n]|[。！？\n])`)
-
-// changes lists the sentences that a revision took out, and how each that it put in opens: the voter has the new text whole.
-func changes(before, after string) string {
-	only := func(sign, in, notIn string, most int) (lines string) {
-		for _, s := range sentence.FindAllString(in, -1) {
-			if s = strings.TrimSpace(s); !strings.Contains(notIn, s) {
-				lines += sign + inert.Clip(s, most) + "\n"
-			}
-		}
-		return lines
-	}
-	removed, added, room := only("- ", before, after, 240), only("+ ", after, before, 50), 800+len(after)/4
-	switch {
-	case len(removed+added) <= room:
-		return cmp.Or(removed+added, "No sentence was added or removed.")
-	case len(removed) <= room:
-		return removed + "Much was added; read it all again."
-	}
-	return "Most of the text was rewritten; read it all again."
+		chamber.Material("what changed", cmp.Or(textdiff.Lines(last.on.doc.Text, s.draft.doc.Text), "Nothing."))
 }

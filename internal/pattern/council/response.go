@@ -11,15 +11,15 @@ import (
 
 // A response is what the author made of one concern.
 type response struct {
-	Applied bool   `json:"applied"`
-	Words   string `json:"words"` // as written
+	Applied bool   `json:"applied"` // wholly: the keyword has nothing beside it that could qualify it
+	Words   string `json:"words"`   // as written
 }
 
 var (
 	// responseLine has the ids, then perhaps a remark in brackets, then the words.
 	responseLine = regexp.MustCompile(`(?i)^[^\pL]*(K\d+(?:(?:[ ,&/–-]|and)+K\d+)*)\b(?:\s*[(\[][^)\]]*[)\]]\s*[:–—-])?[^\pL]*(.*)`)
 	concernIDs   = regexp.MustCompile(`(?i)K(\d{1,3})(?:[–-]K(\d{1,3}))?`)
-	nextResponse = regexp.MustCompile(`[;,.] +(K\d+: *(?:APPLIED|DECLINED))`)
+	nextResponse = regexp.MustCompile(`[;,.] +(K\d+: *(?:APPLIED|PARTLY|DECLINED))`)
 )
 
 // readResponses reads what stands before the answer. An id's first response counts, and an indented line goes on with it.
@@ -39,7 +39,7 @@ func readResponses(head form.Form) map[string]response {
 			}
 			for _, id := range open {
 				if all := strings.TrimSpace(responses[id].Words + " " + words); all != "" {
-					responses[id] = response{strings.HasPrefix(strings.ToUpper(all), "APPLIED"), all}
+					responses[id] = response{strings.EqualFold(strings.TrimRight(all, ".,;。"), "APPLIED"), all}
 				}
 			}
 		}

@@ -37,6 +37,15 @@ func (r round) concerns() (all []concern) {
 	return all
 }
 
+// concerned counts the voters who have a concern.
+func (r round) concerned() int {
+	voters := map[string]bool{}
+	for _, k := range r.concerns() {
+		voters[k.By] = true
+	}
+	return len(voters)
+}
+
 // objections are the round's votes and blocking concerns, to tell whether a debate moves.
 func (r round) objections() (all []string) {
 	for _, v := range r.Votes {

@@ -20,7 +20,7 @@ import (
 
 // Protocol is the pattern's.
 var Protocol = protocol.Protocol{
-	ID: "lead/1", Run: lead,
+	ID: "lead/2", Run: lead,
 	Turns: func(s record.Settings, n int) int { return 1 + s.Turns*n },
 }
 
@@ -29,28 +29,7 @@ var templates embed.FS
 
 var prompt = chamber.Templates(templates)
 
-var (
-	critiqueSpec     = form.Spec{Labels: []string{"VERDICT", "STRONGEST OBJECTION", "PROBLEMS", "ALTERNATIVE"}, Ends: []string{"END-OF-CRITIQUE"}}
-	critiqueVerdicts = form.Choices{"SHIP IT": "SHIP IT", "SHIP WITH CHANGES": "SHIP WITH CHANGES", "RETHINK": "RETHINK"}
-	critiqueForm     = chamber.Form[string]{End: "END-OF-CRITIQUE", Words: 500, Read: func(_ *chamber.Seat, reply string, note func(string)) (string, error) {
-		f := critiqueSpec.Read(reply)
-		if f.Without() == "" {
-			return "", errors.New("there is nothing before END-OF-CRITIQUE")
-		}
-		// A member is asked only once, so its words count with or without a verdict.
-		for line := range strings.Lines(f.Get("VERDICT") + "\n" + f.Without(critiqueSpec.Labels...)) {
-			if verdict, err := critiqueVerdicts.Read(line); err == nil {
-				return verdict, nil
-			}
-		}
-		note("the critique has no verdict")
-		return "no verdict", nil
-	}}
-	revisionSpec = form.Spec{Labels: []string{"REVISED PLAN", "WHAT CHANGED", "WHERE I HELD"}, Ends: []string{"END-OF-REVISION"}}
-)
-
-// A critique's reading is its verdict.
-type critique = chamber.Answer[string]
+var revisionSpec = form.Spec{Labels: []string{"REVISED PLAN", "WHAT CHANGED", "WHERE I HELD"}, Ends: []string{"END-OF-REVISION"}}
 
 // A version is the plan after a revision, and who wrote it.
 type version struct {

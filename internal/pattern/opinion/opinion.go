@@ -12,7 +12,7 @@ import (
 )
 
 // Protocol is the pattern's.
-var Protocol = protocol.Protocol{ID: "opinion/2", Run: opinion, Turns: plans.Turns}
+var Protocol = protocol.Protocol{ID: "opinion/3", Run: opinion, Turns: plans.Turns}
 
 func opinion(c *chamber.Chamber) record.Outcome {
 	f := plans.Fuse(c, plans.Ask(c), c.Settings.Align == "clerk")
@@ -20,6 +20,7 @@ func opinion(c *chamber.Chamber) record.Outcome {
 		Status: record.Done, Independent: &f.Independent,
 		Sections: []record.Section{
 			f.Under(c, "The answers", record.TheAnswer, "RECOMMENDATION"),
+			f.Answers(c, "Each in full", record.TheAnswer),
 			f.Rows("Where plans diverge", f.Diverged),
 			f.Rows("What all agreed on before seeing each other", f.Agreed),
 			f.Under(c, "What would change them", "", "DECISION CRITERIA"),

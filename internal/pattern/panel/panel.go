@@ -18,7 +18,7 @@ import (
 
 // Protocol is the pattern's.
 var Protocol = protocol.Protocol{
-	ID: "panel/2", Run: panel, Tallies: recount,
+	ID: "panel/3", Run: panel, Tallies: recount,
 	Turns: func(_ record.Settings, n int) int { return n + 1 },
 }
 

@@ -20,7 +20,7 @@ import (
 
 // Protocol is the pattern's.
 var Protocol = protocol.Protocol{
-	ID: "tracks/2", Run: tracks,
+	ID: "tracks/3", Run: tracks,
 	Turns: func(s record.Settings, n int) int { return 3 + n*(s.Rounds+1) },
 }
 

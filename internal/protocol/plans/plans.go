@@ -8,6 +8,7 @@ import (
 	"council/fusion"
 	"council/internal/chamber"
 	"council/internal/inert"
+	"council/internal/protocol/reply"
 	"council/internal/record"
 )
 
@@ -16,7 +17,7 @@ var templates embed.FS
 
 var prompt = chamber.Templates(templates)
 
-// Turns is the most turns that Ask and Fuse take.
+// Turns is the most turns that asking and Fuse take.
 func Turns(s record.Settings, n int) int {
 	if s.Align == "clerk" {
 		return n + 1
@@ -27,17 +28,21 @@ func Turns(s record.Settings, n int) int {
 // An Answer is a seat's plan. Its reading is the headings that it lacks.
 type Answer = chamber.Answer[[]string]
 
-// Ask gives the same prompt to all seats at once.
-func Ask(c *chamber.Chamber) []Answer {
-	sections := c.Settings.Sections
-	headings := fusion.Headings(sections)
+const endOfPlan = "END-OF-PLAN"
+
+func planForm(c *chamber.Chamber) chamber.Form[[]string] {
+	return chamber.Form[[]string]{End: endOfPlan, Read: func(s *chamber.Seat, text string, _ func(string)) ([]string, error) {
+		return fusion.Plan{Author: s.Name, Text: text}.Check(c.Settings.Sections)
+	}}
+}
+
+// Outline asks every seat for a plan under fixed headings, which only other seats read.
+func Outline(c *chamber.Chamber) []Answer {
+	headings := fusion.Headings(c.Settings.Sections)
 	c.Refine("plan")
 	return chamber.Ask(c, chamber.Round[[]string]{
-		Step: "plan", Seats: c.Live(),
-		Prompt: chamber.ToAll(prompt(c, "plan", chamber.Vars{"Middle": headings[2 : len(headings)-2]})),
-		Form: chamber.Form[[]string]{End: "END-OF-PLAN", Styled: true, Read: func(s *chamber.Seat, reply string, _ func(string)) ([]string, error) {
-			return fusion.Plan{Author: s.Name, Text: reply}.Check(sections)
-		}},
+		Step: "plan", Seats: c.Live(), Form: reply.Terse(planForm(c)),
+		Prompt: chamber.ToAll(prompt(c, "outline", chamber.Vars{"Middle": headings[2 : len(headings)-2]})),
 	})
 }
 

@@ -14,10 +14,15 @@ func (f Fused) Under(c *chamber.Chamber, title, role, heading string) record.Sec
 	return reply.Quoting(title, role, f.Plans, func(a Answer) string {
 		text := fusion.Plan{Text: a.Text}.Section(heading, c.Settings.Sections)
 		if text == "" && heading == "RECOMMENDATION" {
-			return reply.Body(a.Text, "END-OF-PLAN")
+			return reply.Body(a.Text, endOfPlan)
 		}
 		return text
 	})
+}
+
+// Answers quotes every plan's whole answer.
+func (f Fused) Answers(c *chamber.Chamber, title, role string) record.Section {
+	return reply.Quoting(title, role, f.Plans, func(a Answer) string { return Whole(c, a) })
 }
 
 // source is the turn in which an option's first holder wrote its plan.

@@ -1,0 +1,64 @@
+package fusion
+
+import (
+	"slices"
+	"strings"
+
+	"council/internal/form"
+)
+
+// AfterAnswer returns the headings that follow a plan's ANSWER. Those of an outline are there only if sections names them.
+func AfterAnswer(sections []string) []string {
+	return Headings(append([]string{keyDecisions}, sections...))[1:]
+}
+
+// Answer returns the text that the plan's author would give the user. A plan with no ANSWER heading is its own answer.
+func (p Plan) Answer(sections []string) string {
+	f := p.read(sections)
+	if text := f.Get(answer); text != "" {
+		return text
+	}
+	return f.Without()
+}
+
+// Needs returns what the author says that it lacks, if the reply is that and no plan.
+func (p Plan) Needs() (what string, ok bool) {
+	f := (&form.Spec{Labels: []string{"NEEDS", recommendation, answer}, Ends: []string{endOfPlan}}).Read(p.Text)
+	needs := f.All("NEEDS")
+	if len(needs) == 0 || len(f.All(recommendation, answer)) > 0 || !inCapitals(needs[0]) && f.Sections[0] != needs[0] {
+		return "", false
+	}
+	return f.Get("NEEDS"), f.Get("NEEDS") != ""
+}
+
+func inCapitals(s form.Section) bool {
+	return strings.Contains(strings.ReplaceAll(s.Head, "_", " "), s.Label)
+}
+
+// withWholeAnswer makes one section of a plan's ANSWER, whatever headings it has of its own.
+// It ends at the terminator, or at one of the closing headings: the last of that name, written as ANSWER was.
+func withWholeAnswer(f form.Form, closing []string) (_ form.Form, ok bool) {
+	all := f.Sections
+	at := slices.IndexFunc(all, func(s form.Section) bool {
+		return s.Label == answer && (inCapitals(s) || strings.ContainsAny(s.Head, "#*") && strings.HasPrefix(strings.TrimLeft(s.Body, " \r"), "\n"))
+	})
+	if at < 0 {
+		return f, false
+	}
+	if len(form.Form{Sections: all[:at]}.All(recommendation)) == 0 {
+		closing = append(closing, recommendation)
+	}
+	end, seen := len(all), map[string]bool{}
+	for i := len(all) - 1; i > at; i-- {
+		s := all[i]
+		closes := slices.Contains(closing, s.Label) && !seen[s.Label] && (inCapitals(s) || !inCapitals(all[at]))
+		if closes || s.Label == "" && s.Head != "" { // the terminator, or the end of a fence round the whole
+			end, seen[s.Label] = i, true
+		}
+	}
+	for _, s := range all[at+1 : end] {
+		all[at].Body += s.Head + s.Body
+	}
+	f.Sections = slices.Delete(all, at+1, end)
+	return f, true
+}
