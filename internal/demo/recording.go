@@ -15,7 +15,7 @@ var recording embed.FS
 // With the recorded seed, the seats have the names and the order that the replies refer to.
 const (
 	RecordedSeats = 3
-	RecordedSeed  = "811957892678705595"
+	RecordedSeed  = "11"
 )
 
 // RecordedTask is the brief of the recording.

@@ -59,7 +59,7 @@ var (
 	asksEdit = regexp.MustCompile(`(?i)^\W*((please|(can|could|will|would) you) )*(add|fix|implement|refactor|rename|rewrite|remove|` +
 		`delete|change|update|upgrade|port|edit|convert)\b`)
 	asksReview = regexp.MustCompile(`(?i)^\W*(please )?(review|audit|critique)\b`)
-	codebase   = regexp.MustCompile(`(?i)\b(this|our|my|the) (code ?base|repo|repository|project|code|module|package|branch)\b`)
+	codebase   = regexp.MustCompile(`(?i)\b((this|our|my) (code ?base|repo|repository|project|code|module|package|branch)|the (code ?base|repo|repository))\b`)
 )
 
 var defaults = config.Defaults()

@@ -46,7 +46,8 @@ func TestWhenTheProjectIsRecommended(t *testing.T) {
 	for task, want := range map[string]string{
 		"How does resume work in this repo?": "repo", "Is design.md sound?": "repo", "Is src/a.go sound?": "repo",
 		"Why is loadConfig slow?": "repo", "Is `max_retries` too low?": "repo", "Ist docs/design.md stimmig?": "repo",
-		"Is sign.md sound?": "neutral", "PostgreSQL or MySQL?": "neutral", "What does parseArgs() do in Node.js?": "neutral",
+		"Sort a list, and show me the code": "neutral",
+		"Is sign.md sound?":                 "neutral", "PostgreSQL or MySQL?": "neutral", "What does parseArgs() do in Node.js?": "neutral",
 		"Check the latest changes in React 19 and tell me whether we should upgrade": "neutral",
 	} {
 		o := config.Defaults()

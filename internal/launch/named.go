@@ -8,6 +8,7 @@ import (
 
 	"council/internal/config"
 	"council/internal/git"
+	"council/internal/record"
 )
 
 var (
@@ -18,9 +19,9 @@ var (
 
 // namedInProject returns a file or an identifier that the task names, the project has and no attachment is, or "".
 func namedInProject(o *config.Options, task string) string {
-	var attached []textFile
+	var attached []record.Attachment
 	for _, name := range o.Artifacts {
-		attached = append(attached, textFile{Name: name})
+		attached = append(attached, record.Attachment{Name: name})
 	}
 	if here := unattached(o.Files(), task, attached); len(here) > 0 {
 		return here[0]
