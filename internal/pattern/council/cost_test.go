@@ -27,7 +27,7 @@ func TestWhatACouncilCosts(t *testing.T) {
 		concerns            bool
 		calls, steps, bytes int
 	}{{false, 8, 3, 80_000}, {true, 12, 5, 105_000}} {
-		dir, _ := scripted.CreateFor(t, demo.RecordedTask())
+		dir, _ := scripted.CreateFor(t, demo.RecordedTask(), "--seed="+demo.RecordedSeed)
 		cast := &scripted.Cast{Reply: recorded(c.concerns), Forgetful: true}
 		r := cast.Drive(t, dir, nil)
 		steps := map[string]bool{}
