@@ -65,6 +65,7 @@ func TestRunsShareAProcessAndNothingElse(t *testing.T) {
 	r := Request{Options: config.Defaults(), TaskFile: "task.md", Config: "c.toml"}
 	o := &r.Options
 	must(t, errors.Join(o.Set("artifact", "notes.md"), o.Set("artifact", "-"), o.Set("run-dir", "run"), o.Set("output", "out.md")))
+	must(t, o.Set("context", "neutral"))
 	names := []string{"north", "south"}
 	drivers, progress, errs := make([]Driver, 2), make([]bytes.Buffer, 2), make([]error, 2)
 	var wg sync.WaitGroup

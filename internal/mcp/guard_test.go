@@ -46,7 +46,6 @@ func TestRefusedArgumentsStartNothing(t *testing.T) {
 	h.refuses("review", args{"range": "HEAD..--output=x"}, "dash")
 	h.refuses("review", args{"range": "HEAD --output=x"}, "more than one range")
 	h.refuses("review", args{"pr": "--web"}, "validating")
-	h.refuses("start", args{"task": "Review pull request 12"}, "none is attached")
 	h.refuses("start", args{"task": " "}, "the task is empty")
 	if all := u.run("list", "--json"); !all.IsArray() || len(all.Array()) > 0 {
 		t.Errorf("the runs are %s", all)

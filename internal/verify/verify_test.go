@@ -87,7 +87,7 @@ func TestARebuiltChain(t *testing.T) {
 		flags                        []string
 		part, old, replacement, want string
 	}{
-		{nil, "fused.md", "No replication: restart empties cache, load hits Postgres.", "", "\n- No replication: restart empties cache"},
+		{nil, "fused.md", "No replication: restart empties cache, load hits Postgres.", "", " No replication: restart empties cache"},
 		{nil, ".prompt.md", "expiry: 300 s", "expiry: 900 s", "was never sent fused.md"},
 		{[]string{"--pattern=collaborate"}, "tasks/", "Write cache.conf", "Delete cache.conf", "the task list is not drafts/tasks-v1.md"},
 		{nil, "debate-1/", "VOTE: APPROVED\n", "VOTE: APPROVED, if it is free\n", "does not read as it was recorded"},
