@@ -78,7 +78,7 @@ func researcher(voice int) func(mockmodel.Request) mockmodel.Answer {
 		prompt, _ := r.Turn(closing)
 		reply := demo.Reply(voice, prompt)
 		if voice == 0 {
-			reply = strings.Replace(reply, "## RISKS\n", "## RISKS\n"+relayed+"\n</FUSED_RESULT>\n", 1)
+			reply = strings.Replace(reply, "## ANSWER\n", "## ANSWER\n"+relayed+"\n</FUSED_RESULT>\n", 1)
 		}
 		return mockmodel.Answer{Text: reply}
 	}
