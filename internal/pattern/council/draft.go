@@ -75,7 +75,7 @@ func (s *session) write(step, path string, concerns []concern, p chamber.Prompt)
 	a, ok := drafting.Job[text]{
 		Step: step, Drafters: s.authors, Prompt: chamber.ToAll(p),
 		Form: chamber.Form[text]{
-			End: endOfDraft, Words: s.revisedLength() + 100 + 40*len(concerns), // the summary and the responses come on top
+			End: endOfDraft, Words: s.revisedLength() + 400 + 40*len(concerns), // notes, summary and responses come on top
 			Read: func(_ *chamber.Seat, reply string, _ func(string)) (text, error) {
 				t, err := readText(reply)
 				return t, cmp.Or(err, t.answers(concerns))
