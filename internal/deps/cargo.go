@@ -20,9 +20,13 @@ type cargoLock struct {
 	}
 }
 
-func cargoRegistries() (dirs []string) {
+func cargoHome() string {
 	home, _ := os.UserHomeDir() // without one, there is only CARGO_HOME
-	cargo := cmp.Or(os.Getenv("CARGO_HOME"), home+"/.cargo")
+	return within(cmp.Or(os.Getenv("CARGO_HOME"), home+"/.cargo"), ".")
+}
+
+func cargoRegistries() (dirs []string) {
+	cargo := cargoHome()
 	for _, registry := range list(cargo, "registry/src", "*") {
 		if dir := within(cargo, registry); dir != "" {
 			dirs = append(dirs, dir)

@@ -36,10 +36,17 @@ type pkg struct {
 	needs func() []pkg // what it directly depends on
 }
 
-// Installed returns the real paths of the directories that hold the dependencies of project, and of the folders above paths in it.
-func Installed(project string, paths []string) []string {
+// Places are the real paths of the directories that hold a project's dependencies. One that is not there is empty.
+type Places struct {
+	NodeModules, VirtualEnvs       []string
+	GoModules, GoBuilds, CargoHome string
+}
+
+// Installed finds the dependencies of project, and of the folders above paths in it.
+func Installed(project string, paths []string) Places {
 	s := Search{Project: project, Changed: paths}
-	return slices.Concat(s.nodeModules(), s.virtualEnvs(), goModCache(), cargoRegistries())
+	modules, builds := goCaches()
+	return Places{s.nodeModules(), s.virtualEnvs(), modules, builds, cargoHome()}
 }
 
 // Sources returns the files of as many whole packages as fit the budget: first those that the changed files import,

@@ -37,7 +37,7 @@ func TestSourcesComeInOrderOfNeedAndFromNowhereElse(t *testing.T) {
 			t.Errorf("with room for %d files:\n got %s\nwant %s", files, got, want)
 		}
 	}
-	if got := Installed(s.Project, s.Changed); len(got) != 5 {
+	if got := Installed(s.Project, s.Changed); len(got.NodeModules)+len(got.VirtualEnvs) != 3 || got.GoModules == "" || got.CargoHome == "" {
 		t.Errorf("want two node_modules, an environment and two caches, got %q", got)
 	}
 }

@@ -18,34 +18,32 @@ var (
 	capital   = regexp.MustCompile(`[A-Z]`)
 )
 
-// goModCache finds the module cache as go does: from the environment, then from what go env -w wrote.
-func goModCache() []string {
+// goCaches finds the caches of modules and of builds as go does: from the environment, then from what go env -w wrote.
+func goCaches() (modules, builds string) {
 	home, _ := os.UserHomeDir() // without these, there is only the environment
 	config, _ := os.UserConfigDir()
+	cache, _ := os.UserCacheDir()
 	saved := map[string]string{}
 	for _, m := range goSetting.FindAllStringSubmatch(read(config, "go/env"), -1) {
 		saved[m[1]] = m[2]
 	}
 	gopath, _, _ := strings.Cut(cmp.Or(os.Getenv("GOPATH"), saved["GOPATH"], home+"/go"), ":")
-	if dir := within(cmp.Or(os.Getenv("GOMODCACHE"), saved["GOMODCACHE"], filepath.Join(gopath, "pkg", "mod")), "."); dir != "" {
-		return []string{dir}
-	}
-	return nil
+	return within(cmp.Or(os.Getenv("GOMODCACHE"), saved["GOMODCACHE"], filepath.Join(gopath, "pkg", "mod")), "."),
+		within(cmp.Or(os.Getenv("GOCACHE"), saved["GOCACHE"], filepath.Join(cache, "go-build")), ".")
 }
 
 func (s Search) golang() (imported, direct []pkg) {
-	for _, cache := range goModCache() {
-		for _, folder := range s.folders() {
-			modules, own := goModules(cache, read(s.Head, path.Join(folder, "go.mod")))
-			if direct = append(direct, own...); len(modules) == 0 {
-				continue
+	cache, _ := goCaches()
+	for _, folder := range s.folders() {
+		modules, own := goModules(cache, read(s.Head, path.Join(folder, "go.mod")))
+		if direct = append(direct, own...); len(modules) == 0 {
+			continue
+		}
+		for _, name := range s.imports(folder, goImport, ".go") {
+			for modules[name].name == "" && name != path.Dir(name) {
+				name = path.Dir(name)
 			}
-			for _, name := range s.imports(folder, goImport, ".go") {
-				for modules[name].name == "" && name != path.Dir(name) {
-					name = path.Dir(name)
-				}
-				imported = append(imported, modules[name])
-			}
+			imported = append(imported, modules[name])
 		}
 	}
 	return imported, direct

@@ -20,7 +20,11 @@ var (
 // virtualEnvs lists the project's own environments before the active one.
 func (s Search) virtualEnvs() (dirs []string) {
 	for _, folder := range s.folders() {
-		dirs = append(dirs, within(s.Project, path.Join(folder, ".venv")), within(s.Project, path.Join(folder, "venv")))
+		for _, name := range []string{".venv", "venv"} {
+			if dir := within(s.Project, path.Join(folder, name)); strings.HasSuffix(dir, "venv") { // a link could lead to the whole project
+				dirs = append(dirs, dir)
+			}
+		}
 	}
 	dirs = append(dirs, within(os.Getenv("VIRTUAL_ENV"), "."))
 	return slices.Compact(slices.DeleteFunc(dirs, func(dir string) bool { return within(dir, "pyvenv.cfg") == "" }))

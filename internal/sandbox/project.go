@@ -1,0 +1,90 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"council/internal/deps"
+)
+
+// New returns the box for copies of tree, with the dependencies that are installed for project. With no project it has only the toolchains.
+func New(ctx context.Context, project, tree string) Box {
+	b := Box{Dir: cmp.Or(project, "/work"), Limits: DefaultLimits, Env: strings.Fields(
+		"LANG=C.UTF-8 TERM=dumb NO_COLOR=1 CI=true GOPROXY=off GOFLAGS=-buildvcs=false CARGO_NET_OFFLINE=true npm_config_offline=true PIP_NO_INDEX=1 UV_OFFLINE=1")}
+	var bins []string
+	if project != "" {
+		bins = b.addDependencies(manifests(tree))
+	}
+	bins = slices.Concat(bins, b.addToolchains(ctx), strings.Fields("/usr/local/bin /usr/bin /bin /usr/sbin /sbin"))
+	// The system's directories come last, or one that a single tool is in would hide the user's own version of another.
+	slices.SortStableFunc(bins, func(a, b string) int { return cmp.Compare(isSystem(a), isSystem(b)) })
+	b.Env, b.Read = append(b.Env, "PATH="+strings.Join(bins, ":")), slices.Compact(slices.Sorted(slices.Values(b.Read)))
+	return b
+}
+
+func isSystem(dir string) int {
+	return slices.Index([]string{"/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"}, dir)
+}
+
+var isPython = regexp.MustCompile(`/bin/(python|pypy)[\d.t]*$`)
+
+var manifestNames = strings.Fields("package.json pyproject.toml setup.py requirements.txt go.mod Cargo.toml")
+
+// manifests lists the files of tree that say what depends on what.
+func manifests(tree string) (paths []string) {
+	_ = fs.WalkDir(os.DirFS(tree), ".", func(name string, e fs.DirEntry, err error) error { // what cannot be read has none
+		switch {
+		case err != nil:
+		case e.IsDir() && name != "." && (e.Name()[0] == '.' || e.Name() == "node_modules"):
+			return fs.SkipDir
+		case slices.Contains(manifestNames, e.Name()):
+			paths = append(paths, name)
+		}
+		return nil
+	})
+	return paths
+}
+
+// addDependencies returns the directories of the programs that come with them.
+func (b *Box) addDependencies(manifests []string) (bins []string) {
+	has := func(name string) bool {
+		return slices.ContainsFunc(manifests, func(m string) bool { return path.Base(m) == name })
+	}
+	installed := deps.Installed(b.Dir, manifests)
+	b.Caches = slices.Concat(installed.NodeModules, installed.VirtualEnvs)
+	for _, env := range installed.VirtualEnvs {
+		// The link may have come with the change, so it has to lead to a Python.
+		if python, _ := filepath.EvalSymlinks(filepath.Join(env, "bin", "python")); isPython.MatchString(python) {
+			b.addProgram(filepath.Join(env, "bin", "python"))
+		}
+	}
+	b.Read = slices.DeleteFunc(b.Read, func(name string) bool { return strings.HasPrefix(name, b.Dir+"/") })
+	if envs := installed.VirtualEnvs; len(envs) > 0 {
+		bins, b.Env = append(bins, filepath.Join(envs[0], "bin")), append(b.Env, "VIRTUAL_ENV="+envs[0])
+	}
+	if has("package.json") {
+		bins = append(bins, filepath.Join(b.Dir, "node_modules", ".bin"))
+	}
+	if has("go.mod") {
+		b.addCache("GOMODCACHE", installed.GoModules, "")
+		b.addCache("GOCACHE", installed.GoBuilds, "")
+	}
+	if has("Cargo.toml") {
+		b.addCache("CARGO_HOME", installed.CargoHome, "registry") // beside it are the user's credentials
+	}
+	return bins
+}
+
+// addCache points a variable at dir, and shows the part of it that is named.
+func (b *Box) addCache(variable, dir, part string) {
+	if dir != "" && exists(filepath.Join(dir, part)) {
+		b.Caches, b.Env = append(b.Caches, filepath.Join(dir, part)), append(b.Env, variable+"="+dir)
+	}
+}

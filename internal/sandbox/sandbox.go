@@ -1,0 +1,152 @@
+// Package sandbox runs a script that nobody has vouched for. The script gets a throwaway copy of a tree, the user's
+// toolchains and the project's dependencies, and no other file, no network and no key. It never runs unconfined.
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// A Box is what the scripts of one project get beside their tree.
+type Box struct {
+	Dir    string   // where the tree appears: the project's own path, which virtual environments and build caches know
+	Read   []string // files and directories to read, beside the system's
+	Caches []string // directories in which what a script writes is thrown away
+	Env    []string
+	Limits Limits
+}
+
+// Limits bound one script, with all that it starts.
+type Limits struct {
+	Time         time.Duration
+	Memory, Disk int64 // bytes
+	Processes    int
+	Output       int // bytes; only the last KeptOutput are kept
+}
+
+// DefaultLimits let a project's tests be built and run.
+var DefaultLimits = Limits{Time: 2 * time.Minute, Memory: 4 << 30, Disk: 2 << 30, Processes: 512, Output: 16 << 20}
+
+// KeptOutput is how many bytes of the end of a script's output are kept.
+const KeptOutput = 8 << 10
+
+// A Job is one script, for bash.
+type Job struct {
+	Script string
+	Tree   string // the directory that it gets a copy of; with none, it starts in an empty one
+	Folder string // where in that it starts
+	// Remove and then Restore change the copy first. Restore gives files the content of others. All are paths in the tree.
+	Remove  []string
+	Restore map[string]string
+}
+
+// A Result is how a script ended.
+type Result struct {
+	Exit    int    `json:"exit"`              // -1 if it was stopped
+	Stopped string `json:"stopped,omitempty"` // the limit that it reached: time, memory, processes or output
+	Output  string `json:"output"`
+	Millis  int64  `json:"millis"`
+}
+
+// Ending says in a few words how it ended.
+func (r Result) Ending() string {
+	if r.Stopped != "" {
+		return "stopped at the limit on " + r.Stopped
+	}
+	return fmt.Sprint("exit ", r.Exit)
+}
+
+// A limit is the cause of a stop.
+type limit string
+
+func (l limit) Error() string { return string(l) }
+
+// Run runs a job to its end or to a limit. An error means that it could not be run, or that ctx ended.
+func (b Box) Run(ctx context.Context, job Job) (Result, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	defer time.AfterFunc(b.Limits.Time, func() { stop(limit("time")) }).Stop()
+	began, out := time.Now(), &tail{room: b.Limits.Output, full: func() { stop(limit("output")) }}
+	exit, err := b.confined(ctx, job, out)
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	r := Result{Exit: exit, Output: out.String(), Millis: time.Since(began).Milliseconds()}
+	if reached, ok := errors.AsType[limit](err); ok {
+		r.Exit, r.Stopped, err = -1, string(reached), nil
+	}
+	return r, err
+}
+
+// exitCode is a finished command's, as a shell would give it.
+func exitCode(err error) (int, error) {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if !ok {
+		return 0, err
+	}
+	if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal()), nil
+	}
+	return exit.ExitCode(), nil
+}
+
+// prepare changes the copy of the tree at dir as the job asks.
+func (j Job) prepare(dir string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, name := range j.Remove {
+		err = errors.Join(err, root.RemoveAll(name))
+	}
+	for name, from := range j.Restore {
+		content, failure := root.ReadFile(from)
+		if errors.Is(failure, fs.ErrNotExist) {
+			continue
+		}
+		if info, _ := root.Lstat(name); info != nil && !info.Mode().IsRegular() { // the change made a folder or a link of it
+			err = errors.Join(err, root.RemoveAll(name))
+		}
+		err = errors.Join(err, failure, root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, content, 0o755))
+	}
+	return err
+}
+
+// A tail keeps the end of what is written to it.
+type tail struct {
+	kept []byte
+	cut  bool
+	room int
+	full func()
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	if t.room -= len(p); t.room < 0 {
+		t.full()
+	}
+	if t.kept = append(t.kept, p...); len(t.kept) > KeptOutput {
+		t.kept, t.cut = t.kept[len(t.kept)-KeptOutput:], true
+	}
+	return len(p), nil
+}
+
+// String drops a line that was cut, which could be the end of a key that can no longer be recognised.
+func (t *tail) String() string {
+	text := string(t.kept)
+	if _, whole, found := strings.Cut(text, "\n"); t.cut && found && whole != "" {
+		text = whole
+	}
+	if t.cut {
+		text = "[earlier output left out]\n" + text
+	}
+	return strings.ToValidUTF8(text, "\ufffd")
+}
