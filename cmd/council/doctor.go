@@ -21,6 +21,7 @@ import (
 	"council/internal/inert"
 	"council/internal/launch"
 	"council/internal/pattern"
+	"council/internal/sandbox"
 	"council/internal/skill"
 )
 
@@ -37,7 +38,7 @@ const (
 
 func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "doctor", Short: "Check Herdr, the agent CLIs, /council and the config",
+		Use: "doctor", Short: "Check Herdr, the sandbox, the agent CLIs, /council and the config",
 		Long:    "Check everything that a run depends on, and say how to mend what is wrong. Exit 1 if a check fails.",
 		Example: "  council doctor\n  council doctor --live", Args: cobra.NoArgs,
 	}
@@ -46,7 +47,7 @@ func doctorCommand() *cobra.Command {
 	timeout := cmd.Flags().Duration("timeout", 90*time.Second, "time allowed for that turn")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, d := cmd.Context(), doctor{live: *live, timeout: *timeout}
-		findings := slices.Concat([]finding{d.config(*file), d.herdr(ctx)}, d.kinds(ctx), d.skills())
+		findings := slices.Concat([]finding{d.config(*file), d.herdr(ctx), examineSandbox(ctx)}, d.kinds(ctx), d.skills())
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -111,6 +112,13 @@ func (d *doctor) herdr(ctx context.Context) finding {
 		d.panes = client
 	}
 	return finding{gradeGood, "herdr", version, ""}
+}
+
+func examineSandbox(ctx context.Context) finding {
+	if err := sandbox.SelfTest(ctx); err != nil {
+		return finding{gradeNote, "sandbox", err.Error() + "; researchers can run nothing", cmp.Or(hint.Of(err), "it needs bash, and cannot run inside another sandbox")}
+	}
+	return finding{gradeGood, "sandbox", sandbox.Method, ""}
 }
 
 // kinds examines those that are installed, and misses those that a plain run would seat.

@@ -59,7 +59,7 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 		}
 	}
 	group("Hold a council:", runCommand(), reviewCommand(), demoCommand())
-	group("Go on with one:", followupCommand(), applyCommand(), resumeCommand(), waitCommand(), refineCommand())
+	group("Go on with one:", followupCommand(), proofCommand(), applyCommand(), resumeCommand(), waitCommand(), refineCommand())
 	group("Read one:", listCommand(), showCommand(), exportCommand(), verifyCommand(), revealCommand())
 	group("Tidy up:", closeCommand(), rmCommand(), pruneCommand())
 	group("Work on saved files:", fuseCommand(), ballotCommand(), extractCommand())

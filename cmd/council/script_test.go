@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"council/internal/sandbox"
+
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -28,6 +30,7 @@ func TestScripts(t *testing.T) {
 	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script", RequireExplicitExec: true,
+		Condition: func(string) (bool, error) { return sandbox.SelfTest(t.Context()) == nil, nil }, // the only one is [sandbox]
 		Setup: func(env *testscript.Env) error {
 			vars, err := home(env.WorkDir)
 			env.Vars, env.Values["terminal"] = append(env.Vars, vars...), &terminal{}

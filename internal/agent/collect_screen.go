@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 	"time"
+
+	"council/internal/form"
 )
 
 // looks is what the latest looks at a pane add up to.
@@ -94,7 +96,7 @@ func (w *watch) readPane(ctx context.Context) *ending {
 
 // replyOnScreen returns a finished reply from the pane's text, or else otherwise.
 func (w *watch) replyOnScreen(ctx context.Context, otherwise *ending) *ending {
-	if v, err := w.look(ctx); err != nil || !strings.Contains(v.screen, w.Terminator) {
+	if v, err := w.look(ctx); err != nil || !strings.Contains(v.screen, w.Terminator) && !strings.Contains(v.screen, form.EndOfExperiment) {
 		return otherwise
 	}
 	text, _ := w.workspace.Herdr.Scrollback(ctx, w.state.Pane) // no text is no reply

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"council/herdr"
+	"council/internal/form"
 )
 
 // A view is a pane at one moment.
@@ -102,7 +103,7 @@ func afterPrompt(text, nonce, terminator string) string {
 	end := 0
 	for line := range strings.Lines(strings.TrimLeft(text, "●⏺•✦│┃ \n")) {
 		line = strings.TrimRight(strings.TrimPrefix(strings.TrimLeft(line, "│┃"), "  "), " │\n")
-		if lines = append(lines, line); strings.TrimSpace(line) == terminator {
+		if lines = append(lines, line); slices.Contains([]string{terminator, form.EndOfExperiment}, strings.TrimSpace(line)) {
 			end = len(lines)
 		}
 	}

@@ -55,7 +55,10 @@ type Reply struct {
 func (r Request) said(reply string) string { return form.Spoken(form.Unechoed(reply, r.Prompt)) }
 
 // answeredBy reports whether reply is complete. A terminator in thinking, or in an echo of the prompt, ends nothing.
-func (r Request) answeredBy(reply string) bool { return form.Ended(r.said(reply), r.Terminator) }
+func (r Request) answeredBy(reply string) bool {
+	said := r.said(reply)
+	return form.Ended(said, r.Terminator) || form.Ended(said, form.EndOfExperiment)
+}
 
 // ErrNoTrace means that a turn being recovered left no reply and is not under way.
 var ErrNoTrace = errors.New("the turn left no reply")

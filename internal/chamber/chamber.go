@@ -120,6 +120,7 @@ type Chamber struct {
 	asking   sync.Mutex
 	refining sync.Mutex
 	tidying  sync.WaitGroup
+	lab      *lab
 
 	log         *record.Log       // its lock also guards what follows
 	phases      map[string]string // round to folder
@@ -171,7 +172,7 @@ func Preview(ctx context.Context, s Setup, steps Steps) (string, error) {
 }
 
 func (c *Chamber) convene() {
-	c.Start = c.log.Start
+	c.Start, c.lab = c.log.Start, c.newLab()
 	c.Settings.Timeout = cmp.Or(max(c.setup.Timeout, 0), c.Settings.Timeout)
 	c.Task, c.Cwd, c.style = c.Text(record.TaskFile), c.setup.Launch.Cwd, c.Load(record.ContractFile)
 	for _, a := range c.Attachments {

@@ -7,7 +7,9 @@ import (
 
 	"council/internal/agent"
 	"council/internal/git"
+	"council/internal/sandbox"
 	"council/internal/secret"
+	"council/internal/worktree"
 )
 
 // A CheckRun is one run of a check command.
@@ -39,6 +41,25 @@ func (c *Chamber) RunCheck(id, dir, command string) CheckRun {
 			return CheckRun{Output: said + "[" + err.Error() + "]"}
 		}
 		return CheckRun{Passed: true, Output: said + "[exit status 0]"}
+	})
+}
+
+// HasSandbox reports whether this machine can confine a check.
+func (c *Chamber) HasSandbox(id string) bool {
+	return Step(c, id, func() bool { return c.lab.tested() == nil })
+}
+
+// RunConfinedCheck is RunCheck in the sandbox, on a copy of the target's files.
+func (c *Chamber) RunConfinedCheck(id string, target worktree.Target, command string) CheckRun {
+	return Step(c, id, func() CheckRun {
+		c.Show(Event{Phase: strings.ReplaceAll(id, "-", " ")})
+		c.Must(c.lab.tested())
+		project, _ := git.Top(c.Cwd)
+		limits, job := sandbox.DefaultLimits, sandbox.Job{Script: command, Folder: strings.TrimPrefix(target.Dir, target.Recorded())}
+		limits.Time = c.Settings.Timeout
+		r, err := sandbox.RunOnFiles(c.ctx, project, target.Recorded(), job, limits)
+		c.Must(err)
+		return CheckRun{Passed: r.Exit == 0, Hung: strings.HasSuffix(r.Stopped, "time"), Output: secret.Masked(r.Output) + "[" + r.Ending() + "]"}
 	})
 }
 

@@ -133,7 +133,7 @@ func (c *Chamber) known(s *Seat) map[string]bool {
 func (c *Chamber) compose(t task, nonce string) (text string, stable int, gave []string) {
 	known := c.known(t.seat)
 	p := t.prompt(t.seat)
-	blocks := append(slices.Clip(p.Known), t.unusable)
+	blocks := slices.Clip(p.Known)
 	if !t.bare {
 		blocks = slices.Concat(c.shared, blocks)
 	}
@@ -141,6 +141,7 @@ func (c *Chamber) compose(t task, nonce string) (text string, stable int, gave [
 		blocks = append(blocks, c.Shown(d))
 		known[d.Path] = known[d.Path] && !t.reshow
 	}
+	blocks = slices.Concat(blocks, t.trial.tried, []Block{t.unusable})
 	parts := []string{opening}
 	if !known[frame] {
 		gave = []string{frame}
@@ -174,6 +175,9 @@ func (c *Chamber) compose(t task, nonce string) (text string, stable int, gave [
 		parts = append(parts, styles.Style(c.Settings.Style).Reminder())
 	case !t.styled && known[record.ContractFile] && c.Settings.Style != string(styles.Plain):
 		parts = append(parts, "The style contract does not apply to this reply.")
+	}
+	if offer := c.offer(t.trial); offer != "" {
+		parts = append(parts, offer)
 	}
 	if t.fault != "" {
 		parts = append(parts, "Your last reply could not be used: "+inert.Tags(t.fault)+". Answer again, in full.")

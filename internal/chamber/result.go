@@ -56,6 +56,7 @@ func (c *Chamber) end(t task, reply agent.Reply, err error) *record.Turn {
 		c.showSeat(s, Failed, "failed: "+fault.Error())
 	case res.Fault != "":
 		c.showSeat(s, Failed, "failed: "+res.Problem)
+	case res.Script: // it goes on working
 	default:
 		c.showSeat(s, Replied, fmt.Sprint("replied in ", (time.Duration(res.Millis)*time.Millisecond).Round(100*time.Millisecond)))
 	}
@@ -66,7 +67,7 @@ func (c *Chamber) read(t task, reply agent.Reply, res *record.Result, files jour
 	note := func(text string) { res.Notes = append(res.Notes, text) }
 	unechoed := form.Unechoed(reply.Text, c.Load(c.recorded(t.id()).Prompt))
 	spoken := form.Spoken(unechoed)
-	if reply.Complete && strings.TrimSpace(spoken) != "" && !form.Ended(spoken, t.end) {
+	if reply.Complete && strings.TrimSpace(spoken) != "" && !form.Ended(spoken, t.end) && !form.Ended(spoken, form.EndOfExperiment) {
 		spoken = strings.TrimRight(spoken, "\n") + "\n" + t.end + "\n" // so that the stored reply is checked like any other
 	}
 	text := mask(spoken)
@@ -96,6 +97,9 @@ func (c *Chamber) read(t task, reply agent.Reply, res *record.Result, files jour
 	}
 	if strings.TrimSpace(text) == "" {
 		res.Fault, res.Problem = unreadable, "it has only thinking or words copied from the prompt, and no answer"
+		return
+	}
+	if t.readExperiment(text, res) {
 		return
 	}
 	reading, err := t.read(text, reply.Abnormal, res)

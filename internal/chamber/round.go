@@ -44,6 +44,7 @@ type Round[T any] struct {
 	Arrived func(Answer[T])
 	// Optional means that a seat that fails is only noted; otherwise the user is asked about it.
 	Optional bool
+	Tests    bool // seats may have scripts run first, if the run allows it
 	Bare     bool // it needs none of the attachments
 	Once     bool // one attempt, where there are usually two
 }
@@ -71,8 +72,9 @@ type task struct {
 	restatable     bool // and is asked to restate if it ignores that
 	bare           bool // it needs no attachments
 	read           func(reply string, abnormal bool, res *record.Result) (any, error)
-	fault          string            // of the last attempt
-	unusable       Block             // that attempt's reply, if it goes back
+	fault          string // of the last attempt
+	unusable       Block  // that attempt's reply, if it goes back
+	trial          trial
 	keeps          func(string) bool // see Form.Keeps
 	reshow         bool              // it gets the documents even if its session has them: it is a first attempt, or the last acknowledged other text
 }
@@ -99,11 +101,20 @@ func (r Round[T]) task(s *Seat, attempt int) task {
 	return t
 }
 
+func (r Round[T]) trial(c *Chamber) trial {
+	if r.Tests && c.Experimenting() {
+		return trial{left: MostExperiments}
+	}
+	return trial{}
+}
+
 // Ask runs a round, and returns the usable answers in the order of its seats.
 func Ask[T any](c *Chamber, r Round[T]) []Answer[T] {
 	var first []task
 	for _, s := range r.Seats {
-		first = append(first, r.task(s, 1))
+		t := r.task(s, 1)
+		t.trial = r.trial(c)
+		first = append(first, t)
 	}
 	c.gate(r.Step, first)
 	last := Parallel(c, r.Seats, func(_ int, s *Seat) *record.Turn { return attempt(c, r, s, 1) })
@@ -131,17 +142,17 @@ func answer[T any](c *Chamber, s *Seat, t *record.Turn) Answer[T] {
 
 // attempt asks s, and once more, naming the fault, if that fails and could go better.
 func attempt[T any](c *Chamber, r Round[T], s *Seat, n int) *record.Turn {
-	replayed := c.recorded(r.task(s, n).id()).Usable()
-	t := c.turn(r.task(s, n))
+	x := r.trial(c)
+	t := x.take(c, r.task(s, n))
 	if !t.Usable() && !r.Once && !t.Lasting && t.Fault != agent.Stuck {
 		again := r.task(s, n+1)
 		again.fault, again.reshow = cmp.Or(t.Problem, "there was no complete reply ("+t.Fault+")"), t.Fault == badAck
 		if last := cmp.Or(t.Reply, t.Partial); r.Form.ShowsBack && last != "" {
 			again.unusable = Block{t.ID, Material("your last reply", c.Load(last))}
 		}
-		t = c.turn(again)
+		t = x.take(c, again)
 	}
-	if t.Usable() && !replayed && r.Arrived != nil {
+	if t.Usable() && !x.replayed && r.Arrived != nil {
 		r.Arrived(answer[T](c, s, t))
 	}
 	switch {

@@ -41,7 +41,7 @@ func (c *Chamber) turn(t task) *record.Turn {
 }
 
 func stateAfter(t *record.Turn) SeatState {
-	if t.Usable() {
+	if t.State() != record.Faulted {
 		return Replied
 	}
 	return Failed

@@ -24,7 +24,7 @@ func Path() string {
 }
 
 // Keys are the options that the file may set. The rest belong to one run, or give consent.
-var Keys = strings.Fields(`pattern agents mode rounds context criteria web style merge-style sections words align
+var Keys = strings.Fields(`pattern agents mode rounds context criteria web experiments style merge-style sections words align
 	headless timeout wait max-tokens memory memory-budget author backup fail-on quick architect n personas lead turns roles`)
 
 // removed has the upgrade step for each option that council no longer has.

@@ -23,7 +23,7 @@ var DefaultPersonas = []string{"Purist", "Pragmatist", "Adversary"}
 func Defaults() Options {
 	return Options{
 		Settings: record.Settings{
-			Pattern: "council", Mode: record.ReadOnly, Rounds: 3, Context: record.Neutral, Web: "on",
+			Pattern: "council", Mode: record.ReadOnly, Rounds: 3, Context: record.Neutral, Web: "on", Experiments: "on",
 			Style: string(styles.Full), MergeStyle: "caveman", Words: 1200, Align: "clerk",
 			Timeout: 580 * time.Second, Wait: record.DefaultWait, Budget: 4000, FailOn: "high", Turns: 1,
 		},
@@ -35,7 +35,7 @@ func Defaults() Options {
 var Values = map[string][]string{
 	"mode": {record.ReadOnly, record.Edit}, "context": {record.Neutral, record.Repo, record.Live}, "web": {"on", "off"},
 	"merge-style": {"caveman", "plain"}, "align": {"clerk", "lexical"}, "route": {"default", "debate", "plan", "reflect"},
-	"fail-on": record.Severities,
+	"fail-on": record.Severities, "experiments": {"on", "off"},
 }
 
 // An option is one row of the table.
@@ -65,6 +65,7 @@ func (o *Options) table() []option {
 		{"pr", &o.PR, "every seat sees this pull request, by `number` or address; needs gh, and checks nothing out"},
 		{"path", (*repeated)(&o.Paths), "keep the diff to this `path` or git pathspec; repeatable"},
 		{"web", &o.Web, "on, or off to remove search and fetch tools; off for a review or a pull request"},
+		{"experiments", &o.Experiments, "on, or off to run none of the researchers' scripts in the sandbox; off for a pull request"},
 		{"style", &o.Style, "of what only researchers read: caveman:full, caveman:lite, caveman:ultra or plain"},
 		{"merge-style", &o.MergeStyle, "framing of the fused document: caveman or plain"},
 		{"output", &o.Output, "also write the report to this `file`"},

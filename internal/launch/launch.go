@@ -109,6 +109,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if err := p.fillSeats(ctx, o, task); err != nil {
 		return nil, err
 	}
+	p.settleExperiments(ctx, r)
 	if r.Follows != nil {
 		if err := p.follow(o, r.Follows, task); err != nil {
 			return nil, err
@@ -211,8 +212,12 @@ func (p *Plan) Summary() string {
 	if n := len(p.parts()); n > 0 {
 		calls += fmt.Sprintf(" for %d parts", n)
 	}
-	return fmt.Sprintf("%s · %s · %s · %s · web %s · at most %d %s, retries aside",
-		s.Pattern, cmp.Or(strings.Join(seats, ", "), "no seats"), s.Mode, s.Context, s.Web, p.Calls(), calls)
+	aside := "retries"
+	if s.Experiments == "on" {
+		aside += " and experiments"
+	}
+	return fmt.Sprintf("%s · %s · %s · %s · web %s · at most %d %s, %s aside",
+		s.Pattern, cmp.Or(strings.Join(seats, ", "), "no seats"), s.Mode, s.Context, s.Web, p.Calls(), calls, aside)
 }
 
 func (p *Plan) id() string {

@@ -25,7 +25,7 @@ import (
 var councilPattern = Pattern{
 	Name:  "council",
 	When:  "one agreed answer, with every dissent",
-	Flags: []string{"rounds", "mode", "sections", "align", "merge-style", "author", "check", "in-place"},
+	Flags: []string{"rounds", "mode", "sections", "align", "merge-style", "author", "experiments", "check", "in-place"},
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
 		if o.Mode != record.Edit && (o.Given("check") || o.Given("in-place")) {
 			return Seating{}, errors.New("--check and --in-place need --mode edit")
@@ -38,7 +38,7 @@ var councilPattern = Pattern{
 var reviewPattern = Pattern{
 	Name:    "review",
 	When:    "a change's defects, each checked",
-	Flags:   []string{"fail-on", "quick", "align"},
+	Flags:   []string{"fail-on", "quick", "align", "experiments"},
 	Reviews: true,
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
 		if o.Given("context") && o.Context != record.Repo {
@@ -53,7 +53,7 @@ var reviewPattern = Pattern{
 var opinionPattern = Pattern{
 	Name:     "opinion",
 	When:     "independent answers side by side, with no vote",
-	Flags:    []string{"sections", "align", "merge-style"},
+	Flags:    []string{"sections", "align", "merge-style", "experiments"},
 	Protocol: opinion.Protocol,
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
 		config.Default(o, "style", &o.Style, string(styles.Plain)) // the user reads the plans

@@ -16,23 +16,24 @@ import (
 
 // Event types, each with the type of its data.
 const (
-	Started   = "start"    // Start
-	Resumed   = "resume"   // none
-	SentTurn  = "sent"     // Sent
-	EndedTurn = "turn"     // Result
-	Stepped   = "step"     // whatever the pattern derived
-	Wrote     = "document" // Document
-	Fused     = "fusion"   // Fusion
-	Counted   = "count"    // Count
-	Judged    = "verdict"  // Verdict
-	Asked     = "question" // Question
-	Answered  = "answer"   // Answer
-	Dropped   = "drop"     // Drop
-	Replaced  = "replace"  // Drop, of a seat whose name a newcomer takes over
-	Noted     = "note"     // string
-	Saved     = "state"    // none; only a file under StateDir
-	Stopped   = "stop"     // Stop
-	Finished  = "finish"   // Finish
+	Started   = "start"      // Start
+	Resumed   = "resume"     // none
+	SentTurn  = "sent"       // Sent
+	EndedTurn = "turn"       // Result
+	Stepped   = "step"       // whatever the pattern derived
+	Wrote     = "document"   // Document
+	Fused     = "fusion"     // Fusion
+	Counted   = "count"      // Count
+	Judged    = "verdict"    // Verdict
+	Ran       = "experiment" // Experiment
+	Asked     = "question"   // Question
+	Answered  = "answer"     // Answer
+	Dropped   = "drop"       // Drop
+	Replaced  = "replace"    // Drop, of a seat whose name a newcomer takes over
+	Noted     = "note"       // string
+	Saved     = "state"      // none; only a file under StateDir
+	Stopped   = "stop"       // Stop
+	Finished  = "finish"     // Finish
 )
 
 // Known reports whether this program has an event type. Any other changes nothing but the run's files.
@@ -41,7 +42,7 @@ func Known(kind string) bool {
 }
 
 func isStep(kind string) bool {
-	return slices.Contains([]string{Stepped, Dropped, Replaced}, kind) || derivable(kind)
+	return slices.Contains([]string{Stepped, Ran, Dropped, Replaced}, kind) || derivable(kind)
 }
 
 // derivable events are not acted on: lost in a crash, they would only be derived again.
@@ -81,6 +82,7 @@ type Result struct {
 	Problem string           `json:"problem,omitempty"` // what is wrong with the reply's form
 	Detail  string           `json:"detail,omitempty"`  // the private file with the raw error
 	Reading json.RawMessage  `json:"reading,omitempty"`
+	Script  bool             `json:"script,omitempty"`  // the reply is an experiment, in place of the form
 	Restate bool             `json:"restate,omitempty"` // it ignores the style
 	Doubts  []form.Doubt     `json:"doubts,omitempty"`  // if any, Reading is no approval, and a clarification may replace it
 	Notes   []string         `json:"notes,omitempty"`

@@ -103,11 +103,6 @@ const (
 	Older   = "older"   // it was there before, and fails nothing
 )
 
-// A Proof is a reviewer's script that exits 0 where the behaviour is right, and 1 where the defect shows.
-type Proof struct {
-	Script string `json:"script"`
-}
-
 // A Check is what a reviewer said of a finding that it was asked to examine.
 type Check struct {
 	By       string `json:"by"`

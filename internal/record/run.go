@@ -37,6 +37,7 @@ const (
 	InFlight           // sent, or about to be, and not ended
 	Replied
 	Faulted
+	Experimented // it replied with a script, and is asked again
 )
 
 // State is how far t has come. A turn that is not recorded is nil.
@@ -48,6 +49,8 @@ func (t *Turn) State() TurnState {
 		return InFlight
 	case t.Fault != "":
 		return Faulted
+	case t.Script:
+		return Experimented
 	}
 	return Replied
 }
@@ -57,6 +60,8 @@ func (t *Turn) Words() string {
 	switch t.State() {
 	case Replied:
 		return "replied"
+	case Experimented:
+		return "wrote an experiment"
 	case Faulted:
 		return "failed: " + t.Fault
 	default:
@@ -78,8 +83,9 @@ type Run struct {
 	Fusion    *Fusion
 	Counts    []Count
 	Verdict   *Verdict
-	Questions map[string]Question // by step
-	Answers   map[string]Answer   // by step
+	Scripts   map[string]Experiment // by step
+	Questions map[string]Question   // by step
+	Answers   map[string]Answer     // by step
 	Drops     []Drop
 	Replaced  []Drop
 	Notes     map[string]string // by step
@@ -100,7 +106,7 @@ func Fold(events []journal.Event) (*Run, error) {
 	r := &Run{
 		Files: map[string]string{}, Turns: map[string]*Turn{}, Steps: map[string]json.RawMessage{},
 		Documents: map[string]Document{}, Questions: map[string]Question{}, Answers: map[string]Answer{},
-		Notes: map[string]string{}, States: map[string]string{}, answered: map[string]int{},
+		Scripts: map[string]Experiment{}, Notes: map[string]string{}, States: map[string]string{}, answered: map[string]int{},
 	}
 	for i, e := range events {
 		if err := r.Apply(e); err != nil {
@@ -160,6 +166,8 @@ func (r *Run) Apply(e journal.Event) error {
 		return with(e, func(c Count) { r.Counts = append(r.Counts, c) })
 	case Judged:
 		return with(e, func(v Verdict) { r.Verdict = &v })
+	case Ran:
+		return with(e, func(x Experiment) { r.Scripts[e.Step] = x })
 	case Asked:
 		return with(e, func(q Question) { r.Questions[e.Step] = q })
 	case Answered:

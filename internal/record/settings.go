@@ -4,21 +4,22 @@ import "time"
 
 // Settings are a run's parameters. They are public, and never change.
 type Settings struct {
-	Pattern    string        `json:"pattern"`
-	Mode       string        `json:"mode"`
-	Rounds     int           `json:"rounds"`
-	Context    string        `json:"context"`
-	Criteria   string        `json:"criteria,omitempty"`
-	Web        string        `json:"web"`
-	Style      string        `json:"style"`
-	MergeStyle string        `json:"merge_style"`
-	Sections   []string      `json:"sections,omitempty"`
-	Words      int           `json:"words"`
-	Align      string        `json:"align"`
-	Timeout    time.Duration `json:"timeout"`
-	Wait       time.Duration `json:"wait"` // for rate limits, in each turn
-	MaxTokens  int           `json:"max_tokens,omitempty"`
-	Headless   bool          `json:"headless,omitempty"`
+	Pattern     string        `json:"pattern"`
+	Mode        string        `json:"mode"`
+	Rounds      int           `json:"rounds"`
+	Context     string        `json:"context"`
+	Criteria    string        `json:"criteria,omitempty"`
+	Web         string        `json:"web"`
+	Experiments string        `json:"experiments,omitempty"`
+	Style       string        `json:"style"`
+	MergeStyle  string        `json:"merge_style"`
+	Sections    []string      `json:"sections,omitempty"`
+	Words       int           `json:"words"`
+	Align       string        `json:"align"`
+	Timeout     time.Duration `json:"timeout"`
+	Wait        time.Duration `json:"wait"` // for rate limits, in each turn
+	MaxTokens   int           `json:"max_tokens,omitempty"`
+	Headless    bool          `json:"headless,omitempty"`
 
 	FailOn    string   `json:"fail_on,omitempty"`
 	Quick     bool     `json:"quick,omitempty"`

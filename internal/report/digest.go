@@ -62,6 +62,8 @@ func NewDigest(run *record.Run, status record.Status, load Loader) Digest {
 		d.review(run, o, task)
 	}
 	d.weigh(run, o, status)
+	lines, whole := tried(run)
+	d.Notes, d.Evidence = append(d.Notes, lines...), filled(append(d.Evidence, whole))
 	return d
 }
 

@@ -42,6 +42,9 @@ func (f Finding) Heading() string { return f.ID + " · " + f.Severity + " · " +
 // Tags is what a finding's one line has to say beside its title and its place.
 func (f Finding) Tags() string {
 	var tags []string
+	if strings.HasPrefix(f.Support, "Reproduced") {
+		tags = append(tags, "reproduced")
+	}
 	if f.Old {
 		tags = append(tags, "removed line")
 	}
@@ -74,7 +77,7 @@ func placed(r record.Report) string {
 }
 
 func newFinding(run record.Start, stored record.Finding) Finding {
-	f := Finding{Finding: stored, Place: Place(stored.Report), Support: support(run, stored), Also: also(stored)}
+	f := Finding{Finding: stored, Place: Place(stored.Report), Support: proofStanding(stored) + support(run, stored), Also: also(stored)}
 	f.Lines = codeLines(stored.Report)
 	if !f.Anchored && f.Status != record.Fixed { // a fix may well remove the line
 		f.Adrift = "unanchored: the quoted code was not found in this file"
@@ -93,6 +96,12 @@ func newFinding(run record.Start, stored record.Finding) Finding {
 	}
 	add(&f.Case, "The failing case", f.Turn, f.Why)
 	add(&f.Case, "The fix", f.Turn, f.Fix)
+	shown := f.BestProof()
+	if proofStanding(stored) == "" {
+		shown = nil
+	} else {
+		add(&f.Case, "The proof", "", proofText(shown)+"\nTo run it on your files: "+prose.Span("council proof "+run.Run+" "+f.ID))
+	}
 	for _, r := range f.Reports {
 		said := fmt.Sprintf("%s (%s, %s)\n\n%s", r.Title, r.Severity, placed(r), r.Why)
 		if r.Fix != "" {
@@ -102,8 +111,8 @@ func newFinding(run record.Start, stored record.Finding) Finding {
 			said = "The finding is shown in its words; it rated this " + r.Severity + "."
 		}
 		add(&f.Said, r.By+" found it", r.Turn, said)
-		if r.Proof != nil {
-			add(&f.Said, r.By+" wrote a script to show it", r.Turn, prose.Fenced(r.Proof.Script, "sh"))
+		if r.Proof != nil && r.Proof != shown {
+			add(&f.Said, r.By+" wrote a script to show it", r.Turn, proofText(r.Proof))
 		}
 	}
 	// Where anyone denies it, the reader has to hear both sides.

@@ -76,9 +76,8 @@ func newFindings(findings []record.Finding) []finding {
 	all := []finding{}
 	for _, f := range findings {
 		upholding, denying := f.Sides()
-		reports, proof := []oneReport{}, f.Proof
+		reports := []oneReport{}
 		for _, r := range f.Reports {
-			proof = cmp.Or(proof, r.Proof)
 			reports = append(reports, oneReport{
 				By: r.By, Severity: r.Severity, Origin: origin(r), Path: r.Path, Line: r.Line, Side: side(r), Anchored: r.Anchored,
 				Code: r.Code, Title: r.Title, Why: r.Why, Fix: r.Fix, Proof: r.Proof,
@@ -87,7 +86,7 @@ func newFindings(findings []record.Finding) []finding {
 		all = append(all, finding{
 			ID: f.ID, Severity: f.Severity, Status: f.Status, Path: f.Path, Line: f.Line, Anchored: f.Anchored, Code: f.Code,
 			Title: f.Title, Why: f.Why, Fix: f.Fix, FoundBy: len(f.Finders()), ConfirmedBy: upholding, RefutedBy: denying,
-			Earlier: f.Earlier, Origin: origin(f.Report), Side: side(f.Report), Reports: reports, Proof: proof,
+			Earlier: f.Earlier, Origin: origin(f.Report), Side: side(f.Report), Reports: reports, Proof: f.BestProof(),
 		})
 	}
 	return all

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"council/internal/deps"
+	"council/internal/record"
+	"council/internal/snapshot"
 )
 
 // New returns the box for copies of tree, with the dependencies that are installed for project. With no project it has only the toolchains.
@@ -87,4 +89,15 @@ func (b *Box) addCache(variable, dir, part string) {
 	if dir != "" && exists(filepath.Join(dir, part)) {
 		b.Caches, b.Env = append(b.Caches, filepath.Join(dir, part)), append(b.Env, variable+"="+dir)
 	}
+}
+
+// RunOnFiles runs a job on the files under dir as they are now, less the ignored and the secret, with the dependencies of project.
+func RunOnFiles(ctx context.Context, project, dir string, job Job, limits Limits) (r record.ScriptRun, err error) {
+	err = snapshot.Spec{Project: dir}.Use(func(tree string) (err error) {
+		b := New(ctx, project, tree)
+		b.Limits, job.Tree = limits, tree
+		r, err = b.Run(ctx, job)
+		return err
+	})
+	return r, err
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"council/internal/record"
 	"council/internal/rig"
 )
 
@@ -52,9 +53,11 @@ func TestAProjectsOwnTestRuns(t *testing.T) {
 func BenchmarkOneTest(b *testing.B) {
 	eachProject(b, func(b *testing.B, box Box, job Job) {
 		b.Helper()
-		for name, runner := range map[string]func() (Result, error){
-			"sandbox": func() (Result, error) { return box.Run(b.Context(), job) },
-			"floor":   func() (Result, error) { return unconfined(box, b.Context(), Job{Tree: box.Dir, Script: job.Script}) },
+		for name, runner := range map[string]func() (record.ScriptRun, error){
+			"sandbox": func() (record.ScriptRun, error) { return box.Run(b.Context(), job) },
+			"floor": func() (record.ScriptRun, error) {
+				return unconfined(box, b.Context(), Job{Tree: box.Dir, Script: job.Script})
+			},
 		} {
 			b.Run(name, func(b *testing.B) {
 				for b.Loop() {

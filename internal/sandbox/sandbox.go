@@ -5,7 +5,6 @@ package sandbox
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -13,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"council/internal/record"
 )
 
 // A Box is what the scripts of one project get beside their tree.
@@ -48,29 +49,13 @@ type Job struct {
 	Restore map[string]string
 }
 
-// A Result is how a script ended.
-type Result struct {
-	Exit    int    `json:"exit"`              // -1 if it was stopped
-	Stopped string `json:"stopped,omitempty"` // the limit that it reached: time, memory, processes or output
-	Output  string `json:"output"`
-	Millis  int64  `json:"millis"`
-}
-
-// Ending says in a few words how it ended.
-func (r Result) Ending() string {
-	if r.Stopped != "" {
-		return "stopped at the limit on " + r.Stopped
-	}
-	return fmt.Sprint("exit ", r.Exit)
-}
-
 // A limit is the cause of a stop.
 type limit string
 
 func (l limit) Error() string { return string(l) }
 
 // Run runs a job to its end or to a limit. An error means that it could not be run, or that ctx ended.
-func (b Box) Run(ctx context.Context, job Job) (Result, error) {
+func (b Box) Run(ctx context.Context, job Job) (record.ScriptRun, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	defer time.AfterFunc(b.Limits.Time, func() { stop(limit("time")) }).Stop()
@@ -79,9 +64,9 @@ func (b Box) Run(ctx context.Context, job Job) (Result, error) {
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	r := Result{Exit: exit, Output: out.String(), Millis: time.Since(began).Milliseconds()}
+	r := record.ScriptRun{Exit: exit, Output: out.String(), Millis: time.Since(began).Milliseconds()}
 	if reached, ok := errors.AsType[limit](err); ok {
-		r.Exit, r.Stopped, err = -1, string(reached), nil
+		r.Exit, r.Stopped, err = -1, "stopped at the limit on "+string(reached), nil
 	}
 	return r, err
 }

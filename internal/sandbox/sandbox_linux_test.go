@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"council/internal/record"
 	"council/internal/rig"
 )
 
@@ -27,15 +28,15 @@ func needed(t testing.TB) {
 }
 
 // unconfined is the control: it runs a job in the real tree, with this process's environment.
-func unconfined(b Box, ctx context.Context, job Job) (Result, error) {
+func unconfined(b Box, ctx context.Context, job Job) (record.ScriptRun, error) {
 	cmd := exec.CommandContext(ctx, "bash", "-c", job.Script)
 	cmd.Dir, cmd.Env = job.Tree, append(os.Environ(), b.Env...)
 	out, err := cmd.CombinedOutput()
 	exit, err := exitCode(err)
-	return Result{Exit: exit, Output: string(out)}, err
+	return record.ScriptRun{Exit: exit, Output: string(out)}, err
 }
 
-func run(t testing.TB, b Box, job Job) Result {
+func run(t testing.TB, b Box, job Job) record.ScriptRun {
 	t.Helper()
 	r, err := b.Run(t.Context(), job)
 	if err != nil {
@@ -128,7 +129,7 @@ func TestLimits(t *testing.T) {
 			if control := run(t, roomy, job); control.Exit != 0 || len(control.Output) > KeptOutput+100 {
 				t.Errorf("within the limits: %+v", control)
 			}
-			if r := run(t, tight, job); r.Exit == 0 || r.Stopped != want && (want != "disk" || !strings.Contains(r.Output, "No space left")) {
+			if r := run(t, tight, job); r.Exit == 0 || !strings.HasSuffix(r.Stopped, want) && (want != "disk" || !strings.Contains(r.Output, "No space left")) {
 				t.Errorf("past the limit: %+v", r)
 			}
 		})

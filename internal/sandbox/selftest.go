@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"council/internal/record"
 )
 
 // probe says what it can do of what it should, and of what it should not. It is given a file outside and a port.
@@ -21,7 +23,7 @@ const probe = `[ "$(<inside)" = inside ] && echo changed > inside && echo works
 // SelfTest fails unless a script runs here, and is kept from a file and a port that the test sets up.
 func SelfTest(ctx context.Context) error { return selfTest(ctx, Box.Run) }
 
-func selfTest(ctx context.Context, run func(Box, context.Context, Job) (Result, error)) error {
+func selfTest(ctx context.Context, run func(Box, context.Context, Job) (record.ScriptRun, error)) error {
 	dir, err := os.MkdirTemp("", "council-probe-")
 	if err != nil {
 		return err

@@ -15,6 +15,14 @@ import (
 // tools are looked for on the user's PATH. No directory of that is shown whole, since one may hold the user's own scripts.
 var tools = strings.Fields(`bash go node npm pnpm yarn bun deno python3 python uv rustc java ruby php perl dotnet zig sqlite3 psql jq rg`)
 
+// Tools names those that a script can use here.
+func Tools() []string {
+	return slices.DeleteFunc(slices.Clone(tools), func(name string) bool {
+		_, err := exec.LookPath(name)
+		return err != nil
+	})
+}
+
 // askWhere has the arguments with which a tool prints its own place. A version manager's stand-in for it needs the user's home to work.
 var askWhere = map[string][]string{
 	"go": {"env", "GOROOT"}, "rustc": {"--print", "sysroot"}, "node": {"-p", "process.execPath"},

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,4 +20,19 @@ func HoldsHome(dir string) bool {
 func IsProject(dir string) bool {
 	top, _ := git.Top(dir)
 	return !HoldsHome(top)
+}
+
+// Use takes the snapshot for as long as use runs.
+func (s Spec) Use(use func(root string) error) error {
+	pending, err := BeginLaunch()
+	if err != nil {
+		return err
+	}
+	defer pending.End()
+	s.Launch = pending.ID
+	root, _, err := s.Take()
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(root), Remove(root))
 }

@@ -10,6 +10,7 @@ import (
 
 	"council/internal/inert"
 	"council/internal/markdown"
+	"council/internal/prose"
 	"council/internal/record"
 	"council/internal/report"
 )
@@ -147,5 +148,20 @@ func (t *Terminal) captioned(quotes []record.Quote) {
 	for _, q := range quotes {
 		t.paragraph(t.bold, indent, inert.Line(q.By))
 		t.prose(indent+t.dim.Render("│ "), q.Text)
+	}
+}
+
+// Proved shows what a finding's proof came to when it was run again.
+func (t *Terminal) Proved(f record.Finding, r record.ScriptRun) {
+	style, words := t.warn, "cannot tell ("+r.Ending()+")"
+	switch r.Exit {
+	case 0:
+		style, words = t.good, "passes now"
+	case 1:
+		style, words = t.bad, "still shows the defect"
+	}
+	t.paragraph(style.Bold(true), "", inert.Line(f.ID+": its proof "+words+". "+f.Title))
+	if r.Output != "" {
+		t.prose(indent, prose.Fenced(r.Output, ""))
 	}
 }

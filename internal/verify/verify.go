@@ -77,6 +77,7 @@ func Run(dir, head string) Checks {
 	v.check("report", v.report)
 	v.check("plans", v.plans)
 	v.check("acks", v.acks)
+	v.check("scripts", v.scripts)
 	v.recount()
 	return v.checks
 }

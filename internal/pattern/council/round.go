@@ -102,7 +102,8 @@ func (s *session) tallies() (all []ballot.Tally) {
 func (s *session) hold(step string, beside *record.Document, p func(*chamber.Seat) chamber.Prompt) {
 	s.Refine(step)
 	ballots := chamber.Ask(s.Chamber, chamber.Round[ballot.Ballot]{
-		Step: step, Seats: s.Live(), Beside: beside, Acks: &s.draft.doc, Form: vote.Form(formAfter(s.fused.Diverged, s.tallies())), Prompt: p,
+		Step: step, Seats: s.Live(), Beside: beside, Acks: &s.draft.doc, Tests: true,
+		Form: vote.Form(formAfter(s.fused.Diverged, s.tallies())), Prompt: p,
 	})
 	s.rounds = append(s.rounds, round{rules(s.fused.Diverged).Count(s.Chamber, step, len(s.rounds), ballots), s.draft})
 }

@@ -27,6 +27,7 @@ func judged(f record.Finding) record.Finding {
 			f.Report = r
 		}
 	}
+	f.Proof = f.BestProof()
 	var said []string
 	for _, r := range f.Reports {
 		said = append(said, r.Origin)
@@ -129,18 +130,16 @@ func (r *review) followUp(p part, earlier []record.Finding, heard []hearing) {
 	}
 	for i, report := range r.anchored(p, "anchors-earlier", leading) {
 		f := earlier[i] //nolint:gosec // there is a report for each
-		f.Report, f.Reports, f.Earlier, f.Checks = report, slices.Clone(f.Reports), true, nil
-		f.Turn = "" // its turns are in another run
-		for j := range f.Reports {
-			f.Reports[j].Turn = ""
-		}
+		f.Report, f.Earlier, f.Checks = report, true, nil
+		f.Turn, f.Proof = "", f.BestProof() // its turn is in another run
 		for _, h := range heard {
 			if c, ok := h.answer(f.ID, h.Earlier); ok {
 				f.Checks = append(f.Checks, c)
 			}
 		}
 		// It takes two to call a finding fixed, or the only one who answered, and nobody who says that it is there.
-		if upholding, denying := f.Sides(); upholding == 0 && denying > 0 && denying >= min(2, len(f.Checks)) {
+		// A proof that still fails outweighs them all.
+		if upholding, denying := f.Sides(); upholding == 0 && denying > 0 && denying >= min(2, len(f.Checks)) && !f.Proof.StillFails() {
 			f.Status = record.Fixed
 			r.Fixed = append(r.Fixed, f)
 		} else {

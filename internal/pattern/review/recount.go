@@ -90,6 +90,19 @@ func (r *recorded) anchor(_ part, step string, reports []record.Report) (places 
 	return places
 }
 
+// prove takes the recorded runs, each of which has to be of the very script that its report has.
+func (r *recorded) prove(steps []string, scripts []record.Experiment, before bool) (ran []record.Experiment) {
+	for i, written := range scripts {
+		e := r.Scripts[steps[i]]
+		if e.Script != written.Script || e.Turn != written.Turn || before != (e.Before != nil) {
+			r.Fail("the step %s is no run of the proof that %s wrote", steps[i], written.By)
+			return nil
+		}
+		ran = append(ran, e)
+	}
+	return ran
+}
+
 func (r *recorded) group(step string, findings []record.Finding) [][]int {
 	for _, t := range r.turns[step] {
 		if t.Usable() {

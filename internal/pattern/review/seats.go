@@ -38,7 +38,7 @@ func (s *seats) hear(q question) (heard []hearing) {
 		}
 	}
 	round := chamber.Round[statement]{
-		Step: q.step, Seats: asked, Form: q.form(), Optional: q.stage != finding, Arrived: s.announce,
+		Step: q.step, Seats: asked, Form: q.form(), Optional: q.stage != finding, Tests: true, Arrived: s.announce,
 		Prompt: func(seat *chamber.Seat) chamber.Prompt { return s.prompt(q, asked, seat) },
 	}
 	round.Form.Words = wordsFactor * s.Settings.Words
@@ -80,7 +80,7 @@ func (s *seats) prompt(q question, asked []*chamber.Seat, seat *chamber.Seat) ch
 	v := chamber.Vars{
 		"Angles": angles(place%len(asked), len(asked)), "IDs": q.idsFor(seat.Name), "Part": q.part.number, "Parts": q.part.of,
 		"Rules":   slices.ContainsFunc(s.Attachments, func(a record.Attachment) bool { return path.Dir(a.Path) == record.RulesFolder }),
-		"Earlier": listed(q.ask),
+		"Earlier": listed(q.ask), "Proofs": s.Experimenting(),
 	}
 	var known []chamber.Block
 	if p := q.part; p.of > 1 {
@@ -131,7 +131,7 @@ func listed(findings []record.Finding) string {
 			if i > 0 {
 				label += ", also reported as"
 			}
-			b.WriteString(whole(label, r))
+			b.WriteString(whole(label, r) + proofShown(r.Proof))
 		}
 		b.WriteString("\n")
 	}
@@ -147,6 +147,23 @@ func whole(label string, r record.Report) string {
 	}
 	return fmt.Sprintf("%s: [%s] %s:%d - %s\n  %s: %s\n  why: %s\n  fix: %s\n", label, strings.TrimSuffix(r.Severity+", "+r.Origin, ", "),
 		inert.Line(r.Path), r.Line, inert.Line(r.Title), quote, inert.Line(r.Code), inert.Line(r.Why), inert.Line(r.Fix))
+}
+
+// proofShown gives a checker a report's script and the end of its output. It is indented, so that none of it can pass for a finding.
+func proofShown(p *record.Proof) string {
+	if p == nil || p.After == nil {
+		return ""
+	}
+	before, after := p.Before.Briefly(), p.After.Briefly()
+	text := p.Script + "\n" + chamber.Results(&before, after)
+	if p.Again != nil {
+		text += "\nOn the change as it is now: " + chamber.Results(nil, p.Again.Briefly())
+	}
+	return "  proof, as code ran it (" + p.Result + "):\n    " + strings.ReplaceAll(strings.TrimSpace(inert.Text(text)), "\n", "\n    ") + "\n"
+}
+
+func (s *seats) prove(steps []string, scripts []record.Experiment, before bool) []record.Experiment {
+	return chamber.Parallel(s.Chamber, scripts, func(i int, e record.Experiment) record.Experiment { return s.RunScript(steps[i], e, before) })
 }
 
 func (s *seats) group(step string, findings []record.Finding) [][]int {

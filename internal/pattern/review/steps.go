@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"council/internal/record"
 )
@@ -14,6 +15,8 @@ type source interface {
 	hear(q question) []hearing
 	// anchor finds the line of each report.
 	anchor(p part, step string, reports []record.Report) []place
+	// prove runs scripts, each as a step. With before, they also run without the change.
+	prove(steps []string, scripts []record.Experiment, before bool) []record.Experiment
 	// group returns the clerk's groups of findings, by their numbers from 1, or nil if it gave none.
 	group(step string, findings []record.Finding) [][]int
 	// beside does two things at the same time. Their steps are named in order.
@@ -66,6 +69,7 @@ func conduct(from source, start record.Start, load func(string) string, dropped 
 
 // take reviews one part. earlier are the findings in it of the review that this one follows up.
 func (r *review) take(p part, earlier []record.Finding) {
+	earlier = r.provedAgain(p, earlier)
 	heard := r.from.hear(question{part: p, step: p.step("find"), stage: finding, ask: earlier})
 	for _, h := range heard {
 		if h.turn != "" {
@@ -120,7 +124,7 @@ func (r *review) reported(p part, step string, heard []hearing) (findings []reco
 		said, gaps := h.sift(r.settings.FailOn)
 		reports, r.Gaps = append(reports, said...), append(r.Gaps, gaps...)
 	}
-	for _, report := range r.anchored(p, step, reports) {
+	for _, report := range r.proved(p.step(strings.Replace(step, "anchors", "proofs", 1)), r.anchored(p, step, reports)) {
 		findings = append(findings, judged(record.Finding{Reports: []record.Report{report}}))
 	}
 	return findings

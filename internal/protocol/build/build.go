@@ -6,15 +6,11 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"council/internal/chamber"
-	"council/internal/form"
 	"council/internal/journal"
-	"council/internal/prose"
 	"council/internal/protocol/reply"
 	"council/internal/record"
 	"council/internal/worktree"
@@ -63,11 +59,12 @@ func Turns(checked bool, jobs int) int {
 
 type builder struct {
 	*chamber.Chamber
-	target  worktree.Target
-	history worktree.History
-	known   []chamber.Block
-	reports record.Section
-	skipped bool
+	target   worktree.Target
+	history  worktree.History
+	known    []chamber.Block
+	reports  record.Section
+	skipped  bool
+	confined bool // the check is a seat's, and runs in the sandbox
 }
 
 // Run asks for consent, runs jobs in order, one at a time, and adds what came
@@ -104,7 +101,7 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 	c.Do("worktree", func() error { return b.target.Make(c.Cwd, c.Earlier()) })
 
 	start := b.snapshot("start")
-	check, red := b.prepareCheck(fixer, acceptance)
+	check, red := b.prepareCheck(fixer, acceptance, start)
 	guarded := b.snapshot("check")
 	for _, j := range jobs {
 		b.work("build-"+j.ID, j, "build", chamber.Vars{"Task": j.Text, "ID": j.ID, "Write": j.Write})
@@ -144,18 +141,6 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 	o.Locate(place, c.Run, diff.Text != "", b.target.Branch == "", onTop)
 	o.Note(notes...)
 	o.Sections = append(o.Sections, changes, checks, b.reports)
-}
-
-func checkResult(before, after chamber.CheckRun, attempts int) (record.CheckResult, string) {
-	switch {
-	case after.Hung:
-		return record.CheckFails, "The check still fails: it did not end within --timeout, so it was not tried again."
-	case !after.Passed:
-		return record.CheckFails, "The check still fails after " + prose.Plural(attempts, "attempt") + "."
-	case before.Passed:
-		return record.CheckDoubtful, "The check passes, but it passed before the build too, so it proves nothing new."
-	}
-	return "", fmt.Sprintf("The check failed before the build and passes after %s.", prose.Plural(attempts, "attempt"))
 }
 
 func (b *builder) snapshot(name string) string {
@@ -212,68 +197,4 @@ func (b *builder) work(step string, j Job, template string, v chamber.Vars) (rep
 			return ""
 		}
 	}
-}
-
-// prepareCheck returns the check's command, if there is one, and its run before the build.
-func (b *builder) prepareCheck(writer, acceptance string) (command string, before chamber.CheckRun) {
-	if command = b.Settings.Check; command != "" {
-		before = b.RunCheck("check-before", b.target.Dir, command)
-	}
-	for try := 1; acceptance != "" && try <= 2; try++ {
-		step := fmt.Sprint("write-check-", try)
-		report := b.work(step, Job{Owner: writer, Write: true}, "check", chamber.Vars{"Command": b.Settings.Check, "Passed": try > 1})
-		offered := (&form.Spec{Labels: []string{"CHECK"}}).Read(report).Get("CHECK")
-		offered, _, _ = strings.Cut(offered, "\n")
-		if offered = strings.Trim(offered, "` "); b.Settings.Check == "" && offered != command {
-			command = b.confirm(step, offered)
-		}
-		if command == "" {
-			b.Note(step+"/unchecked", "No check command was confirmed, so the build is unchecked.")
-			break
-		}
-		if before = b.RunCheck(step+"-run", b.target.Dir, command); !before.Passed {
-			break
-		}
-	}
-	return command, before
-}
-
-func (b *builder) confirm(step, command string) string {
-	if command == "" {
-		return ""
-	}
-	a := b.Checkpoint(record.Question{
-		ID: "check", Step: step + "/confirm", Text: "A researcher wrote a check. It would run with your rights, in " + b.target.Dir + ":\n  " + command,
-		Choices: []record.Choice{
-			{Name: "stop", Means: "pause, and read it first"}, {Name: "proceed", Means: "run this command"},
-			{Name: "own", Means: "run another", Input: "the command"}, {Name: "skip", Means: "build without a check"},
-		},
-	})
-	return map[string]string{"proceed": command, "own": a.Text}[a.Choice]
-}
-
-// repeat runs the check, and has the build mended until it passes. One that hangs would cost a whole timeout each time.
-func (b *builder) repeat(check, fixer string) (last chamber.CheckRun, attempts int) {
-	for attempts = 1; ; attempts++ {
-		if last = b.RunCheck(fmt.Sprint("check-", attempts), b.target.Dir, check); last.Passed || last.Hung || attempts == maxAttempts {
-			return last, attempts
-		}
-		b.work(fmt.Sprint("fix-", attempts), Job{Owner: fixer, Write: true}, "fix", chamber.Vars{"Output": "$ " + check + "\n" + last.Output})
-	}
-}
-
-var testLike = regexp.MustCompile(`(?i)(^|[/_.-])(tests?|specs?|checks?)([/_.-]|$)`)
-
-// touchedCheck lists the check's files that the build changed: those written for
-// it, those that its command names, and tests that were there before.
-func (b *builder) touchedCheck(check, start, guarded, end string) []string {
-	return chamber.Step(b.Chamber, "check-touched", func() []string {
-		written, err := b.history.Paths(start, guarded, "AM")
-		changed, err2 := b.history.Paths(guarded, end, "MD")
-		b.Must(cmp.Or(err, err2))
-		return slices.DeleteFunc(changed, func(path string) bool {
-			named, _ := filepath.Rel(b.target.Dir, filepath.Join(b.history.Dir, path)) // as the command would name it
-			return check == "" || !slices.Contains(written, path) && !strings.Contains(check, named) && !testLike.MatchString(path)
-		})
-	})
 }

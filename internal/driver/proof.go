@@ -1,0 +1,95 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"council/internal/change"
+	"council/internal/git"
+	"council/internal/hint"
+	"council/internal/record"
+	"council/internal/runs"
+	"council/internal/sandbox"
+	"council/internal/secret"
+	"council/internal/snapshot"
+)
+
+// findingsOf returns the findings of a finished review that ids name.
+func findingsOf(r *runs.Run, ids []string) (named []record.Finding, err error) {
+	if r.Outcome == nil || r.Outcome.Review == nil {
+		return nil, hint.With(fmt.Errorf("%s is no finished review", r.Run.Run), "council list review finds one")
+	}
+	all := slices.Concat(r.Outcome.Review.Findings, r.Outcome.Review.Fixed)
+	for _, id := range ids {
+		at := slices.IndexFunc(all, func(f record.Finding) bool { return strings.EqualFold(f.ID, id) })
+		if at < 0 {
+			return nil, hint.With(fmt.Errorf("%s has no finding %q", r.Run.Run, id), "council show "+r.Run.Run+" lists them")
+		}
+		named = append(named, all[at])
+	}
+	return named, nil
+}
+
+// Prove runs the proofs of a review's findings on the caller's files, in the sandbox, and shows each result.
+// With no ids, it runs all that showed a defect.
+func (d Driver) Prove(ctx context.Context, run string, ids []string, show func(record.Finding, record.ScriptRun)) error {
+	r, err := d.Read(run)
+	if err != nil {
+		return err
+	}
+	findings, err := withProofs(r, ids)
+	if err != nil {
+		return err
+	}
+	project, _ := git.Top(d.Dir)
+	if !snapshot.IsProject(project) || r.Project != runs.Project(d.Dir) && !change.HasCommit(d.Dir, r.Change.Base) {
+		return hint.With(errors.New("that review was of another project"), "run this there")
+	}
+	if err := sandbox.SelfTest(ctx); err != nil {
+		return Failed(err)
+	}
+	exit := 0
+	err = snapshot.Spec{Project: project}.Use(func(tree string) error {
+		box := sandbox.New(ctx, project, tree)
+		for _, f := range findings {
+			result, err := box.Run(ctx, sandbox.Job{Tree: tree, Script: f.BestProof().Script})
+			if err != nil {
+				return err
+			}
+			result.Output = secret.Masked(result.Output)
+			if show(f, result); result.Exit == 1 {
+				exit = ExitFindings
+			} else if result.Exit != 0 {
+				exit = max(exit, ExitShort)
+			}
+		}
+		return nil
+	})
+	if err != nil || exit == 0 {
+		return cmp.Or(ctx.Err(), Failed(err))
+	}
+	return Exit{Code: exit}
+}
+
+func withProofs(r *runs.Run, ids []string) ([]record.Finding, error) {
+	findings, err := findingsOf(r, ids)
+	if err != nil {
+		return nil, err
+	}
+	if at := slices.IndexFunc(findings, func(f record.Finding) bool { return f.BestProof() == nil }); at >= 0 {
+		return nil, fmt.Errorf("%s has no proof", findings[at].ID)
+	}
+	for _, f := range r.Outcome.Review.Findings {
+		if p := f.BestProof(); len(ids) == 0 && p != nil && p.After != nil && p.After.Exit == 1 && f.Status != record.Refuted && f.Origin != record.Older {
+			findings = append(findings, f)
+		}
+	}
+	if len(findings) == 0 {
+		return nil, fmt.Errorf("no finding of %s has a proof that showed its defect", r.Run.Run)
+	}
+	return findings, nil
+}

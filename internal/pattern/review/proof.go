@@ -1,0 +1,50 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+
+	"council/internal/record"
+)
+
+// proved runs the proof of each report that has one.
+func (r *review) proved(step string, reports []record.Report) []record.Report {
+	var all []*record.Report
+	for i := range reports {
+		all = append(all, &reports[i])
+	}
+	r.runProofs(step, all, true, func(report *record.Report, e record.Experiment) { report.Proof = e.Proof() })
+	return reports
+}
+
+// provedAgain runs the proofs of an earlier review's findings on the change as it is now.
+func (r *review) provedAgain(p part, earlier []record.Finding) []record.Finding {
+	var all []*record.Report
+	for i := range earlier {
+		earlier[i].Reports = slices.Clone(earlier[i].Reports)
+		for j := range earlier[i].Reports {
+			report := &earlier[i].Reports[j]
+			report.Turn = "" // it is in another run
+			if report.Proof != nil {
+				report.Proof = new(*report.Proof)
+				report.Proof.Again = nil
+			}
+			all = append(all, report)
+		}
+	}
+	r.runProofs(p.step("proofs-earlier"), all, false, func(report *record.Report, e record.Experiment) { report.Proof.Again = &e.After })
+	return earlier
+}
+
+func (r *review) runProofs(step string, reports []*record.Report, before bool, take func(*record.Report, record.Experiment)) {
+	reports = slices.DeleteFunc(reports, func(report *record.Report) bool { return report.Proof == nil || r.settings.Experiments != "on" })
+	var steps []string
+	var scripts []record.Experiment
+	for i, report := range reports {
+		steps = append(steps, fmt.Sprint(step, "/", i+1))
+		scripts = append(scripts, record.Experiment{By: report.By, Turn: report.Turn, Script: report.Proof.Script})
+	}
+	for i, e := range r.from.prove(steps, scripts, before) {
+		take(reports[i], e)
+	}
+}

@@ -1,0 +1,117 @@
+package build
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"council/internal/chamber"
+	"council/internal/form"
+	"council/internal/prose"
+	"council/internal/record"
+	"council/internal/secret"
+)
+
+// prepareCheck returns the check's command, if there is one, and its run before the build.
+func (b *builder) prepareCheck(writer, acceptance, start string) (command string, before chamber.CheckRun) {
+	if command = b.Settings.Check; command != "" {
+		before = b.RunCheck("check-before", b.target.Dir, command)
+	}
+	for try := 1; acceptance != "" && try <= 2; try++ {
+		step := fmt.Sprint("write-check-", try)
+		report := b.work(step, Job{Owner: writer, Write: true}, "check", chamber.Vars{"Command": b.Settings.Check, "Passed": try > 1})
+		offered := (&form.Spec{Labels: []string{"CHECK"}}).Read(report).Get("CHECK")
+		offered, _, _ = strings.Cut(offered, "\n")
+		if offered = strings.Trim(offered, "` "); b.Settings.Check == "" && (offered != command || !b.confined) {
+			command = b.confirm(step, offered, start)
+		}
+		if command == "" {
+			b.Note(step+"/unchecked", "No check command was confirmed, so the build is unchecked.")
+			break
+		}
+		if before = b.runCheck(step+"-run", command); !before.Passed {
+			break
+		}
+	}
+	return command, before
+}
+
+func (b *builder) runCheck(step, command string) chamber.CheckRun {
+	if b.confined {
+		return b.RunConfinedCheck(step, b.target, command)
+	}
+	return b.RunCheck(step, b.target.Dir, command)
+}
+
+// mostShown is how many bytes of a seat's check its checkpoint shows.
+const mostShown = 12 << 10
+
+// confirm shows the user a seat's check, with all that was written for it since start, and returns the command to run.
+func (b *builder) confirm(step, command, start string) string {
+	if command == "" {
+		return ""
+	}
+	now := b.snapshot(step)
+	written := chamber.Step(b.Chamber, step+"/written", func() string {
+		patch, err := b.history.Diff(start, now)
+		b.Must(err)
+		if patch = secret.MaskedPatch(patch); len(patch) > mostShown {
+			return strings.ToValidUTF8(patch[:mostShown], "") + "\n… The rest is in " + b.target.Dir + "."
+		}
+		return patch
+	})
+	hasSandbox, how := b.HasSandbox(step+"/sandbox"), "There is no sandbox here, so it would run with your rights, in "+b.target.Dir
+	if hasSandbox {
+		how = "It would run in the sandbox, on a copy of " + b.target.Dir
+	}
+	a := b.Checkpoint(record.Question{
+		ID: "check", Step: step + "/confirm", Text: "A researcher wrote a check. " + how + ":\n  " + command + "\n\n" + written,
+		Choices: []record.Choice{
+			{Name: "stop", Means: "pause, and read it first"}, {Name: "proceed", Means: "run this command"},
+			{Name: "own", Means: "run another, with your rights", Input: "the command"}, {Name: "skip", Means: "build without a check"},
+		},
+	})
+	b.confined = hasSandbox && a.Choice == "proceed"
+	return map[string]string{"proceed": command, "own": a.Text}[a.Choice]
+}
+
+// repeat runs the check, and has the build mended until it passes. One that hangs would cost a whole timeout each time.
+func (b *builder) repeat(check, fixer string) (last chamber.CheckRun, attempts int) {
+	for attempts = 1; ; attempts++ {
+		if last = b.runCheck(fmt.Sprint("check-", attempts), check); last.Passed || last.Hung || attempts == maxAttempts {
+			return last, attempts
+		}
+		b.work(fmt.Sprint("fix-", attempts), Job{Owner: fixer, Write: true}, "fix", chamber.Vars{"Output": "$ " + check + "\n" + last.Output})
+	}
+}
+
+var testLike = regexp.MustCompile(`(?i)(^|[/_.-])(tests?|specs?|checks?)([/_.-]|$)`)
+
+// touchedCheck lists the check's files that the build changed: those written for
+// it, those that its command names, and tests that were there before.
+func (b *builder) touchedCheck(check, start, guarded, end string) []string {
+	return chamber.Step(b.Chamber, "check-touched", func() []string {
+		written, err := b.history.Paths(start, guarded, "AM")
+		changed, err2 := b.history.Paths(guarded, end, "MD")
+		b.Must(cmp.Or(err, err2))
+		return slices.DeleteFunc(changed, func(path string) bool {
+			named, _ := filepath.Rel(b.target.Dir, filepath.Join(b.history.Dir, path)) // as the command would name it
+			return check == "" || !slices.Contains(written, path) && !strings.Contains(check, named) && !testLike.MatchString(path)
+		})
+	})
+}
+
+func checkResult(before, after chamber.CheckRun, attempts int) (record.CheckResult, string) {
+	switch {
+	case after.Hung:
+		return record.CheckFails, "The check still fails: it did not end within --timeout, so it was not tried again."
+	case !after.Passed:
+		return record.CheckFails, "The check still fails after " + prose.Plural(attempts, "attempt") + "."
+	case before.Passed:
+		return record.CheckDoubtful, "The check passes, but it passed before the build too, so it proves nothing new."
+	}
+	return "", fmt.Sprintf("The check failed before the build and passes after %s.", prose.Plural(attempts, "attempt"))
+}
