@@ -59,7 +59,8 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 		}
 	}
 	group("Hold a council:", runCommand(), reviewCommand(), demoCommand())
-	group("Go on with one:", followupCommand(), proofCommand(), applyCommand(), resumeCommand(), waitCommand(), refineCommand())
+	group("Act on a result:", fixCommand(), applyCommand(), explainCommand(), dismissCommand(), proofCommand(), followupCommand())
+	group("Go on with a run:", resumeCommand(), waitCommand(), refineCommand())
 	group("Read one:", listCommand(), showCommand(), exportCommand(), verifyCommand(), revealCommand())
 	group("Tidy up:", closeCommand(), rmCommand(), pruneCommand())
 	group("Work on saved files:", fuseCommand(), ballotCommand(), extractCommand())

@@ -35,6 +35,7 @@ type Launch struct {
 	Change  change.Request `json:"change,omitzero"`  // as it was asked for
 	Backup  *agent.Spec    `json:"backup,omitempty"` // replaces a seat that fails; it has no name
 	Config  string         `json:"config,omitempty"` // the file that --config named, where newcomers are looked up
+	Origin  string         `json:"origin,omitempty"` // the directory of the run that this one follows
 	Seed    uint64         `json:"seed"`
 	Cwd     string         `json:"cwd"`
 	Scratch string         `json:"scratch"`

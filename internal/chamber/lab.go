@@ -13,6 +13,7 @@ import (
 	"council/internal/sandbox"
 	"council/internal/secret"
 	"council/internal/snapshot"
+	"council/internal/worktree"
 )
 
 // A lab is what one driver needs to run scripts.
@@ -34,12 +35,20 @@ func (c *Chamber) Experimenting() bool { return c.Settings.Experiments == "on" }
 // RunScript runs a seat's script once for the life of the run, in a copy of what the seats read. With before, it also runs without the change.
 func (c *Chamber) RunScript(step string, e record.Experiment, before bool) record.Experiment {
 	return Record(c, record.Ran, step, func(journal.Files) record.Experiment {
-		c.lab.benches <- struct{}{}
-		defer func() { <-c.lab.benches }()
 		if before {
-			e.Before = new(c.confined(c.undo(e.Script)))
+			e.Before = new(c.onWhatSeatsRead(c.undo(e.Script)))
 		}
-		e.After = c.confined(sandbox.Job{Script: e.Script})
+		e.After = c.onWhatSeatsRead(sandbox.Job{Script: e.Script})
+		return e
+	})
+}
+
+// RunScriptIn is RunScript on a copy of the files that a build has left.
+func (c *Chamber) RunScriptIn(step string, e record.Experiment, built worktree.Target) record.Experiment {
+	return Record(c, record.Ran, step, func(journal.Files) record.Experiment {
+		e.After = c.confined(func(project string) (record.ScriptRun, error) {
+			return sandbox.RunOnFiles(c.ctx, project, built.Recorded(), sandbox.Job{Script: e.Script}, sandbox.DefaultLimits)
+		})
 		return e
 	})
 }
@@ -58,20 +67,28 @@ func (c *Chamber) undo(script string) sandbox.Job {
 	return job
 }
 
-// confined runs a job. A sandbox that fails is a result like any other, and does not cost the run.
-func (c *Chamber) confined(job sandbox.Job) (r record.ScriptRun) {
+func (c *Chamber) onWhatSeatsRead(job sandbox.Job) record.ScriptRun {
+	return c.confined(func(project string) (record.ScriptRun, error) {
+		switch c.Settings.Context {
+		case record.Neutral:
+			return c.box("", "").Run(c.ctx, job)
+		case record.Live:
+			job.Folder = strings.TrimPrefix(c.Cwd, project)
+			return sandbox.RunOnFiles(c.ctx, project, project, job, sandbox.DefaultLimits)
+		}
+		job.Tree = c.Snapshot()
+		return c.box(project, job.Tree).Run(c.ctx, job)
+	})
+}
+
+// confined waits for a bench, and runs a script. A sandbox that fails is a result like any other, and does not cost the run.
+func (c *Chamber) confined(run func(project string) (record.ScriptRun, error)) (r record.ScriptRun) {
+	c.lab.benches <- struct{}{}
+	defer func() { <-c.lab.benches }()
 	project, _ := git.Top(c.Cwd)
 	err := c.lab.tested()
-	switch {
-	case err != nil:
-	case c.Settings.Context == record.Neutral:
-		r, err = c.box("", "").Run(c.ctx, job)
-	case c.Settings.Context == record.Live:
-		job.Folder = strings.TrimPrefix(c.Cwd, project)
-		r, err = sandbox.RunOnFiles(c.ctx, project, project, job, sandbox.DefaultLimits)
-	default:
-		job.Tree = c.Snapshot()
-		r, err = c.box(project, job.Tree).Run(c.ctx, job)
+	if err == nil {
+		r, err = run(project)
 	}
 	c.Must(c.ctx.Err())
 	if err != nil {

@@ -30,6 +30,9 @@ type Seat struct {
 	replaced  int // how many held its name before it
 }
 
+// HasFiles reports whether the seat can read files, and so build.
+func (s *Seat) HasFiles() bool { return s.spec.Kind.Sort != agent.APIModel }
+
 // Place gives a seat of a run its directory and flags. Seats that are held read-only
 // share the snapshot, or the user's directory if the run has none; any other gets a copy of its own.
 func Place(spec agent.Spec, s record.Settings, l Launch, inHerdr bool) agent.Spec {

@@ -3,14 +3,10 @@ package driver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"council/internal/change"
 	"council/internal/git"
-	"council/internal/hint"
 	"council/internal/record"
 	"council/internal/runs"
 	"council/internal/sandbox"
@@ -18,26 +14,10 @@ import (
 	"council/internal/snapshot"
 )
 
-// findingsOf returns the findings of a finished review that ids name.
-func findingsOf(r *runs.Run, ids []string) (named []record.Finding, err error) {
-	if r.Outcome == nil || r.Outcome.Review == nil {
-		return nil, hint.With(fmt.Errorf("%s is no finished review", r.Run.Run), "council list review finds one")
-	}
-	all := slices.Concat(r.Outcome.Review.Findings, r.Outcome.Review.Fixed)
-	for _, id := range ids {
-		at := slices.IndexFunc(all, func(f record.Finding) bool { return strings.EqualFold(f.ID, id) })
-		if at < 0 {
-			return nil, hint.With(fmt.Errorf("%s has no finding %q", r.Run.Run, id), "council show "+r.Run.Run+" lists them")
-		}
-		named = append(named, all[at])
-	}
-	return named, nil
-}
-
 // Prove runs the proofs of a review's findings on the caller's files, in the sandbox, and shows each result.
 // With no ids, it runs all that showed a defect.
 func (d Driver) Prove(ctx context.Context, run string, ids []string, show func(record.Finding, record.ScriptRun)) error {
-	r, err := d.Read(run)
+	r, err := d.origin(run)
 	if err != nil {
 		return err
 	}
@@ -46,8 +26,8 @@ func (d Driver) Prove(ctx context.Context, run string, ids []string, show func(r
 		return err
 	}
 	project, _ := git.Top(d.Dir)
-	if !snapshot.IsProject(project) || r.Project != runs.Project(d.Dir) && !change.HasCommit(d.Dir, r.Change.Base) {
-		return hint.With(errors.New("that review was of another project"), "run this there")
+	if err := d.checkProject(r); err != nil {
+		return err
 	}
 	if err := sandbox.SelfTest(ctx); err != nil {
 		return Failed(err)
@@ -84,7 +64,7 @@ func withProofs(r *runs.Run, ids []string) ([]record.Finding, error) {
 		return nil, fmt.Errorf("%s has no proof", findings[at].ID)
 	}
 	for _, f := range r.Outcome.Review.Findings {
-		if p := f.BestProof(); len(ids) == 0 && p != nil && p.After != nil && p.After.Exit == 1 && f.Status != record.Refuted && f.Origin != record.Older {
+		if p := f.BestProof(); len(ids) == 0 && p != nil && p.After != nil && p.After.Exit == 1 && f.Stands() && f.Origin != record.Older {
 			findings = append(findings, f)
 		}
 	}

@@ -86,7 +86,7 @@ func (d Driver) Start(ctx context.Context, r Request) (_ State, err error) {
 
 // Followup starts a run from an earlier one's answer, with its seats and settings where r gives none.
 func (d Driver) Followup(ctx context.Context, run string, r Request) (State, error) {
-	earlier, err := d.Read(run)
+	earlier, err := d.origin(run)
 	if err != nil {
 		return State{}, err
 	}
@@ -109,6 +109,9 @@ func (d Driver) startFrom(ctx context.Context, earlier *runs.Run, r Request, nex
 	}
 	if l.Snapshot != "" { // its researchers may have asked for one
 		settings.Context = record.Repo
+	}
+	if s.Options.Pattern == "explain" && settings.Context != record.Neutral && earlier.Project != runs.Project(d.Dir) {
+		settings.Context = record.Neutral // these files are not the ones that it was about
 	}
 	s.Options.Inherit(settings, l.Agents, len(l.Seats))
 	if o := &s.Options; s.reviews() && !o.Given("diff") && !o.Given("staged") && !o.Given("pr") {
@@ -171,7 +174,7 @@ func (s *start) findHerdr(ctx context.Context) (err error) {
 	if !s.Options.Headless && !s.DryRun {
 		s.herdr, err = connect(ctx)
 	}
-	if _, outside := herdr.FromEnv(); outside != nil && s.reviews() {
+	if _, outside := herdr.FromEnv(); outside != nil && (s.reviews() || s.Options.Pattern == "fix") {
 		s.Options.Headless = true
 		return nil
 	}

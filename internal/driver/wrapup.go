@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"council/internal/agent"
+	"council/internal/pattern"
 	"council/internal/record"
 )
 
@@ -29,7 +30,9 @@ func (d Driver) WrapUp(ctx context.Context, s State) {
 	q.Choices = append(q.Choices, record.Choice{Name: "publish", Means: "export one HTML page that is safe to send"},
 		record.Choice{Name: "read", Means: "read the whole report, with the plans and the votes"})
 	var a record.Answer
-	if d.present() && !d.Yes && (open || !r.Scripted) {
+	// What follows a review is another command, or the push that waits for it.
+	p, _ := pattern.Find(r.Settings.Pattern) // it has just run
+	if !p.Reviews && !p.Linked && d.present() && !d.Yes && (open || !r.Scripted) {
 		a, _ = out.Checkpoint(ctx, q) // leaving the question keeps everything
 	}
 	for a.Choice == "read" {

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"fmt"
+	"slices"
 
 	"council/internal/agent"
 	"council/internal/config"
@@ -42,8 +43,10 @@ func (p *Plan) checkBuilder(o *config.Options) error {
 		const why = "this run changes files and any seat may be picked to build, but %s is a model over an API and has no files"
 		return hint.With(fmt.Errorf(why, s.Kind.Name), "name an agent CLI in its place with "+flag)
 	}
+	// In a fix, the first that has files builds, and the others need only the diff.
+	oneBuilds := p.Pattern.Linked && slices.ContainsFunc(p.Launch.Seats, func(s agent.Spec) bool { return s.Kind.Sort != agent.APIModel })
 	for _, s := range p.Launch.Seats {
-		if s.Kind.Sort == agent.APIModel {
+		if s.Kind.Sort == agent.APIModel && !oneBuilds {
 			return refuse(s, "--agents")
 		}
 	}

@@ -32,24 +32,22 @@ func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 	case p.Start.Project != earlier.Project && writes:
 		return hint.With(errors.New("that build belongs to another project"), "follow it up from "+l.Cwd)
 	case earlier.Applied():
-		if committed, err := worktree.Committed(top, changes); committed || o.InPlace || err != nil {
-			return err
-		}
-	case o.InPlace && writes:
-		if err := worktree.Fits(top, changes); err != nil {
-			return hint.With(err, "leave out --in-place, to continue in a worktree")
-		}
+		return nil
 	}
-	p.Launch.Earlier = worktree.Lineage{Commit: cmp.Or(target.Tip(top), l.Earlier.Commit), Changes: changes}
+	p.Launch.Earlier = worktree.Lineage{Changes: changes}
+	if conflict := worktree.Fits(top, changes); conflict != nil && writes {
+		if o.InPlace {
+			return hint.With(conflict, "leave out --in-place, to continue in a worktree")
+		}
+		p.Launch.Earlier.Commit = cmp.Or(target.Tip(top), l.Earlier.Commit, "HEAD")
+		p.warn("The build of "+changes[len(changes)-1].Run+" conflicts with what you changed since, so this one continues from it alone.", "")
+	}
 	if needsEdits(p.Start.Project, writes, earlier) {
 		p.earlierEdits = changes
 	}
 	if earlier.WorkedOn() {
 		p.warn("The earlier build's worktree was worked on since. A follow-up leaves its uncommitted edits behind, "+
 			"and council apply brings over neither those nor its commits.", "")
-	}
-	if writes && !o.InPlace {
-		p.warn("The build continues from that of "+changes[len(changes)-1].Run+", so it will not have what you changed since.", "")
 	}
 	for i, c := range changes {
 		text := secret.MaskedPatch(string(c.Patch))

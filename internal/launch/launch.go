@@ -37,9 +37,10 @@ const MaxTask = 256 << 10
 // A Request is what the user asks for.
 type Request struct {
 	Options   *config.Options
-	Task      []byte    // as saved
-	Follows   *runs.Run // the run that this one follows up, if any
-	Continues *runs.Run // the unfinished run of an earlier protocol that this one goes on with, if any
+	Task      []byte           // as saved
+	Follows   *runs.Run        // the run that this one follows up, if any
+	Continues *runs.Run        // the unfinished run of an earlier protocol that this one goes on with, if any
+	Findings  []record.Finding // those of that run that this one is about, if not all
 	Scripted  bool
 	From      string // the directory that the run is listed under, if not Options.Dir
 }
@@ -102,8 +103,10 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
-	p.Protocol = p.Pattern.Protocol
-	if (p.Pattern.Reviews || o.PR != "") && !o.Given("web") { // private code, and perhaps a stranger's text
+	if p.Protocol = p.Pattern.Protocol; p.Pattern.Linked && r.Follows == nil {
+		return nil, hint.With(fmt.Errorf("%s goes on from another run", o.Pattern), "use: council "+o.Pattern+" RUN")
+	}
+	if (p.Pattern.Reviews || o.PR != "" || p.Pattern.Linked && r.Follows.Verdict != nil) && !o.Given("web") { // private code, and perhaps a stranger's text
 		o.Web = "off"
 	}
 	if err := p.fillSeats(ctx, o, task); err != nil {
@@ -111,7 +114,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	}
 	p.settleExperiments(ctx, r)
 	if r.Follows != nil {
-		if err := p.follow(o, r.Follows, task); err != nil {
+		if err := p.follow(r, task); err != nil {
 			return nil, err
 		}
 	}
@@ -121,12 +124,8 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		}
 	}
 	if o.Mode == record.Edit {
-		dirty, err := worktree.Writable(p.Launch.Cwd, o.InPlace)
-		if err != nil {
+		if err := worktree.Writable(p.Launch.Cwd, o.InPlace); err != nil {
 			return nil, err
-		}
-		if dirty && p.Launch.Earlier.Commit == "" {
-			p.warn("The build starts from HEAD, so it will not have your uncommitted changes. Commit them first, or use --in-place.", "")
 		}
 	}
 	p.Start.Settings, p.Start.Protocol, p.projectSettings = o.Settings, p.Protocol.ID, projectSettings(o.Kinds)

@@ -48,7 +48,7 @@ func (p *Plan) gather(o *config.Options, task string) error {
 		return err
 	}
 	if p.Pattern.Reviews {
-		if err := p.attachRules(project); err != nil {
+		if err := cmp.Or(p.attachRules(project), p.attachDismissals()); err != nil {
 			return err
 		}
 	}

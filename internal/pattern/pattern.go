@@ -27,6 +27,8 @@ type Pattern struct {
 	Writes bool
 	// Reviews means that it is always about a change, and so needs neither a task nor Herdr.
 	Reviews bool
+	// Linked means that it goes on from another run, and has a command of its own.
+	Linked bool
 	// Rounds are the values of --rounds to offer, its default first, if not the usual ones.
 	Rounds []int
 	// Arrange, if set, fills in the pattern's defaults and returns the seats,
@@ -59,11 +61,12 @@ func Names() (names []string) {
 
 // Find returns the pattern with a name.
 func Find(name string) (Pattern, error) {
-	i := slices.Index(Names(), strings.ToLower(strings.TrimSpace(name)))
+	all := append(All(), fixPattern, explainPattern)
+	i := slices.IndexFunc(all, func(p Pattern) bool { return p.Name == strings.ToLower(strings.TrimSpace(name)) })
 	if i < 0 {
 		return Pattern{}, hint.With(fmt.Errorf("unknown pattern %q", name), "use one of "+strings.Join(Names(), ", "))
 	}
-	return All()[i], nil
+	return all[i], nil
 }
 
 // ProtocolOf returns the protocol that a run was started under, if that is still today's.

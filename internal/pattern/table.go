@@ -13,6 +13,8 @@ import (
 	"council/internal/pattern/consult"
 	"council/internal/pattern/council"
 	"council/internal/pattern/debate"
+	"council/internal/pattern/explain"
+	"council/internal/pattern/fix"
 	"council/internal/pattern/lead"
 	"council/internal/pattern/opinion"
 	"council/internal/pattern/panel"
@@ -48,6 +50,20 @@ var reviewPattern = Pattern{
 		return asGiven(o)
 	},
 	Protocol: review.Protocol,
+}
+
+var fixPattern = Pattern{
+	Name: "fix", Linked: true, Writes: true, Protocol: fix.Protocol,
+	Flags: []string{"rounds", "fail-on", "experiments", "check", "in-place"},
+	Arrange: func(o *config.Options, _ string) (Seating, error) {
+		o.Context = record.Neutral // every session is in the worktree
+		return asGiven(o)
+	},
+}
+
+var explainPattern = Pattern{
+	Name: "explain", Linked: true, Protocol: explain.Protocol,
+	Arrange: func(o *config.Options, _ string) (Seating, error) { return inTurn(o.Agents, 1) },
 }
 
 var opinionPattern = Pattern{

@@ -53,6 +53,7 @@ type Outcome struct {
 	Independent *Independent `json:"independent,omitempty"`
 	Revisions   []Revision   `json:"revisions,omitempty"`
 	Review      *Review      `json:"review,omitempty"`
+	Inspection  *Review      `json:"inspection,omitempty"` // of what the run built
 
 	// FirstDecision stands for the summary in an old run that voted on a table of decisions.
 	FirstDecision string `json:"-"`

@@ -42,6 +42,9 @@ func (r Review) Judge(failOn string) string {
 // EarlierFindingsFile has, as a Review, the findings that a follow-up looks at again and how many were ever numbered.
 const EarlierFindingsFile = "earlier/findings.json"
 
+// DismissedFile has, as a Review, the findings that the user had dismissed in the project when the run began.
+const DismissedFile = "dismissed.json"
+
 // RulesFolder has the attachments with the project's rules for reviewers.
 const RulesFolder = "rules"
 
@@ -62,6 +65,7 @@ const (
 	Refuted     Standing = "refuted"     // only its one finder stands behind it, and two or more refute
 	Disputed    Standing = "disputed"    // any other refutation
 	Fixed       Standing = "fixed"       // of an earlier finding
+	Dismissed   Standing = "dismissed"   // by the user, for this defect at this code
 	Unconfirmed Standing = "unconfirmed" // the rest
 )
 
@@ -73,6 +77,7 @@ type Finding struct {
 	Report
 	Reports []Report `json:"reports"`
 	Checks  []Check  `json:"checks,omitempty"`
+	Reason  string   `json:"reason,omitempty"`  // the user's, for a dismissal
 	Earlier bool     `json:"earlier,omitempty"` // it is from the review that this one follows up
 }
 
@@ -120,7 +125,12 @@ func (c Check) Denies() bool { return c.Says == "REFUTED" || c.Says == "FIXED" }
 
 // Fails reports whether the finding fails a change.
 func (f Finding) Fails(failOn string) bool {
-	return f.Status != Refuted && f.Status != Fixed && f.Origin != Older && AtLeast(f.Severity, failOn)
+	return f.Stands() && f.Origin != Older && AtLeast(f.Severity, failOn)
+}
+
+// Stands reports whether the finding is neither refuted, fixed nor dismissed.
+func (f Finding) Stands() bool {
+	return f.Status != Refuted && f.Status != Fixed && f.Status != Dismissed
 }
 
 // Finders lists the reviewers who reported the finding.

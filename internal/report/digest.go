@@ -34,6 +34,8 @@ type Digest struct {
 
 	Dissents, Open, Reservations, Questions []record.Section
 
+	Next []Step
+
 	Revisions []record.Revision
 	Evidence  []record.Section
 	Audit     []record.Section // votes, timings, deviations, and the appendix
@@ -60,6 +62,9 @@ func NewDigest(run *record.Run, status record.Status, load Loader) Digest {
 	d.Summary, d.Excerpt = cmp.Or(o.Summary, opening(d.Answer), strings.Join(happened[:min(len(happened), 2)], " ")), o.Summary == ""
 	if o.Review != nil && run.Change != nil {
 		d.review(run, o, task)
+	}
+	if o.Inspection != nil {
+		d.inspection(run, *o.Inspection)
 	}
 	d.weigh(run, o, status)
 	lines, whole := tried(run)

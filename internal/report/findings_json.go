@@ -30,6 +30,7 @@ type finding struct {
 	ConfirmedBy int             `json:"confirmed_by"`
 	RefutedBy   int             `json:"refuted_by"`
 	Earlier     bool            `json:"earlier,omitempty"`
+	Reason      string          `json:"reason,omitempty"` // of a dismissal
 	Origin      string          `json:"origin"`
 	Side        string          `json:"side"`
 	Reports     []oneReport     `json:"reports,omitzero"`
@@ -86,7 +87,7 @@ func newFindings(findings []record.Finding) []finding {
 		all = append(all, finding{
 			ID: f.ID, Severity: f.Severity, Status: f.Status, Path: f.Path, Line: f.Line, Anchored: f.Anchored, Code: f.Code,
 			Title: f.Title, Why: f.Why, Fix: f.Fix, FoundBy: len(f.Finders()), ConfirmedBy: upholding, RefutedBy: denying,
-			Earlier: f.Earlier, Origin: origin(f.Report), Side: side(f.Report), Reports: reports, Proof: f.BestProof(),
+			Earlier: f.Earlier, Reason: f.Reason, Origin: origin(f.Report), Side: side(f.Report), Reports: reports, Proof: f.BestProof(),
 		})
 	}
 	return all

@@ -25,6 +25,7 @@ type Result struct {
 	Findings    []finding     `json:"findings,omitzero"`
 	Fixed       []finding     `json:"fixed,omitempty"`
 	Verdict     string        `json:"verdict,omitempty"`
+	Next        []Step        `json:"next_steps,omitempty"`
 	Report      string        `json:"report,omitempty"`
 	Fusion      *fused        `json:"fusion,omitempty"`
 	Votes       []votes       `json:"votes"`
@@ -82,6 +83,10 @@ func NewResult(dir string, run *record.Run, status record.Status, load Loader) R
 		r.Summary, r.Answer = run.Outcome.Summary, run.Outcome.FullAnswer()
 		if review := run.Outcome.Review; review != nil && run.Change != nil {
 			r.Reviewed, r.Findings, r.Fixed = newReviewed(*run.Change), newFindings(review.Findings), newFindings(review.Fixed)
+			r.Next = nextSteps(run, *review)
+		}
+		if built := run.Outcome.Inspection; built != nil {
+			r.Verdict, r.Findings, r.Fixed = built.Verdict, newFindings(built.Findings), newFindings(built.Fixed)
 		}
 		if i := run.Outcome.Independent; i != nil {
 			r.Independent = &independent{i.Agreed, i.Of}

@@ -59,7 +59,7 @@ func (d *Digest) review(run *record.Run, o record.Outcome, task string) {
 	r := &Review{Of: joined(change.Project, change.Branch, change.Subject), Scope: scope(change)}
 	// A seat that is asked again may send the same unreadable reply.
 	r.Gaps = slices.CompactFunc(slices.Clone(o.Review.Gaps), func(a, b record.Quote) bool { return a.By == b.By && a.Text == b.Text })
-	d.Review = r
+	d.Review, d.Next = r, nextSteps(run, *o.Review)
 	if task != "" && task != record.ReviewTask {
 		r.Asked = append(r.Asked, record.Quote{By: "The task", Text: task})
 	}
@@ -69,6 +69,8 @@ func (d *Digest) review(run *record.Run, o record.Outcome, task string) {
 	for _, stored := range slices.Concat(o.Review.Findings, o.Review.Fixed) {
 		f, list := newFinding(run.Start, stored), &r.Findings
 		switch {
+		case f.Status == record.Dismissed: // the summary counts them
+			continue
 		case f.Status == record.Refuted:
 			list = &r.Refuted
 		case f.Status == record.Fixed:

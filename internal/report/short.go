@@ -50,6 +50,14 @@ func Markdown(run *record.Run, d Digest, load Loader, details string) string {
 		m.heading(2, "The whole question")
 		m.quote(d.Question)
 	}
+	if len(d.Next) > 0 && details != "" {
+		m.heading(2, "Next")
+		var steps []string
+		for _, s := range d.Next {
+			steps = append(steps, "To "+s.To+": "+prose.Span(s.Command))
+		}
+		m.list(steps)
+	}
 	m.say("---")
 	m.say("For %s, see %s. The pattern was `%s`.", contents(d), rest, run.Settings.Pattern)
 	if details != "" {

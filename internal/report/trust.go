@@ -22,6 +22,8 @@ const (
 	Pending Tone = "pending"
 )
 
+const remaining = " The text does not take in these concerns:"
+
 // weigh says how far to trust the answer.
 func (d *Digest) weigh(run *record.Run, o record.Outcome, status record.Status) {
 	d.Tone, d.Label = d.tone(run, o, status)
@@ -51,7 +53,10 @@ func (d *Digest) weigh(run *record.Run, o record.Outcome, status record.Status) 
 		d.Objections = "Nobody objects."
 	}
 	if len(d.Reservations) > 0 {
-		d.Objections = strings.TrimSpace(d.Objections + " The text does not take in these concerns:")
+		d.Objections = strings.TrimSpace(d.Objections + remaining)
+	}
+	if o.Inspection != nil {
+		d.judgeBuild(run, o)
 	}
 	d.Notes = slices.Concat(o.Notes, Drops(run))
 	if run.Scripted {
@@ -123,6 +128,10 @@ func (d *Digest) story(run *record.Run, status record.Status) string {
 		return "The researchers are AI models, and none has been asked yet."
 	case !status.Over():
 		return who + " began work on this, and have not finished."
+	case run.Settings.Pattern == "fix":
+		return who + " worked on this: one mended the findings, and the others reviewed its diff."
+	case run.Settings.Pattern == "explain":
+		return "One model answered this, and nobody checked it."
 	case votes > 0 && run.Fusion != nil:
 		return who + " each answered alone, then voted on a joint answer in " + prose.Plural(votes, "round") + "."
 	case votes > 0:

@@ -197,10 +197,22 @@ func (t *Terminal) Ending(r *runs.Run, result report.Result) {
 		t.Status(result)
 		return
 	}
-	if d := r.Digest(); d.Review != nil {
+	d := r.Digest()
+	if d.Review != nil {
 		t.betweenVerdicts(d, func(t *Terminal) { t.finished(r, d, result) })
 	} else {
 		t.finished(r, d, result)
+	}
+	t.next(d)
+}
+
+func (t *Terminal) next(d report.Digest) {
+	var rows [][]string
+	for _, s := range d.Next {
+		rows = append(rows, []string{"To " + s.To + ":", s.Command})
+	}
+	for _, line := range aligned(rows, inert.Line) {
+		t.write(line + "\n")
 	}
 }
 
@@ -229,6 +241,7 @@ func (t *Terminal) finished(r *runs.Run, d report.Digest, result report.Result) 
 		{"Deviations", r.Deviations()},
 		{"Total", []string{d.Totals.String()}},
 		{"Head", []string{result.Head}},
+		{"Changed", report.Diffstat(r.Load(record.DiffFile))},
 		{"Worktree", worktree},
 		{"Apply it", apply},
 	} {

@@ -9,6 +9,7 @@ import (
 	"council/internal/inert"
 	"council/internal/pattern"
 	"council/internal/protocol"
+	"council/internal/protocol/findings"
 	"council/internal/record"
 )
 
@@ -85,6 +86,12 @@ func (v *verifier) recount() {
 			v.Fail("the run records votes, and %s has none", p.ID)
 		}
 		return ""
+	})
+	v.check("build", func() string {
+		if !current {
+			return ""
+		}
+		return findings.RecountInspections(v.Audit)
 	})
 	v.check("outcome", func() string {
 		switch {

@@ -19,7 +19,7 @@ func (v *verifier) scripts() string {
 	for _, step := range slices.Sorted(maps.Keys(v.Scripts)) {
 		e := v.Scripts[step]
 		if step != chamber.ExperimentStep(e.Turn) {
-			if e.Purpose != "" || v.Change == nil {
+			if e.Purpose != "" || !strings.Contains(step, "proofs") {
 				v.Fail("the step %s belongs to no turn", step)
 			}
 			continue

@@ -98,7 +98,7 @@ func TestApplyUnderAFolder(t *testing.T) {
 func TestWritableRefusesEarly(t *testing.T) {
 	dir := t.TempDir()
 	rig.Shell(t, dir, "repo .; git branch council")
-	if _, err := Writable(dir, false); err == nil || !strings.Contains(err.Error(), "branch council") {
+	if err := Writable(dir, false); err == nil || !strings.Contains(err.Error(), "branch council") {
 		t.Error(err)
 	}
 	rig.Shell(t, dir, "mkdir broken; echo 'gitdir: gone' > broken/.git")

@@ -45,30 +45,29 @@ func PlanTarget(dir, run string, inPlace bool) Target {
 	return t
 }
 
-// Writable fails if a build could not start from dir, and reports whether its worktree would lack uncommitted work.
-func Writable(dir string, inPlace bool) (dirty bool, err error) {
+// Writable fails if a build could not start from dir.
+func Writable(dir string, inPlace bool) error {
 	if _, err := exec.LookPath("git"); err != nil {
-		return false, errors.New("edit mode needs git, to record what is changed")
+		return errors.New("edit mode needs git, to record what is changed")
 	}
 	t := PlanTarget(dir, "", inPlace)
 	if t.Branch == "" {
-		return false, recordable(t.Recorded())
+		return recordable(t.Recorded())
 	}
 	if err := git.At(dir).Run("rev-parse", "--verify", "HEAD"); err != nil {
-		return false, errors.New("this repository has no commit to make a worktree from; commit first, or use --in-place")
+		return errors.New("this repository has no commit to make a worktree from; commit first, or use --in-place")
 	}
 	if err := git.At(dir).Run("rev-parse", "--verify", "refs/heads/council"); err == nil {
-		return false, errors.New("git cannot make a branch council/... beside your branch council; rename that, or use --in-place")
+		return errors.New("git cannot make a branch council/... beside your branch council; rename that, or use --in-place")
 	}
 	parent := t.Root
 	for errors.Is(unix.Access(parent, unix.W_OK), fs.ErrNotExist) {
 		parent = filepath.Dir(parent)
 	}
 	if err := unix.Access(parent, unix.W_OK); err != nil {
-		return false, fmt.Errorf("no worktree can be made in %s: %w; set XDG_DATA_HOME, or use --in-place", parent, err)
+		return fmt.Errorf("no worktree can be made in %s: %w; set XDG_DATA_HOME, or use --in-place", parent, err)
 	}
-	status, err := git.At(dir).Output("status", "--porcelain")
-	return status != "", err
+	return nil
 }
 
 // Make creates the worktree of the checkout in dir, unless it is there, and brings the earlier builds into the target.
@@ -88,6 +87,11 @@ func (t Target) Make(dir string, from Lineage) error {
 	}
 	if err := fillSubmodules(top, t.Root); err != nil {
 		return err
+	}
+	if from.Commit == "" {
+		if err := copyUncommitted(top, t.Root); err != nil {
+			return fmt.Errorf("your uncommitted work could not be copied to the worktree: %w", err)
+		}
 	}
 	return cmp.Or(from.apply(t.Root), os.MkdirAll(t.Dir, 0o750))
 }

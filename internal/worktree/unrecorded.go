@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/git"
 )
 
 // Unrecorded lists what the worktree holds that no build records: ignored files, and changes outside the recorded folder.
@@ -90,4 +92,13 @@ func cacheOf(root, path string, source map[string]bool) string {
 		}
 	}
 	return ""
+}
+
+// uncommitted lists the changed and the untracked paths of the checkout at top.
+func uncommitted(top string) (paths []string, err error) {
+	status, err := git.At(top).List("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
+	for _, line := range status {
+		paths = append(paths, strings.TrimSuffix(line[len("XY "):], "/"))
+	}
+	return paths, err
 }

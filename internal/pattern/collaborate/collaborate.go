@@ -21,7 +21,7 @@ import (
 var Protocol = protocol.Protocol{
 	ID: "collaborate/2", Run: collaborate, Tallies: recount, Outcome: checkOutcome,
 	Turns: func(s record.Settings, n int) int {
-		return n*(2+s.Rounds) + build.Turns(s.Check != "" || s.Criteria != "", maxJobs)
+		return n*(2+s.Rounds) + build.Turns(s.Check != "" || s.Criteria != "", maxJobs, n)
 	},
 }
 

@@ -21,7 +21,7 @@ var Protocol = protocol.Protocol{
 	Turns: func(s record.Settings, n int) int {
 		turns := plans.Turns(s, n) + (1+s.Rounds)*(1+n)
 		if s.Mode == record.Edit {
-			turns += build.Turns(s.Check != "", 1)
+			turns += build.Turns(s.Check != "", 1, n-1)
 		}
 		return turns
 	},

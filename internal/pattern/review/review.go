@@ -9,11 +9,12 @@ import (
 	"council/internal/chamber"
 	"council/internal/prose"
 	"council/internal/protocol"
+	"council/internal/protocol/findings"
 	"council/internal/record"
 )
 
 // Protocol is the pattern's. Its authors are the clerks, so that a merge can run beside the checks.
-var Protocol = protocol.Protocol{ID: "review/2", Run: run, Tallies: recount, Authors: true, Turns: mostTurns}
+var Protocol = protocol.Protocol{ID: "review/2", Run: run, Tallies: findings.Recount, Authors: true, Turns: mostTurns}
 
 // mostTurns is for one part of a change.
 func mostTurns(s record.Settings, n int) int {
@@ -38,28 +39,28 @@ func run(c *chamber.Chamber) record.Outcome {
 			Choices: []record.Choice{{Name: "stop", Means: "pause here; name paths to review less"}, {Name: "proceed", Means: "review all of it"}},
 		})
 	}
-	s := &seats{Chamber: c, clerks: c.Authors()}
-	r, err := conduct(s, c.Start, c.Load, s.dropped)
-	c.Must(err)
-	chamber.Derived(c, record.Judged, "verdict", record.Verdict{Reviews: r.finds, Verdict: r.Verdict})
-	said := summary(r.Review, c.Settings.FailOn)
+	r := findings.Review(c)
+	said := summary(r, c.Settings.FailOn)
 	return record.Outcome{
-		Status: record.Done, Short: r.Verdict != record.Pass, Review: &r.Review, Summary: said,
+		Status: record.Done, Short: r.Verdict != record.Pass, Review: &r, Summary: said,
 		Headline: []string{"COUNCIL VERDICT: " + r.Verdict, said},
 	}
 }
 
 // summary gives the verdict in words, and counts what stands.
 func summary(r record.Review, failOn string) string {
-	bySeverity, older, refuted := map[string]int{}, 0, 0
+	bySeverity, standing, older, refuted, dismissed := map[string]int{}, 0, 0, 0, 0
 	for _, f := range r.Findings {
 		switch {
 		case f.Status == record.Refuted:
 			refuted++
+		case f.Status == record.Dismissed:
+			dismissed++
 		case f.Origin == record.Older:
 			older++
 		default:
 			bySeverity[f.Severity]++
+			standing++
 		}
 	}
 	var counts []string
@@ -69,7 +70,7 @@ func summary(r record.Review, failOn string) string {
 		}
 	}
 	text := "No defect was found in the change"
-	if standing := len(r.Findings) - older - refuted; standing > 0 {
+	if standing > 0 {
 		text = prose.Plural(standing, "finding") + ": " + strings.Join(counts, ", ")
 	} else if r.Verdict == record.Incomplete {
 		text = "No finding stands in what was read"
@@ -77,7 +78,7 @@ func summary(r record.Review, failOn string) string {
 	for _, more := range []struct {
 		n     int
 		words string
-	}{{older, "older than the change"}, {refuted, "refuted"}, {len(r.Fixed), "fixed since the last review"}} {
+	}{{older, "older than the change"}, {refuted, "refuted"}, {dismissed, "dismissed by you"}, {len(r.Fixed), "fixed since the last review"}} {
 		if more.n > 0 {
 			text += fmt.Sprintf("; %d %s", more.n, more.words)
 		}

@@ -2,7 +2,6 @@
 package build
 
 import (
-	"cmp"
 	"embed"
 	"encoding/json"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 
 	"council/internal/chamber"
 	"council/internal/journal"
+	"council/internal/protocol/findings"
 	"council/internal/protocol/reply"
 	"council/internal/record"
 	"council/internal/worktree"
@@ -49,65 +49,80 @@ func Table(jobs []Job, turn string) record.Table {
 
 const maxAttempts = 5
 
-// Turns is the most turns that a build takes.
-func Turns(checked bool, jobs int) int {
+// Turns is the most turns that a build by n seats takes.
+func Turns(checked bool, jobs, n int) int {
+	turns := jobs + findings.InspectionTurns(n)
 	if checked {
-		return jobs + maxAttempts + 1 // fixes, and two tries at writing the check
+		turns += maxAttempts + 1 // fixes, and two tries at writing the check
 	}
-	return jobs
+	return turns
 }
 
-type builder struct {
+// A Builder is a build under way.
+type Builder struct {
 	*chamber.Chamber
-	target   worktree.Target
-	history  worktree.History
-	known    []chamber.Block
-	reports  record.Section
-	skipped  bool
-	confined bool // the check is a seat's, and runs in the sandbox
+	*findings.Inspections
+	target       worktree.Target
+	where, onTop string // the target, in words
+	history      worktree.History
+	start        string // the snapshot from before any work
+	known        []chamber.Block
+	reports      record.Section
+	wrote        []string // the seats that have
+	skipped      bool
+	confined     bool // the check is a seat's, and runs in the sandbox
 }
 
-// Run asks for consent, runs jobs in order, one at a time, and adds what came
-// of it to o. With acceptance criteria, a check is written first.
-func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, known ...chamber.Block) {
-	b := &builder{Chamber: c, known: known, reports: record.Section{Title: "The builders' reports"}}
+// Begin asks for consent to what plan says, and prepares the target.
+func Begin(c *chamber.Chamber, plan string, known ...chamber.Block) *Builder {
+	inspections, err := findings.NewInspections(c.Load)
+	c.Must(err)
+	b := &Builder{Chamber: c, Inspections: inspections, known: known, reports: record.Section{Title: "The builders' reports"}}
 	b.target = chamber.Step(c, "target", func() worktree.Target { return worktree.PlanTarget(c.Cwd, c.Run, c.Settings.InPlace) })
 	b.history = worktree.History{Dir: b.target.Recorded(), Store: c.Spool("history.git")}
-	where, onTop := b.target.Dir+", in place", ""
-	if b.target.Branch != "" {
-		where = fmt.Sprintf("%s, a new worktree of HEAD on the branch %s", b.target.Dir, b.target.Branch)
-	}
 	if changes := c.Earlier().Changes; len(changes) > 0 {
-		onTop = ", on top of the build of " + changes[len(changes)-1].Run
-		where = strings.Replace(where, "worktree of HEAD", "worktree", 1) + onTop
+		b.onTop = ", on top of the build of " + changes[len(changes)-1].Run
 	}
-	text := "Researchers are about to change files in " + where + "."
+	switch commit := c.Earlier().Commit; {
+	case b.target.Branch == "":
+		b.where = b.target.Dir + ", in place" + b.onTop
+	case commit == "":
+		b.where = fmt.Sprintf("%s, a new worktree with your files as they are, on the branch %s%s", b.target.Dir, b.target.Branch, b.onTop)
+	default:
+		b.where = fmt.Sprintf("%s, a new worktree of %.12s on the branch %s%s", b.target.Dir, commit, b.target.Branch, b.onTop)
+	}
+	if c.Settings.Check != "" {
+		plan += "\nThe check is: " + c.Settings.Check
+	}
+	c.Checkpoint(record.Question{
+		ID: "write", Step: "write", Text: "Researchers are about to change files in " + b.where + "." + plan,
+		Choices: []record.Choice{{Name: "stop", Means: "write nothing for now"}, {Name: "proceed", Means: "run these tasks"}},
+	})
+	c.Do("worktree", func() error { return b.target.Make(c.Cwd, c.Earlier()) })
+	b.start = b.snapshot("start")
+	return b
+}
+
+// Run asks for consent, runs jobs in order, one at a time, has the result reviewed, and adds what came
+// of it to o. With acceptance criteria, a check is written first.
+func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, known ...chamber.Block) {
+	var plan string
 	for _, j := range jobs {
-		text += fmt.Sprintf("\n%s (%s, %s): %s", j.ID, j.Owner, j.access(), j.Text)
+		plan += fmt.Sprintf("\n%s (%s, %s): %s", j.ID, j.Owner, j.access(), j.Text)
 	}
 	fixer := jobs[max(slices.IndexFunc(jobs, func(j Job) bool { return j.Write }), 0)].Owner
 	if acceptance != "" {
-		text += "\nBefore that, " + fixer + " writes a check for your criteria."
+		plan += "\nBefore that, " + fixer + " writes a check for your criteria."
 	}
 	if acceptance != "" || c.Settings.Check != "" {
-		text += fmt.Sprintf("\nWhile the check fails, %s changes files again, up to %d times.", fixer, maxAttempts-1)
+		plan += fmt.Sprintf("\nWhile the check fails, %s changes files again, up to %d times.", fixer, maxAttempts-1)
 	}
-	if c.Settings.Check != "" {
-		text += "\nThe check is: " + c.Settings.Check
-	}
-	c.Checkpoint(record.Question{ID: "write", Step: "write", Text: text, Choices: []record.Choice{
-		{Name: "stop", Means: "write nothing for now"}, {Name: "proceed", Means: "run these tasks"},
-	}})
-	c.Do("worktree", func() error { return b.target.Make(c.Cwd, c.Earlier()) })
-
-	start := b.snapshot("start")
-	check, red := b.prepareCheck(fixer, acceptance, start)
+	b := Begin(c, plan, known...)
+	check, red := b.prepareCheck(fixer, acceptance)
 	guarded := b.snapshot("check")
 	for _, j := range jobs {
-		b.work("build-"+j.ID, j, "build", chamber.Vars{"Task": j.Text, "ID": j.ID, "Write": j.Write})
+		b.Work("build-"+j.ID, j, prompt(c, "build", chamber.Vars{"Task": j.Text, "ID": j.ID, "Write": j.Write}))
 	}
-
-	var notes []string
 	checks := record.Section{Title: "The check"}
 	if check != "" {
 		green, attempts := b.repeat(check, fixer)
@@ -117,33 +132,13 @@ func Run(c *chamber.Chamber, o *record.Outcome, jobs []Job, acceptance string, k
 		o.Short = o.Short || !green.Passed || red.Passed && acceptance != ""
 		var line string
 		o.Check, line = checkResult(red, green, attempts)
-		notes = append(notes, line)
+		o.Note(line)
 	}
-	end := b.lastSnapshot(start)
-	if touched := b.touchedCheck(check, start, guarded, end); len(touched) > 0 {
-		o.Check = cmp.Or(o.Check, record.CheckDoubtful)
-		notes = append(notes, "A builder changed the check itself: "+strings.Join(touched, ", ")+".")
-	}
-	if b.skipped {
-		o.Short, notes = true, append(notes, "A task did not finish; see the deviations.")
-	}
-	diff := c.Capture(record.DiffFile, func() string {
-		patch, err := b.history.Diff(start, end)
-		c.Must(err)
-		return patch
-	})
-	changes := record.Section{Title: "The changes", Blocks: []record.Block{{File: diff.Path}}}
-	place := "The changes are in " + where + "; nothing was committed."
-	if diff.Text == "" {
-		changes.Blocks, o.Short, place = nil, true, "No file was changed in "+where+"."
-	}
-	o.Headline = append(o.Headline, place)
-	o.Locate(place, c.Run, diff.Text != "", b.target.Branch == "", onTop)
-	o.Note(notes...)
-	o.Sections = append(o.Sections, changes, checks, b.reports)
+	b.Review("built")
+	b.Conclude(o, checks, check, guarded)
 }
 
-func (b *builder) snapshot(name string) string {
+func (b *Builder) snapshot(name string) string {
 	return chamber.Step(b.Chamber, "snapshot-"+name, func() string {
 		tree, err := b.history.Snapshot()
 		b.Must(err)
@@ -152,7 +147,7 @@ func (b *builder) snapshot(name string) string {
 }
 
 // lastSnapshot also stores the base, from which council apply merges when the history is gone.
-func (b *builder) lastSnapshot(start string) string {
+func (b *Builder) lastSnapshot(start string) string {
 	return chamber.Record(b.Chamber, record.Stepped, "snapshot-end", func(files journal.Files) string {
 		end, err := b.history.Snapshot()
 		b.Must(err)
@@ -165,19 +160,22 @@ func (b *builder) lastSnapshot(start string) string {
 	})
 }
 
-// work runs one job in a session of its own. A turn that may have written is never sent again unasked.
-func (b *builder) work(step string, j Job, template string, v chamber.Vars) (report string) {
+// Work runs one job in a session of its own. A turn that may have written is never sent again unasked.
+func (b *Builder) Work(step string, j Job, p chamber.Prompt) (report string) {
 	live := b.Live()
 	owner := live[max(slices.IndexFunc(live, func(s *chamber.Seat) bool { return s.Name == j.Owner }), 0)]
 	if owner.Name != j.Owner {
 		b.Note(step, fmt.Sprintf("%s went to %s, since %s was dropped.", step, owner.Name, j.Owner))
+	}
+	if j.Write {
+		b.wrote = append(b.wrote, owner.Name)
 	}
 	for try, id := 1, step; ; try, id = try+1, fmt.Sprintf("%s-again-%d", step, try) {
 		b.Refine(id)
 		visitor := b.Visit(owner, id, b.target, j.Write)
 		answers := chamber.Ask(b.Chamber, chamber.Round[string]{
 			Step: id, Seats: []*chamber.Seat{visitor}, Form: reply.Free("END-OF-WORK"), Optional: true, Once: j.Write,
-			Prompt: chamber.ToAll(prompt(b.Chamber, template, v, b.known...)),
+			Prompt: chamber.ToAll(chamber.Prompt{Text: p.Text, Known: slices.Concat(b.known, p.Known)}),
 		})
 		b.Leave(visitor)
 		if len(answers) == 1 {

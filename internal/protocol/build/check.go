@@ -16,30 +16,31 @@ import (
 )
 
 // prepareCheck returns the check's command, if there is one, and its run before the build.
-func (b *builder) prepareCheck(writer, acceptance, start string) (command string, before chamber.CheckRun) {
+func (b *Builder) prepareCheck(writer, acceptance string) (command string, before chamber.CheckRun) {
 	if command = b.Settings.Check; command != "" {
 		before = b.RunCheck("check-before", b.target.Dir, command)
 	}
 	for try := 1; acceptance != "" && try <= 2; try++ {
 		step := fmt.Sprint("write-check-", try)
-		report := b.work(step, Job{Owner: writer, Write: true}, "check", chamber.Vars{"Command": b.Settings.Check, "Passed": try > 1})
+		report := b.Work(step, Job{Owner: writer, Write: true}, prompt(b.Chamber, "check", chamber.Vars{"Command": b.Settings.Check, "Passed": try > 1}))
 		offered := (&form.Spec{Labels: []string{"CHECK"}}).Read(report).Get("CHECK")
 		offered, _, _ = strings.Cut(offered, "\n")
 		if offered = strings.Trim(offered, "` "); b.Settings.Check == "" && (offered != command || !b.confined) {
-			command = b.confirm(step, offered, start)
+			command = b.confirm(step, offered)
 		}
 		if command == "" {
 			b.Note(step+"/unchecked", "No check command was confirmed, so the build is unchecked.")
 			break
 		}
-		if before = b.runCheck(step+"-run", command); !before.Passed {
+		if before = b.Check(step+"-run", command); !before.Passed {
 			break
 		}
 	}
 	return command, before
 }
 
-func (b *builder) runCheck(step, command string) chamber.CheckRun {
+// Check runs a check on the files as the build has them now.
+func (b *Builder) Check(step, command string) chamber.CheckRun {
 	if b.confined {
 		return b.RunConfinedCheck(step, b.target, command)
 	}
@@ -49,14 +50,14 @@ func (b *builder) runCheck(step, command string) chamber.CheckRun {
 // mostShown is how many bytes of a seat's check its checkpoint shows.
 const mostShown = 12 << 10
 
-// confirm shows the user a seat's check, with all that was written for it since start, and returns the command to run.
-func (b *builder) confirm(step, command, start string) string {
+// confirm shows the user a seat's check, with all that was written for it, and returns the command to run.
+func (b *Builder) confirm(step, command string) string {
 	if command == "" {
 		return ""
 	}
 	now := b.snapshot(step)
 	written := chamber.Step(b.Chamber, step+"/written", func() string {
-		patch, err := b.history.Diff(start, now)
+		patch, err := b.history.Diff(b.start, now)
 		b.Must(err)
 		if patch = secret.MaskedPatch(patch); len(patch) > mostShown {
 			return strings.ToValidUTF8(patch[:mostShown], "") + "\n… The rest is in " + b.target.Dir + "."
@@ -79,12 +80,12 @@ func (b *builder) confirm(step, command, start string) string {
 }
 
 // repeat runs the check, and has the build mended until it passes. One that hangs would cost a whole timeout each time.
-func (b *builder) repeat(check, fixer string) (last chamber.CheckRun, attempts int) {
+func (b *Builder) repeat(check, fixer string) (last chamber.CheckRun, attempts int) {
 	for attempts = 1; ; attempts++ {
-		if last = b.runCheck(fmt.Sprint("check-", attempts), check); last.Passed || last.Hung || attempts == maxAttempts {
+		if last = b.Check(fmt.Sprint("check-", attempts), check); last.Passed || last.Hung || attempts == maxAttempts {
 			return last, attempts
 		}
-		b.work(fmt.Sprint("fix-", attempts), Job{Owner: fixer, Write: true}, "fix", chamber.Vars{"Output": "$ " + check + "\n" + last.Output})
+		b.Work(fmt.Sprint("fix-", attempts), Job{Owner: fixer, Write: true}, prompt(b.Chamber, "fix", chamber.Vars{"Output": "$ " + check + "\n" + last.Output}))
 	}
 }
 
@@ -92,7 +93,7 @@ var testLike = regexp.MustCompile(`(?i)(^|[/_.-])(tests?|specs?|checks?)([/_.-]|
 
 // touchedCheck lists the check's files that the build changed: those written for
 // it, those that its command names, and tests that were there before.
-func (b *builder) touchedCheck(check, start, guarded, end string) []string {
+func (b *Builder) touchedCheck(check, start, guarded, end string) []string {
 	return chamber.Step(b.Chamber, "check-touched", func() []string {
 		written, err := b.history.Paths(start, guarded, "AM")
 		changed, err2 := b.history.Paths(guarded, end, "MD")

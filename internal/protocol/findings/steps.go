@@ -1,8 +1,12 @@
-package review
+// Package findings has seats review a change, and code judge what they report. It serves the review
+// pattern, and the inspection of a finished build.
+package findings
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,56 +25,85 @@ type source interface {
 	group(step string, findings []record.Finding) [][]int
 	// beside does two things at the same time. Their steps are named in order.
 	beside(steps []string, a, b func())
+	// dropped names the reviewers who have left.
+	dropped() []string
+}
+
+// A subject is what is reviewed, and how.
+type subject struct {
+	settings  record.Settings
+	change    record.Change
+	patches   []string
+	earlier   record.Review    // which this one follows up
+	dismissed []record.Finding // by the user, anywhere in the project
+	// inspection is the step under which a build's diff is reviewed; it is empty for a review of the user's change.
+	inspection string
+}
+
+// stored reads a review that a run was given, if it was.
+func stored(load func(string) string, file string) (r record.Review, err error) {
+	if text := load(file); text != "" {
+		if err := json.Unmarshal([]byte(text), &r); err != nil {
+			return r, fmt.Errorf("%s cannot be read: %w", file, err)
+		}
+	}
+	return r, nil
+}
+
+// usersChange is the subject of the review pattern.
+func usersChange(start record.Start, load func(string) string) (subject, error) {
+	earlier, err := stored(load, record.EarlierFindingsFile)
+	dismissed, err2 := stored(load, record.DismissedFile)
+	return subject{start.Settings, *start.Change, start.Patches(load), earlier, dismissed.Findings, ""}, cmp.Or(err, err2)
 }
 
 // A review is the findings so far.
 type review struct {
 	record.Review
-	from     source
-	settings record.Settings
-	finds    []string // the turns in which the reviewers first searched
+	subject
+	from    source
+	finds   []string         // the turns in which the reviewers first searched
+	waivers []record.Finding // the dismissed findings whose code is unchanged
 }
 
 // A part is as much of the change as the seats take at once.
 type part struct {
 	number, of int
 	patch      string
+	inspection string
 }
 
 // step names one of the part's steps.
 func (p part) step(name string) string {
 	if p.of == 1 {
-		return name
+		return path.Join(p.inspection, name)
 	}
 	return fmt.Sprintf("part-%d/%s", p.number, name)
 }
 
 // conduct takes every part of a change through the steps, and judges the whole.
-func conduct(from source, start record.Start, load func(string) string, dropped func() []string) (*review, error) {
-	var earlier record.Review
-	if stored := load(record.EarlierFindingsFile); stored != "" {
-		if err := json.Unmarshal([]byte(stored), &earlier); err != nil {
-			return nil, fmt.Errorf("%s cannot be read: %w", record.EarlierFindingsFile, err)
-		}
+func conduct(from source, s subject) *review {
+	r := &review{Review: record.Review{Findings: []record.Finding{}, Numbered: s.earlier.Numbered}, subject: s, from: from}
+	dismissed := byPart(s.dismissed, s.patches)
+	for i, own := range byPart(s.earlier.Findings, s.patches) {
+		p := part{i + 1, len(s.patches), s.patches[i], s.inspection}
+		r.findWaivers(p, dismissed[i])
+		r.take(p, r.unwaived(own))
 	}
-	r := &review{Review: record.Review{Findings: []record.Finding{}, Numbered: earlier.Numbered}, from: from, settings: start.Settings}
-	patches := start.Patches(load)
-	for i, own := range byPart(earlier.Findings, patches) {
-		r.take(part{i + 1, len(patches), patches[i]}, own)
-	}
-	for _, seat := range slices.Sorted(slices.Values(dropped())) {
+	r.Findings = append(r.Findings, r.numbered(r.waived())...)
+	for _, seat := range slices.Sorted(slices.Values(from.dropped())) {
 		r.Gaps = append(r.Gaps, record.Quote{By: seat, Text: "Dropped out."})
 	}
-	r.Gaps = append(r.Gaps, unseen(*start.Change, len(patches))...)
+	r.Gaps = append(r.Gaps, unseen(s.change, len(s.patches))...)
 	slices.SortStableFunc(r.Findings, inOrder)
 	r.Verdict = r.Judge(r.settings.FailOn)
-	return r, nil
+	return r
 }
 
 // take reviews one part. earlier are the findings in it of the review that this one follows up.
 func (r *review) take(p part, earlier []record.Finding) {
 	earlier = r.provedAgain(p, earlier)
-	heard := r.from.hear(question{part: p, step: p.step("find"), stage: finding, ask: earlier})
+	heard := r.from.hear(question{part: p, step: p.step("find"), stage: finding, ask: earlier, waivers: r.waived()})
 	for _, h := range heard {
 		if h.turn != "" {
 			r.finds = append(r.finds, h.turn)
@@ -81,7 +114,7 @@ func (r *review) take(p part, earlier []record.Finding) {
 	fresh := r.reported(p, "anchors", heard)
 	if !r.settings.Quick {
 		known = r.numbered(merged(nil, fresh, r.group(p.step("merge"), fresh)))
-		heard = r.from.hear(question{part: p, step: p.step("examine"), stage: lookingAgain, ask: known, known: r.Findings})
+		heard = r.from.hear(question{part: p, step: p.step("examine"), stage: lookingAgain, ask: known, known: r.Findings, waivers: r.waived()})
 		addChecks(known, heard)
 		fresh = r.reported(p, "anchors-2", heard)
 	}
@@ -122,12 +155,15 @@ func (r *review) reported(p part, step string, heard []hearing) (findings []reco
 	var reports []record.Report
 	for _, h := range heard {
 		said, gaps := h.sift(r.settings.FailOn)
+		if r.inspection != "" && h.turn == "" && len(gaps) == 0 { // it is not dropped for that
+			gaps = []record.Quote{{By: h.seat, Text: "Gave no reply."}}
+		}
 		reports, r.Gaps = append(reports, said...), append(r.Gaps, gaps...)
 	}
 	for _, report := range r.proved(p.step(strings.Replace(step, "anchors", "proofs", 1)), r.anchored(p, step, reports)) {
 		findings = append(findings, judged(record.Finding{Reports: []record.Report{report}}))
 	}
-	return findings
+	return r.regrouped(p.step(strings.Replace(step, "anchors", "dismissed", 1)), r.unwaived(findings))
 }
 
 func (r *review) anchored(p part, step string, reports []record.Report) []record.Report {

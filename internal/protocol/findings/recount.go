@@ -1,4 +1,4 @@
-package review
+package findings
 
 import (
 	"encoding/json"
@@ -11,28 +11,21 @@ import (
 	"council/internal/record"
 )
 
-// recount goes through the review's steps again on the raw replies.
-func recount(a *protocol.Audit) string {
+// Recount goes through the review's steps again on the raw replies.
+func Recount(a *protocol.Audit) string {
 	if a.Verdict == nil || a.Change == nil {
 		if a.Outcome != nil {
 			a.Fail("the review has ended without a verdict")
 		}
 		return ""
 	}
-	from := &recorded{Audit: a, turns: map[string][]*record.Turn{}}
-	for _, t := range a.Ordered() {
-		step := path.Dir(path.Dir(t.ID))
-		from.turns[step] = append(from.turns[step], t)
-		if path.Base(step) == "find" {
-			from.reviewers = append(from.reviewers, t.Seat)
-		}
-	}
-	from.reviewers = slices.Compact(slices.Sorted(slices.Values(from.reviewers)))
-	now, err := conduct(from, a.Start, from.load, from.dropped)
-	switch {
-	case err != nil:
+	s, err := usersChange(a.Start, func(path string) string { return a.Content[path] })
+	if err != nil {
 		a.Fail("%v", err)
 		return ""
+	}
+	now := conduct(newRecorded(a, ""), s)
+	switch {
 	case now.Verdict != a.Verdict.Verdict:
 		a.Fail("the findings add up to %s, not %s", now.Verdict, a.Verdict.Verdict)
 	case a.Outcome != nil && (!record.Same(&now.Review, a.Outcome.Review) || a.Outcome.Short != (now.Verdict != record.Pass)):
@@ -44,15 +37,31 @@ func recount(a *protocol.Audit) string {
 // recorded is the source of a recount.
 type recorded struct {
 	*protocol.Audit
-	turns     map[string][]*record.Turn // by step
-	reviewers []string
+	turns      map[string][]*record.Turn // by step
+	reviewers  []string
+	inspection string
+}
+
+func newRecorded(a *protocol.Audit, inspection string) *recorded {
+	r := &recorded{Audit: a, turns: map[string][]*record.Turn{}, inspection: inspection}
+	for _, t := range a.Ordered() {
+		step := path.Dir(path.Dir(t.ID))
+		r.turns[step] = append(r.turns[step], t)
+		if path.Base(step) == "find" && (inspection == "" || path.Dir(step) == inspection) {
+			r.reviewers = append(r.reviewers, t.Seat)
+		}
+	}
+	r.reviewers = slices.Compact(slices.Sorted(slices.Values(r.reviewers)))
+	return r
 }
 
 func (r *recorded) load(path string) string { return r.Content[path] }
 
 func (r *recorded) dropped() (seats []string) {
 	for _, d := range r.Drops {
-		seats = append(seats, d.Seat)
+		if r.inspection == "" { // which seats only those who are left
+			seats = append(seats, d.Seat)
+		}
 	}
 	return seats
 }
@@ -68,7 +77,9 @@ func (r *recorded) hear(q question) (heard []hearing) {
 			if q.stage != finding {
 				r.Acknowledged("the list of findings", q.listing(), []string{h.turn})
 			}
-		} else if q.isFor(seat) && !slices.Contains(r.dropped(), seat) {
+		} else if !q.isFor(seat) {
+			continue
+		} else if r.inspection == "" && !slices.Contains(r.dropped(), seat) {
 			r.Fail("%s has no reply in the step %s, and was never dropped", seat, q.step)
 		}
 		heard = append(heard, h)

@@ -1,4 +1,4 @@
-package review_test
+package findings_test
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package review
+package findings
 
 import (
 	"cmp"
@@ -26,11 +26,12 @@ const (
 
 // A question is one step's turn for every reviewer.
 type question struct {
-	part  part
-	step  string
-	stage stage
-	ask   []record.Finding // those that it asks about
-	known []record.Finding // others, which need not be reported again
+	part    part
+	step    string
+	stage   stage
+	ask     []record.Finding // those that it asks about
+	waivers []record.Finding // those that the user has dismissed
+	known   []record.Finding // others, which need not be reported again
 }
 
 // idsFor lists the findings that a seat has to answer about: all of an earlier review's, or else those that it did not report.

@@ -1,4 +1,4 @@
-package review
+package findings
 
 import (
 	"embed"
@@ -10,6 +10,7 @@ import (
 	"council/internal/chamber"
 	"council/internal/inert"
 	"council/internal/record"
+	"council/internal/worktree"
 )
 
 //go:embed *.tmpl
@@ -20,14 +21,28 @@ var prompt = chamber.Templates(templates)
 // seats is the source of a run: it asks the reviewers and the clerk.
 type seats struct {
 	*chamber.Chamber
-	clerks []*chamber.Seat
+	subject   subject
+	reviewers []*chamber.Seat
+	clerks    []*chamber.Seat
+	built     worktree.Target // where the change is, in an inspection
 }
+
+// Review takes the run's change through the steps, and records the verdict.
+func Review(c *chamber.Chamber) record.Review {
+	s, err := usersChange(c.Start, c.Load)
+	c.Must(err)
+	r := conduct(&seats{Chamber: c, subject: s, reviewers: c.Bench(), clerks: c.Authors()}, s)
+	chamber.Derived(c, record.Judged, "verdict", record.Verdict{Reviews: r.finds, Verdict: r.Verdict})
+	return r.Review
+}
+
+func (s *seats) inspecting() bool { return s.subject.inspection != "" }
 
 // wordsFactor raises the cap on a reply, which has no say in how many defects there are.
 const wordsFactor = 4
 
 func (s *seats) hear(q question) (heard []hearing) {
-	asked := slices.DeleteFunc(s.Live(), func(seat *chamber.Seat) bool { return !q.isFor(seat.Name) })
+	asked := slices.DeleteFunc(chamber.Live(s.reviewers), func(seat *chamber.Seat) bool { return !q.isFor(seat.Name) })
 	if len(asked) == 0 {
 		return nil
 	}
@@ -38,7 +53,7 @@ func (s *seats) hear(q question) (heard []hearing) {
 		}
 	}
 	round := chamber.Round[statement]{
-		Step: q.step, Seats: asked, Form: q.form(), Optional: q.stage != finding, Tests: true, Arrived: s.announce,
+		Step: q.step, Seats: asked, Form: q.form(), Optional: q.stage != finding || s.inspecting(), Tests: !s.inspecting(), Arrived: s.announce,
 		Prompt: func(seat *chamber.Seat) chamber.Prompt { return s.prompt(q, asked, seat) },
 	}
 	round.Form.Words = wordsFactor * s.Settings.Words
@@ -52,7 +67,7 @@ func (s *seats) hear(q question) (heard []hearing) {
 		h := newHearing(q, seat.Name, faulted, s.Load)
 		if a, ok := chamber.Of(answers, seat); ok {
 			h.turn, h.statement = a.Turn, a.Value
-		} else if round.Optional { // otherwise the user has been asked
+		} else if round.Optional && !s.inspecting() { // otherwise the user has been asked
 			own := slices.DeleteFunc(slices.Clone(faulted), func(t *record.Turn) bool { return t.Seat != seat.Name })
 			s.Drop(own[0].ID, seat, own[len(own)-1].Fault)
 		}
@@ -80,12 +95,23 @@ func (s *seats) prompt(q question, asked []*chamber.Seat, seat *chamber.Seat) ch
 	v := chamber.Vars{
 		"Angles": angles(place%len(asked), len(asked)), "IDs": q.idsFor(seat.Name), "Part": q.part.number, "Parts": q.part.of,
 		"Rules":   slices.ContainsFunc(s.Attachments, func(a record.Attachment) bool { return path.Dir(a.Path) == record.RulesFolder }),
-		"Earlier": listed(q.ask), "Proofs": s.Experimenting(),
+		"Earlier": listed(q.ask), "Dismissed": false, "Proofs": s.Experimenting() && !s.inspecting(), "Built": s.inspecting(),
 	}
 	var known []chamber.Block
 	if p := q.part; p.of > 1 {
 		name := fmt.Sprintf("part %d of %d of the diff", p.number, p.of)
 		known = append(known, chamber.Block{Key: s.Change.Parts[p.number-1], Text: chamber.Material(name, p.patch)})
+	}
+	if s.inspecting() {
+		known = append(known, chamber.Block{Key: q.part.step("diff"), Text: chamber.Material("the diff of what was built", q.part.patch)})
+	}
+	if len(q.waivers) > 0 {
+		var list strings.Builder
+		for _, w := range q.waivers {
+			list.WriteString(whole("dismissed", w.Report) + "  the user's reason: " + inert.Line(w.Reason) + "\n")
+		}
+		v["Dismissed"] = true
+		known = append(known, chamber.Block{Key: q.part.step("dismissed"), Text: chamber.Material("findings that the user has dismissed", list.String())})
 	}
 	return prompt(s.Chamber, [...]string{finding: "find", lookingAgain: "look again", checking: "check"}[q.stage], v, known...)
 }
@@ -163,7 +189,12 @@ func proofShown(p *record.Proof) string {
 }
 
 func (s *seats) prove(steps []string, scripts []record.Experiment, before bool) []record.Experiment {
-	return chamber.Parallel(s.Chamber, scripts, func(i int, e record.Experiment) record.Experiment { return s.RunScript(steps[i], e, before) })
+	return chamber.Parallel(s.Chamber, scripts, func(i int, e record.Experiment) record.Experiment {
+		if s.inspecting() {
+			return s.RunScriptIn(steps[i], e, s.built)
+		}
+		return s.RunScript(steps[i], e, before)
+	})
 }
 
 func (s *seats) group(step string, findings []record.Finding) [][]int {
@@ -182,8 +213,12 @@ func (s *seats) group(step string, findings []record.Finding) [][]int {
 }
 
 func (s *seats) anchor(p part, step string, reports []record.Report) []place {
+	root := s.Snapshot()
+	if s.inspecting() {
+		root = s.built.Recorded()
+	}
 	return chamber.Step(s.Chamber, step, func() []place {
-		places, err := anchorAll(s.Snapshot(), *s.Change, p.patch, reports)
+		places, err := anchorAll(root, s.subject.change, p.patch, reports)
 		s.Must(err)
 		return places
 	})
@@ -195,10 +230,23 @@ func (s *seats) beside(steps []string, a, b func()) {
 }
 
 func (s *seats) dropped() (names []string) {
-	for _, seat := range s.Bench() {
-		if !slices.Contains(s.Live(), seat) {
+	for _, seat := range s.reviewers {
+		if !slices.Contains(chamber.Live(s.reviewers), seat) {
 			names = append(names, seat.Name)
 		}
 	}
 	return names
+}
+
+// Listed shows every report of each finding whole, with its proof, for a seat that is to mend or explain it.
+func Listed(findings []record.Finding) string {
+	var b strings.Builder
+	for _, f := range findings {
+		b.WriteString(listed([]record.Finding{f}))
+		for _, c := range f.Checks {
+			fmt.Fprintf(&b, "  another reviewer says %s: %s\n", strings.ToLower(c.Says), inert.Line(c.Evidence))
+		}
+		b.WriteString("  status: " + string(f.Status) + "\n\n")
+	}
+	return b.String()
 }

@@ -1,4 +1,4 @@
-package review
+package findings
 
 import (
 	"fmt"
@@ -12,6 +12,9 @@ func (r *review) proved(step string, reports []record.Report) []record.Report {
 	var all []*record.Report
 	for i := range reports {
 		all = append(all, &reports[i])
+	}
+	if r.inspection != "" { // there is no tree from before the build to run them on
+		return reports
 	}
 	r.runProofs(step, all, true, func(report *record.Report, e record.Experiment) { report.Proof = e.Proof() })
 	return reports
