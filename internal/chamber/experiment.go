@@ -73,13 +73,21 @@ func (t task) readExperiment(reply string, res *record.Result) bool {
 	return is
 }
 
-// offer tells a seat how to have a script run, or that it can have no more.
-func (c *Chamber) offer(x trial) string {
+// offer tells a seat how many scripts it can still have run.
+func (x trial) offer() string {
 	switch {
 	case x.left == 0 && x.tried == nil:
 		return ""
 	case x.left == 0:
 		return "You have no experiment left, so answer now."
+	}
+	return fmt.Sprintf("Before you answer, you can have a script run (%d left), by replying with an EXPERIMENT in place of the form below.", x.left)
+}
+
+// howToExperiment is what a session is told once.
+func (c *Chamber) howToExperiment(x trial) Block {
+	if x.left == 0 {
+		return Block{}
 	}
 	where := "in a throwaway copy of the project, from its top, with the installed dependencies"
 	switch {
@@ -90,17 +98,33 @@ func (c *Chamber) offer(x trial) string {
 	case c.Settings.Pattern == "review":
 		where += ", once before the change and once after it"
 	}
-	return fmt.Sprintf(`You can have a script run before you answer (%d left). Do so where running settles what reading cannot, above all for commands
-and code that the user will rely on; one script may test several things. To ask, reply with this alone in place of the form below:
+	return Block{"experiments", fmt.Sprintf(`Where a message allows it, you can have a script run before you answer. Do so where running settles what reading cannot, above all for commands
+and code that the user will rely on; one script may test several things. To ask, reply with this alone in place of the form:
 
 EXPERIMENT: what it tests, in a line
-%[2]ssh
+%[1]ssh
 the script
-%[2]s
+%[1]s
 %s
 
 It runs under bash %s. It has no network, %s, and the system's programs (%s). Nothing is kept
 between scripts. You get its exit code and the last %d KB of its output, and are then asked again.`,
-		x.left, "```", form.EndOfExperiment, where, fmt.Sprint(sandbox.DefaultLimits.Time.Seconds(), " seconds"),
-		strings.Join(sandbox.Tools(), ", ")+" among them", sandbox.KeptOutput>>10)
+		"```", form.EndOfExperiment, where, fmt.Sprint(sandbox.DefaultLimits.Time.Seconds(), " seconds"),
+		strings.Join(sandbox.Tools(), ", ")+" among them", sandbox.KeptOutput>>10)}
+}
+
+// Tried is what code has run for the seats so far, for one that has not seen it.
+func (c *Chamber) Tried() Block {
+	var text strings.Builder
+	c.log.Lock()
+	defer c.log.Unlock()
+	for _, step := range c.log.Path {
+		if e, ran := c.log.Scripts[step]; ran {
+			fmt.Fprintf(&text, "%s\n%s\n\n", e.Purpose, Results(nil, e.After.Briefly()))
+		}
+	}
+	if text.Len() == 0 {
+		return Block{}
+	}
+	return Block{fmt.Sprint("tried/", text.Len()), Material("what the researchers' scripts tested, and how they ended", text.String())}
 }

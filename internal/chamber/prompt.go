@@ -141,7 +141,7 @@ func (c *Chamber) compose(t task, nonce string) (text string, stable int, gave [
 		blocks = append(blocks, c.Shown(d))
 		known[d.Path] = known[d.Path] && !t.reshow
 	}
-	blocks = slices.Concat(blocks, t.trial.tried, []Block{t.unusable})
+	blocks = slices.Concat(blocks, []Block{c.howToExperiment(t.trial)}, t.trial.tried, []Block{t.unusable})
 	parts := []string{opening}
 	if !known[frame] {
 		gave = []string{frame}
@@ -176,7 +176,7 @@ func (c *Chamber) compose(t task, nonce string) (text string, stable int, gave [
 	case !t.styled && known[record.ContractFile] && c.Settings.Style != string(styles.Plain):
 		parts = append(parts, "The style contract does not apply to this reply.")
 	}
-	if offer := c.offer(t.trial); offer != "" {
+	if offer := t.trial.offer(); offer != "" {
 		parts = append(parts, offer)
 	}
 	if t.fault != "" {

@@ -111,8 +111,8 @@ func TestAReviewIsFollowedUpOnlyOnItsWork(t *testing.T) {
 		p, err := prepare(t, c.dir, "claude", "--pattern=review "+c.flags, earlier)
 		if fmt.Sprint(err) != cmp.Or(c.refusal, "<nil>") {
 			t.Errorf("%+v: got %v", c, err)
-		} else if err == nil && len(p.Start.Attachments) != 1 {
-			t.Errorf("%+v: want only today's diff, got %v", c, p.Start.Attachments)
+		} else if err == nil && len(p.Start.Attachments) != 2 {
+			t.Errorf("%+v: want only the refutations and today's diff, got %v", c, p.Start.Attachments)
 		}
 	}
 }

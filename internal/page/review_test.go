@@ -92,7 +92,7 @@ func TestEveryViewOfALargeReview(t *testing.T) {
 			holds(t, view, text, `Because of Typo`, `Because of Zebras leak`, `Because of Ancient`)
 		}
 	}
-	holds(t, "the ending", ending.String(), `!Because of (Typo|Ancient|Defect A)`, `\nFAIL\. Do not merge[^\n]*\n$`)
+	holds(t, "the ending", ending.String(), `!Because of (Typo|Ancient|Defect A)`, `\nFAIL\. Do not merge[^\n]*\n(To [^\n]*\n)+$`)
 }
 
 func TestWhatTheUserAskedOfAReviewIsShown(t *testing.T) {

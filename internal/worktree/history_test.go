@@ -102,7 +102,7 @@ func TestWritableRefusesEarly(t *testing.T) {
 		t.Error(err)
 	}
 	rig.Shell(t, dir, "mkdir broken; echo 'gitdir: gone' > broken/.git")
-	if _, err := Writable(dir, true); err != nil {
+	if err := Writable(dir, true); err != nil {
 		t.Errorf("a broken clone is a plain folder: %v", err)
 	}
 }

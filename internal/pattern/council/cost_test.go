@@ -26,7 +26,7 @@ func TestWhatACouncilCosts(t *testing.T) {
 	for _, c := range []struct {
 		concerns            bool
 		calls, steps, bytes int
-	}{{false, 8, 3, 80_000}, {true, 12, 5, 105_000}} {
+	}{{false, 8, 3, 80_000}, {true, 12, 5, 110_000}} {
 		dir, _ := scripted.CreateFor(t, demo.RecordedTask(), "--seed="+demo.RecordedSeed)
 		cast := &scripted.Cast{Reply: recorded(c.concerns), Forgetful: true}
 		r := cast.Drive(t, dir, nil)

@@ -126,6 +126,7 @@ func (s *session) prompt(name string, v chamber.Vars, withAnswers bool) chamber.
 			p.Known = append(p.Known, chamber.Block{Key: a.Turn, Text: chamber.Material(name, text)})
 		}
 	}
+	p.Known = append(p.Known, s.Tried())
 	return p
 }
 
