@@ -10,7 +10,7 @@ import (
 
 // flagGroups order the help of the commands that start a run. A flag that is not named here comes last, under "Other".
 var flagGroups = []struct{ title, names string }{
-	{"The task", "pattern task-file criteria artifact context web memory memory-budget"},
+	{"The task", "pattern task-file criteria artifact context web experiments memory memory-budget"},
 	{"The seats", "agents author backup headless"},
 	{"A change", "diff staged pr path fail-on quick"},
 	{"A build", "mode check in-place architect allow-writes"},

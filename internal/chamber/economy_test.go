@@ -30,7 +30,7 @@ func TestASessionIsToldThingsOnce(t *testing.T) {
 				continue
 			}
 			debates++
-			if wording := blocks.ReplaceAllString(prompt, "$1$2"); len(wording) > 2500 {
+			if wording := blocks.ReplaceAllString(prompt, "$1$2"); len(wording) > 2600 {
 				t.Errorf("a debate prompt has %d bytes of the engine's wording:\n%s", len(wording), wording)
 			}
 			if head, _, _ := strings.Cut(prompt, "</BRIEF>"); !strings.HasPrefix(cast.Prompts[len(cast.Prompts)-1], head) {

@@ -27,15 +27,17 @@ func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 		return err
 	}
 	top, _ := git.Top(p.Launch.Cwd)
-	writes := o.Mode == record.Edit
+	writes, conflict := o.Mode == record.Edit, worktree.Fits(top, changes)
 	switch {
 	case p.Start.Project != earlier.Project && writes:
 		return hint.With(errors.New("that build belongs to another project"), "follow it up from "+l.Cwd)
 	case earlier.Applied():
-		return nil
+		if committed, err := worktree.Committed(top, changes); committed || o.InPlace || conflict != nil || err != nil {
+			return err // the user has gone on from it
+		}
 	}
 	p.Launch.Earlier = worktree.Lineage{Changes: changes}
-	if conflict := worktree.Fits(top, changes); conflict != nil && writes {
+	if conflict != nil && writes {
 		if o.InPlace {
 			return hint.With(conflict, "leave out --in-place, to continue in a worktree")
 		}

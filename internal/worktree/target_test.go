@@ -16,7 +16,7 @@ func TestABuildFromAHookLeavesTheRepositoryAlone(t *testing.T) {
 	t.Setenv("GIT_OBJECT_DIRECTORY", top+"/.git/objects")
 	target := PlanTarget(top, "council-x", false)
 	rig.Must(t, target.Make(top, Lineage{}))
-	edit := editIn(t, target.Root, func() { rig.Shell(t, target.Root, "test ! -e staged; echo b >>a; echo b >>lib/a") })
+	edit := editIn(t, target.Root, func() { rig.Shell(t, target.Root, "test -e staged; echo b >>a; echo b >>lib/a") })
 	changed, err := Apply(top, []Edit{edit})
 	rig.Must(t, err, target.Remove(top))
 	if !slices.Equal(changed, []string{"a", "lib/a"}) {

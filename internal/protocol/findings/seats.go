@@ -157,9 +157,9 @@ func listed(findings []record.Finding) string {
 			if i > 0 {
 				label += ", also reported as"
 			}
-			b.WriteString(whole(label, r) + proofShown(r.Proof))
+			b.WriteString(whole(label, r))
 		}
-		b.WriteString("\n")
+		b.WriteString(proofShown(f.BestProof()) + "\n")
 	}
 	return strings.TrimSuffix(b.String(), "\n")
 }
