@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -17,7 +18,7 @@ func newDriver(cmd *cobra.Command) driver.Driver {
 }
 
 // driveFlags are what every verb that drives a run takes.
-type driveFlags struct{ yes, allowWrites, json, detach, noInput, noPrompt bool }
+type driveFlags struct{ yes, allowWrites, json, detach, noInput, noPrompt, quiet bool }
 
 func newDriveFlags(cmd *cobra.Command) *driveFlags {
 	d, f := &driveFlags{}, cmd.Flags()
@@ -33,6 +34,9 @@ func newDriveFlags(cmd *cobra.Command) *driveFlags {
 func (f *driveFlags) drive(cmd *cobra.Command, call func(driver.Driver) (driver.State, error)) error {
 	d := newDriver(cmd)
 	d.Yes, d.AllowWrites, d.Detach, d.NoInput = f.yes, f.allowWrites, f.detach, f.noInput
+	if f.quiet {
+		d.Progress = io.Discard
+	}
 	// A reader that has gone must not cost the run. Children would inherit an Ignore.
 	broken := make(chan os.Signal, 1)
 	signal.Notify(broken, syscall.SIGPIPE)
@@ -46,6 +50,10 @@ func (f *driveFlags) drive(cmd *cobra.Command, call func(driver.Driver) (driver.
 			s.Preview.FirstPrompt = ""
 		}
 		return printPreview(s.Preview, f.json)
+	}
+	if f.quiet {
+		printQuiet(stdout(), s)
+		return s.Exit()
 	}
 	err = conclude(s, f.json)
 	d.WrapUp(cmd.Context(), s)

@@ -64,7 +64,7 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 	group("Read one:", listCommand(), showCommand(), exportCommand(), verifyCommand(), revealCommand())
 	group("Tidy up:", closeCommand(), rmCommand(), pruneCommand())
 	group("Work on saved files:", fuseCommand(), ballotCommand(), extractCommand())
-	group("Set up:", doctorCommand(), installCommand(), mcpCommand(), memoryCommand())
+	group("Set up:", doctorCommand(), installCommand(), hookCommand(), mcpCommand(), memoryCommand())
 	root.AddCommand(scriptedCommand(), askCommand())
 	// The JSON spells settings with underscores, and so do those who type /council merge_style=plain.
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {

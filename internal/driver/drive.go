@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -56,7 +57,7 @@ func (d Driver) drive(ctx context.Context, s lockedRun) (State, error) {
 	status := result.Status.Words()
 	board.Close(status)
 	if result.Status != record.Interrupted {
-		notify(ctx, r, status, !result.Status.Over())
+		notify(ctx, r, cmp.Or(result.Verdict, status), !result.Status.Over())
 	}
 	if cause != nil {
 		result.Error = cause.Error() // the disk may have had no room for it

@@ -43,6 +43,8 @@ type State struct {
 	Result report.Result
 	// Preview is all that a dry run returns.
 	Preview *Preview
+	// Reused is set if ReviewOnce found a stored review. Result.Verdict is then the one that holds now.
+	Reused bool
 
 	driven bool // by this call, and not by a successor or an earlier one
 }

@@ -24,6 +24,7 @@ type Request struct {
 	DryRun   bool   // start nothing, and return a Preview
 
 	stored func() // if set, is called once the run is in the list
+	reuse  bool   // a stored review of the same change stands for a new one
 }
 
 // A Preview is what a dry run shows, with the questions that a person would be asked.
@@ -189,6 +190,11 @@ func (s *start) launch(ctx context.Context, r launch.Request) (State, error) {
 	plan, err := launch.Prepare(ctx, r)
 	if err != nil {
 		return State{}, err
+	}
+	if s.reuse {
+		if found, err := s.reviewed(ctx, plan); err != nil || found.Run != nil {
+			return found, err
+		}
 	}
 	out := s.terminal()
 	if r.Scripted {

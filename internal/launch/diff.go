@@ -41,14 +41,18 @@ func pathWords(text string) (words []string) {
 func (p *Plan) readChange(r change.Request) (*change.Change, error) {
 	c, err := change.Read(r)
 	if errors.Is(err, change.ErrEmpty) && p.Pattern.Reviews {
-		err = fmt.Errorf("there is nothing to review: %w", err)
+		err = fmt.Errorf("%w: %w", ErrNothingToReview, err)
 	}
 	if err != nil {
 		return nil, err
 	}
 	worthReview := func(f record.ChangedFile) bool { return f.Reason == record.LeftLock || f.Reason == record.LeftDeleted }
 	if p.Pattern.Reviews && len(c.Files) == 0 && !slices.ContainsFunc(c.LeftOut, worthReview) {
-		return nil, hint.With(fmt.Errorf("there is nothing to review: %s has only files that are not shown, such as %s", r,
+		cause := ErrNothingToReview
+		if slices.ContainsFunc(c.LeftOut, record.ChangedFile.Unseen) {
+			cause = errors.New("there is nothing to review that can be shown")
+		}
+		return nil, hint.With(fmt.Errorf("%w: %s has only files that are not shown, such as %s", cause, r,
 			c.LeftOut[0].Path), "to review a text file all the same, name it after --")
 	}
 	p.Launch.Change, p.named = r, c.Named

@@ -39,6 +39,11 @@ type Summary struct {
 // From reports whether the run was started from the project with this digest.
 func (s Summary) From(project string) bool { return s.project == project }
 
+// Reviews reports whether the run is a review whose patch has just these files.
+func (s Summary) Reviews(files []record.ChangedFile) bool {
+	return s.change != nil && slices.Equal(s.change.Files, files)
+}
+
 // List returns the user's runs, the latest first. Of most journals it reads only the two ends.
 func List() []Summary {
 	all := []Summary{}
