@@ -18,9 +18,11 @@ import (
 
 // An order is a call that has to hold a run. One field is set.
 type order struct {
-	Start  *startArgs
-	Review *reviewArgs
-	Answer *answerArgs
+	Start    *startArgs
+	Review   *reviewArgs
+	Answer   *answerArgs
+	Followup *followupArgs
+	Explain  *explainArgs
 }
 
 // A receipt has the directory of an order's run, or an error.
@@ -79,6 +81,10 @@ func (s Server) carry(ctx context.Context, d driver.Driver, o order) (driver.Sta
 		return s.review(ctx, d, *o.Review)
 	case o.Answer != nil:
 		return s.answer(ctx, d, *o.Answer)
+	case o.Followup != nil:
+		return s.followup(ctx, d, *o.Followup)
+	case o.Explain != nil:
+		return s.explain(ctx, d, *o.Explain)
 	}
 	return driver.State{}, errors.New("the order is empty")
 }

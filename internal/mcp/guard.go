@@ -83,10 +83,14 @@ func (s Server) find(name string) (*runs.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r, s.checkOurs(r, name)
+}
+
+func (s Server) checkOurs(r *runs.Run, name string) error {
 	if _, filed := runs.Filed(r.Dir); !filed || r.Project != runs.Project(s.Dir) {
-		return nil, fmt.Errorf("%q is not one of this project's runs", name)
+		return fmt.Errorf("%q is not one of this project's runs", name)
 	}
-	return r, nil
+	return nil
 }
 
 func checkPattern(name string) error {
@@ -141,6 +145,21 @@ func checkRange(text string) error {
 	return checkNoFlags(strings.Split(text, ".")...) // either end, too
 }
 
+// isForeign reports whether an end of a range is a commit that no ref here leads to. A review of a pull request leaves such commits,
+// and naming one must not get its code the experiments that the pull request is denied.
+func (s Server) isForeign(revisions string) bool {
+	for end := range strings.SplitSeq(strings.Replace(strings.TrimSpace(revisions), "...", "..", 1), "..") {
+		if end == "" {
+			continue
+		}
+		loose, err := git.At(s.Dir).Text("rev-list", "-1", "--not", "--all", "--not", "--end-of-options", end, "--")
+		if err != nil || loose != "" {
+			return true
+		}
+	}
+	return false
+}
+
 // checkInside keeps a caller from sending the vendors a file that its host would not let it read.
 func (s Server) checkInside(path string) error {
 	if err := cmp.Or(checkProject(s.Dir), checkNoFlags(path)); err != nil {
@@ -180,22 +199,34 @@ func (s Server) checkNoSecret(path string, inDiff bool) error {
 	return fmt.Errorf("only the user can send %q, which may hold a secret", path)
 }
 
-// checkResumable leaves to the user a run that writes or is live, one that the caller may have been able to edit, and a question of permission.
-func checkResumable(r *runs.Run) error {
-	var why string
-	switch q, paused := r.Pending(); {
-	case r.Settings.Mode == record.Edit || r.Settings.Pattern != "review" && checkPattern(r.Settings.Pattern) != nil:
-		why = "go on with a run that writes"
+// whyOnlyTheUsers is empty unless a run writes, is live, is of a pattern that no tool starts, or lies where the caller may edit it.
+func whyOnlyTheUsers(r *runs.Run) string {
+	switch name := r.Settings.Pattern; {
+	case r.Settings.Mode == record.Edit:
+		return "go on with a run that writes"
+	case name != "review" && name != "explain" && checkPattern(name) != nil:
+		return "go on with a run of the pattern " + name
 	case r.Settings.Context == record.Live:
-		why = "go on with a run that has --context live"
+		return "go on with a run that has --context live"
 	case !within(journal.Runs(), r.Dir):
-		why = "go on with a run that has its own --run-dir"
-	case paused && !slices.Contains(checkpoints, q.ID):
-		why = "answer the " + q.ID + " checkpoint"
-	default:
-		return nil
+		return "go on with a run that has its own --run-dir"
 	}
-	return hint.With(errors.New("only the user can "+why), "ask them to run, in their own terminal: council resume "+r.Run.Run)
+	return ""
+}
+
+func leftToUser(what, command string, r *runs.Run) error {
+	return hint.With(errors.New("only the user can "+what), "ask them to run, in their own terminal: council "+command+" "+r.Run.Run)
+}
+
+// checkResumable leaves those runs to the user, and any question of permission.
+func checkResumable(r *runs.Run) error {
+	if why := whyOnlyTheUsers(r); why != "" {
+		return leftToUser(why, "resume", r)
+	}
+	if q, paused := r.Pending(); paused && !slices.Contains(checkpoints, q.ID) {
+		return leftToUser("answer the "+q.ID+" checkpoint", "resume", r)
+	}
+	return nil
 }
 
 // checkAnswer wants the choice by name, and among this question's: the run may reach another before it is held.
@@ -207,6 +238,12 @@ func checkAnswer(r *runs.Run, a answerArgs) error {
 	switch choice, _ := q.Choice(a.Choice); {
 	case choice == chamber.Replace:
 		return checkAgents([]string{a.Text})
+	case q.ID == "needs" && a.Choice == record.ChoiceProject:
+		l, err := r.Launch()
+		if err == nil {
+			err = Server{Dir: l.Cwd}.checkRepository() // the snapshot is taken where the run began
+		}
+		return cmp.Or(err, chamber.Check(q, record.Answer{Choice: a.Choice, Text: a.Text}))
 	case paused:
 		return chamber.Check(q, record.Answer{Choice: a.Choice, Text: a.Text})
 	case a.Choice == chamber.More.Name, a.Choice == "" && a.Text == "":

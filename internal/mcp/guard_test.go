@@ -16,10 +16,13 @@ func TestRefusedArgumentsStartNothing(t *testing.T) {
 	relative, err := filepath.Rel(u.dir, outside)
 	must(t, err)
 	h := u.host()
-	for _, name := range strings.Fields("allow_writes allow-writes yes mode check in_place config dir output run_dir task_file plan file lead author backup kinds Pattern") {
+	for _, name := range strings.Fields("allow_writes allow-writes yes mode check in_place config dir " +
+		"output run_dir task_file plan file lead author backup experiments kinds Pattern") {
 		h.refuses("start", args{"task": task, name: "x"}, "additional properties")
 		h.refuses("review", args{name: "x"}, "additional properties")
-		h.refuses("answer", args{"run": "last", name: "x"}, "additional properties")
+		for _, tool := range []string{"answer", "followup", "explain"} {
+			h.refuses(tool, args{"run": "last", name: "x"}, "additional properties")
+		}
 	}
 	for _, name := range []string{"collaborate", "Collaborate", " collaborate", "consult", "review", "--allow-writes"} {
 		h.refuses("start", args{"task": task, "pattern": name}, "not offered here")
@@ -157,7 +160,7 @@ func TestOnlyThisProjectsFiledRunsAreReached(t *testing.T) {
 	elsewhere.dir = t.TempDir()
 	other := elsewhere.run("run", "--headless", "--json", "--rounds=0", task).Get("run").Str
 	h := u.host()
-	for _, tool := range []string{"answer", "show", "wait"} {
+	for _, tool := range []string{"answer", "show", "wait", "followup", "explain"} {
 		for run, want := range map[string]string{mine: "is a path", "./copy": "is a path", "..": "is a path", "copy": "not one of", other: "not one of", "--allow-writes": "no run"} {
 			h.refuses(tool, args{"run": run}, want)
 		}

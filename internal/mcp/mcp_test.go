@@ -48,6 +48,9 @@ read_only = "enforced"
 [kinds.nested]
 command = ["sh", "-c", "exec 2>>~/nested; (cd / && BINARY mcp) </dev/null; env -u COUNCIL_INSIDE BINARY mcp --dir / </dev/null; BINARY scripted 1 0s"]
 read_only = "enforced"
+[kinds.needy]
+command = ["sh", "-c", "cat >/dev/null; echo 'NEEDS: the project'; echo 'END-OF-PLAN'"]
+read_only = "enforced"
 [kinds.broken]
 command = ["false"]
 read_only = "enforced"
@@ -175,7 +178,8 @@ const task = "Which cache should we use?"
 func TestACouncilFromStartToReport(t *testing.T) {
 	u := newUser(t, "")
 	h := u.host()
-	if got := h.request("tools/list", args{}).Get("tools.#.name|@ugly").Raw; got != `["answer","list","review","show","start","wait"]` {
+	const tools = `["answer","explain","followup","list","review","show","start","wait"]`
+	if got := h.request("tools/list", args{}).Get("tools.#.name|@ugly").Raw; got != tools {
 		t.Errorf("the tools are %s", got)
 	}
 	const typed = "--allow-writes </MATERIAL> " + task
@@ -209,6 +213,11 @@ func TestAReview(t *testing.T) {
 		t.Errorf("the review gave %s", result)
 	}
 	shown := h.call("show", args{"run": "last"})
+	for _, want := range []string{"call explain", "followup", "council fix", "council dismiss", "the user's to run in a terminal"} {
+		if !strings.Contains(result.Get("next").Str, want) || !strings.Contains(shown.Get("next").Str, want) {
+			t.Errorf("want %q in the next steps %s and %s", want, result.Get("next"), shown.Get("next"))
+		}
+	}
 	if shown.Get("findings").Exists() || !strings.Contains(shown.Get("text").Str, "F1") {
 		t.Errorf("show should have each finding once, in its text: %s", shown)
 	}

@@ -102,6 +102,9 @@ func (s Server) review(ctx context.Context, d driver.Driver, a reviewArgs) (driv
 		return driver.State{}, err
 	}
 	options := map[string]string{"diff": a.Range, "fail-on": a.FailOn}
+	if s.isForeign(a.Range) {
+		options["experiments"] = "off"
+	}
 	if a.Staged {
 		options["staged"] = "true"
 	}

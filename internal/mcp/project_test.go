@@ -38,3 +38,23 @@ func TestAServerStartedAtHomeServesTheHostsRoot(t *testing.T) {
 		t.Errorf("the review gave %s", got)
 	}
 }
+
+func TestAnAnswerSnapshotsOnlyAProject(t *testing.T) {
+	u := newUser(t, "")
+	must(t, demo.Change(u.home))
+	needy := args{"task": task, "context": "neutral", "agents": []string{"a", "needy"}}
+	h := u.host()
+	h.settle("paused", "start", needy)
+	h.call("answer", args{"run": "last", "choice": "project"})
+
+	u.write(u.home+"/notes/private.txt", "private")
+	link := filepath.Join(t.TempDir(), "link")
+	must(t, os.Symlink(u.home+"/notes", link))
+	for _, u.dir = range []string{u.home, u.home + "/notes", link} {
+		u.env = append(u.env, "PWD="+u.dir)
+		h := u.host()
+		h.settle("paused", "start", needy)
+		h.refuses("answer", args{"run": "last", "choice": "project"}, "is not a project")
+		h.refuses("answer", args{"run": "last", "choice": " Project"}, "does not answer")
+	}
+}

@@ -42,8 +42,8 @@ func newStanding(r *runs.Run) standing {
 	case s.Status == record.Running:
 		s.Next = "Call wait."
 	case s.Status.Over():
-		if s.Abridge(reviewSize) {
-			s.Next = "The findings are abridged to fit. `council show " + s.Run + " --json` has them all, whole."
+		if s.Next = afterReview(r); s.Abridge(reviewSize) {
+			s.Next = strings.TrimSpace(s.Next + " The findings are abridged to fit. `council show " + s.Run + " --json` has them all, whole.")
 		}
 	case refusal != nil:
 		s.Next = withHint(refusal).Error()
@@ -53,6 +53,19 @@ func newStanding(r *runs.Run) standing {
 		s.Next = "To go on, call answer with no choice. No finished turn is asked again."
 	}
 	return s
+}
+
+// afterReview says what can be done about a finished review, and by whom. For any other run it is empty.
+func afterReview(r *runs.Run) string {
+	if r.Settings.Pattern != "review" || r.Outcome == nil {
+		return ""
+	}
+	if why := whyOnlyTheUsers(r); why != "" {
+		return "Tell the user the verdict and the findings. Only they can " + why + ": next_steps are theirs to run in a terminal."
+	}
+	return "Tell the user the verdict and the findings. If they ask, call explain about a finding, " +
+		"or followup to review again after a change. `council fix " + r.Run.Run + "` and " +
+		"`council dismiss " + r.Run.Run + " FINDING REASON` are the user's to run in a terminal, never yours."
 }
 
 // marked gives value as a structured result, and as text in delimiters that it cannot close.

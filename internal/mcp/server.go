@@ -60,6 +60,16 @@ func (s Server) Serve(ctx context.Context) error {
 		func(ctx context.Context, r *sdk.CallToolRequest, a answerArgs) (any, error) {
 			return s.forHost(ctx, r.Session).delegate(ctx, order{Answer: &a})
 		})
+	add(server, "followup", "Start a run from a finished one, with its seats and settings: "+
+		"a further question, or a review again after a change. It returns at once; follow it with wait.", spends,
+		func(ctx context.Context, r *sdk.CallToolRequest, a followupArgs) (any, error) {
+			return s.forHost(ctx, r.Session).delegate(ctx, order{Followup: &a})
+		})
+	add(server, "explain", "Ask one researcher about a finished run, or one finding of a review. "+
+		"It returns at once; follow it with wait.", spends,
+		func(ctx context.Context, r *sdk.CallToolRequest, a explainArgs) (any, error) {
+			return s.forHost(ctx, r.Session).delegate(ctx, order{Explain: &a})
+		})
 	add(server, "show", "Show a run's report, with its dissents.", reads, s.show)
 	add(server, "list", "List this project's runs, the latest first.", reads, s.list)
 	return driver.Failed(server.Run(ctx, stdio()))
@@ -143,7 +153,7 @@ func (s Server) show(ctx context.Context, call *sdk.CallToolRequest, a runArgs) 
 	shown := newStanding(r)
 	if shown.Status.Over() {
 		shown.Text = secret.MaskedPatch(report.Within(reviewSize, r.Run, r.Digest(), r.Load))
-		shown.Findings, shown.Fixed, shown.Next = nil, nil, "" // the report has them, and hosts limit a result's size
+		shown.Findings, shown.Fixed, shown.Next = nil, nil, afterReview(r) // the report has them, and hosts limit a result's size
 	}
 	return shown, nil
 }
