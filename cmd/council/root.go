@@ -63,9 +63,12 @@ On a terminal, council alone asks what to do. RUN is a run's id, a prefix of one
 	group("Go on with a run:", resumeCommand(), waitCommand(), refineCommand())
 	group("Read one:", listCommand(), showCommand(), exportCommand(), verifyCommand(), revealCommand())
 	group("Tidy up:", closeCommand(), rmCommand(), pruneCommand())
-	group("Work on saved files:", fuseCommand(), ballotCommand(), extractCommand())
 	group("Set up:", doctorCommand(), installCommand(), hookCommand(), mcpCommand(), memoryCommand())
 	root.AddCommand(scriptedCommand(), askCommand())
+	for _, c := range []*cobra.Command{fuseCommand(), ballotCommand(), extractCommand()} {
+		c.Hidden = true // few need these tools for saved files, so only the manual lists them
+		root.AddCommand(c)
+	}
 	// The JSON spells settings with underscores, and so do those who type /council merge_style=plain.
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
