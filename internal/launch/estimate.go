@@ -8,13 +8,20 @@ import (
 	"council/internal/report"
 )
 
-// An Estimate is the input that the user's own material causes, in tokens. Instructions, replies and
-// whatever a researcher looks up come on top, and cannot be known before the run.
+// An Estimate is what council sends to the seats, in tokens: the user's material, the instructions, and the replies
+// that later prompts carry. What a CLI adds, and what a researcher looks up, come on top.
 type Estimate struct {
 	Material int `json:"material_tokens"` // the task and all that is attached
-	Least    int `json:"least_tokens"`    // if each seat reads it once
-	Most     int `json:"most_tokens"`     // if every call that is allowed is made, and reads it again
+	Least    int `json:"least_tokens"`    // if each seat is asked once
+	Most     int `json:"most_tokens"`     // if every call that is allowed is made, to seats that remember nothing
 }
+
+// These sizes, in tokens, are from the upper end of real runs.
+const (
+	instructionTokens = 750  // in one prompt
+	replyTokens       = 1200 // of one reply, unless --words asks for longer ones
+	tokensPerWord     = 2
+)
 
 // Estimate counts four ASCII characters, or one other, as a token.
 func (p *Plan) Estimate() Estimate {
@@ -27,9 +34,12 @@ func (p *Plan) Estimate() Estimate {
 	for _, path := range p.parts() {
 		patches += quarterTokens(p.files[path])
 	}
-	// A call reads one part, and all of the rest.
-	pass, calls := (quarters*max(len(p.parts()), 1)+patches+3)/4, p.callsPerPart()
-	return Estimate{Material: (quarters + patches + 3) / 4, Least: pass * min(len(p.Launch.Seats), calls), Most: pass * calls}
+	// Every call has the instructions, one part, and all of the rest. After the first of each seat, it also has a reply of each.
+	parts, calls := max(len(p.parts()), 1), p.callsPerPart()
+	first := min(len(p.Launch.Seats), calls)
+	pass := (quarters*parts+patches+3)/4 + parts*instructionTokens
+	replies := parts * first * max(replyTokens, tokensPerWord*p.Start.Settings.Words)
+	return Estimate{Material: (quarters + patches + 3) / 4, Least: pass * first, Most: pass*calls + replies*(calls-first)}
 }
 
 func quarterTokens(text string) (n int) {
@@ -43,6 +53,6 @@ func quarterTokens(text string) (n int) {
 
 // String is the estimate as the launch shows it.
 func (e Estimate) String() string {
-	return fmt.Sprintf("Input: about %s of task and attachments, up to %s over all calls, plus instructions and replies.",
-		report.Tokens(e.Material), report.Tokens(e.Most))
+	return fmt.Sprintf("Input: about %s to start, and about %s if every call is made, with instructions and replies.",
+		report.Tokens(e.Least), report.Tokens(e.Most))
 }
