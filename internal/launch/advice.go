@@ -67,13 +67,13 @@ var defaults = config.Defaults()
 type adviser struct {
 	*config.Options
 	task      string
-	installed []string
+	installed []string // those of different makers first
 }
 
 // Questions lists, in the order to ask them, the options that nothing has set and
 // that apply to the pattern; while that is unset, to the recommended one.
 func Questions(o *config.Options, task string, installed []string) []Question {
-	a := adviser{o, opening(task), installed}
+	a := adviser{o, opening(task), byMaker(o.Kinds, installed)}
 	first := a.pattern()
 	name := first.Options[0].Value
 	if o.IsSet("pattern") {
@@ -130,7 +130,7 @@ func (a adviser) pattern() Question {
 }
 
 func (a adviser) agents(p pattern.Pattern) Question {
-	q := Question{Flag: "agents", Title: "Researchers", Batch: Core, Reason: "different vendors make different mistakes"}
+	q := Question{Flag: "agents", Title: "Researchers", Batch: Core, Reason: "models from different makers make different mistakes"}
 	add := func(kinds []string, tradeOff string) {
 		o := option(strings.Join(kinds, ","), tradeOff)
 		if !slices.ContainsFunc(q.Options, func(had Option) bool { return had.Value == o.Value }) {
@@ -155,6 +155,11 @@ func (a adviser) agents(p pattern.Pattern) Question {
 		add(a.installed[:3], "a majority; survives one failure")
 		add(a.installed[:2], "cheapest; "+ofTwo)
 		add(a.installed[:min(n, 5)], "widest view; highest cost")
+	}
+	if p.Reviews && len(a.installed) < reviewSeats {
+		q = q.recommend(q.Options[1].Value, "a review takes three seats")
+	} else if same, _ := alike(a.Kinds, config.Split(q.Options[0].Value)); same != "" && len(a.installed) > 1 {
+		q.Reason = "nothing from another maker is installed"
 	}
 	q.Options = append(q.Options, Option{Label: "choose my own", TradeOff: "as kind or kind:model, with commas", Own: true})
 	return q

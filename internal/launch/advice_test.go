@@ -38,3 +38,27 @@ func TestRecommendations(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOffer(t *testing.T) {
+	for _, c := range []struct{ task, flags, installed, line, alike string }{
+		{"Which cache?", "", "claude agy gemini opencode grok", "council · claude, agy, grok · context neutral · web on · read-only", ""},
+		{"Which cache?", "", "agy gemini", "", "2 of the 2 seats have models from Google"},
+		{"Fix the login", "", "claude", "council · claude, claude · context repo · web on · writes in a worktree, once you consent", "Every"},
+		{"Fix it", "--in-place", "claude codex", "council · claude, codex · context repo · web on · edits your files, once you consent", ""},
+		{"Look", "--pattern=review", "claude codex", "review · claude, codex, claude · context repo · web off · read-only", "2 of the 3"},
+		{"Why?", "--agents=claude,pi:anthropic/claude-x", "", "", "2 of the 2 seats have models from Anthropic"},
+		{"Why?", "--agents=ollama:qwen3,ollama:llama3", "", "", ""},
+	} {
+		f := pflag.NewFlagSet("", pflag.PanicOnError)
+		o := config.Bind(f)
+		_ = f.Parse(strings.Fields(c.flags))
+		offer, err := Recommend(*o, c.task, strings.Fields(c.installed))
+		alike := strings.HasPrefix(offer.Alike, c.alike) && (c.alike == "") == (offer.Alike == "")
+		if err != nil || c.line != "" && offer.Line != c.line || !alike {
+			t.Errorf("%+v: got %q, %q, %v", c, offer.Line, offer.Alike, err)
+		}
+		if o.IsSet("web") || !offer.Options.IsSet("web") {
+			t.Errorf("%+v: the recommendations belong in the offer, and only there", c)
+		}
+	}
+}

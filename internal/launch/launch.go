@@ -192,18 +192,25 @@ func (p *Plan) parts() []string {
 	return p.Start.Change.Parts
 }
 
-// Summary says in one line what is about to start.
-func (p *Plan) Summary() string {
-	s := p.Start.Settings
-	var seats []string
+// seatNames lists the seats, each as kind or kind:model.
+func (p *Plan) seatNames() (seats []string) {
 	for _, spec := range p.Launch.Seats {
 		seats = append(seats, strings.TrimSuffix(spec.Kind.Name+":"+spec.Model, ":"))
 	}
+	return seats
+}
+
+// seatList joins seats for a line of text. Of many, it names each kind once.
+func seatList(seats []string) string {
 	if n := len(seats); n > 5 {
-		slices.Sort(seats)
-		seats = slices.Compact(seats)
-		seats[0] = fmt.Sprintf("up to %d seats of %s", n, seats[0])
+		return fmt.Sprintf("up to %d seats of %s", n, strings.Join(slices.Compact(slices.Sorted(slices.Values(seats))), ", "))
 	}
+	return cmp.Or(strings.Join(seats, ", "), "no seats")
+}
+
+// Summary says in one line what is about to start.
+func (p *Plan) Summary() string {
+	s := p.Start.Settings
 	calls := "model calls"
 	if p.Start.Scripted {
 		calls = "scripted turns"
@@ -216,7 +223,7 @@ func (p *Plan) Summary() string {
 		aside += " and experiments"
 	}
 	return fmt.Sprintf("%s · %s · %s · %s · web %s · at most %d %s, %s aside",
-		s.Pattern, cmp.Or(strings.Join(seats, ", "), "no seats"), s.Mode, s.Context, s.Web, p.Calls(), calls, aside)
+		s.Pattern, seatList(p.seatNames()), s.Mode, s.Context, s.Web, p.Calls(), calls, aside)
 }
 
 func (p *Plan) id() string {

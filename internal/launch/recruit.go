@@ -2,7 +2,6 @@ package launch
 
 import (
 	"context"
-	"slices"
 
 	"council/internal/agent"
 	"council/internal/chamber"
@@ -59,12 +58,4 @@ func (p *Plan) fillBackup(ctx context.Context, o *config.Options) error {
 	}
 	p.Launch.Backup = &spec
 	return Recruiter{InPanes: !o.Headless}.Vet(ctx, &spec)
-}
-
-func (p *Plan) warnOfOneKind() {
-	seats := p.Launch.Seats
-	mixed := slices.ContainsFunc(seats, func(s agent.Spec) bool { return s.Kind.Name != seats[0].Kind.Name })
-	if len(seats) > 1 && !p.Start.Scripted && !mixed {
-		p.warn("Every seat is "+seats[0].Kind.Name+", so they may share its blind spots.", "One kind of agent holds every seat.")
-	}
 }

@@ -132,7 +132,7 @@ func (p *Plan) fillSeats(ctx context.Context, o *config.Options, task string) (e
 	if err := p.fillBackup(ctx, o); err != nil {
 		return err
 	}
-	p.warnOfOneKind()
+	p.warnOfOneMaker(o.Kinds)
 	if err := p.checkBuilder(o); err != nil {
 		return err
 	}

@@ -19,9 +19,38 @@ func (t *Terminal) Task(ctx context.Context) (string, error) {
 	return task, err
 }
 
-// Configure asks for the options that nothing has set. Each answer may change the questions that are left.
+// Configure offers the recommended run. If the user would rather choose, it asks for the options that nothing has set.
 func (t *Terminal) Configure(ctx context.Context, o *config.Options, task string, installed []string) error {
-	offered := false
+	open := launch.Questions(o, task, installed)
+	if len(open) == 0 {
+		return nil
+	}
+	offer, err := launch.Recommend(*o, task, installed)
+	if err != nil {
+		return err
+	}
+	var flags []string
+	for _, q := range open {
+		flags = append(flags, q.Flag)
+	}
+	reason := offer.Reason
+	if offer.Alike != "" {
+		reason += ". " + strings.TrimSuffix(offer.Alike, ".")
+	}
+	i, err := t.choose(ctx, offer.Line, reason, [][]string{{"start" + recommended, "run this"}, {"choose", strings.Join(flags, ", ")}})
+	switch {
+	case err != nil:
+		return err
+	case i == 0:
+		*o = offer.Options
+		return nil
+	}
+	return t.askOptions(ctx, o, task, installed, open[0].Batch == launch.Detail)
+}
+
+// askOptions asks one question at a time, since each answer may change those that are left.
+// offered means that the user has already turned down the details' defaults.
+func (t *Terminal) askOptions(ctx context.Context, o *config.Options, task string, installed []string, offered bool) error {
 	for {
 		left := launch.Questions(o, task, installed)
 		if len(left) == 0 {

@@ -75,7 +75,7 @@ func (t *Terminal) choose(ctx context.Context, title, reason string, options [][
 	if reason != "" {
 		reason = inert.Line(fmt.Sprintf("Recommended because %s.", reason))
 		if field.Description(reason); accessible() { // that mode shows no description
-			field.Title(inert.Line(title) + ". " + reason)
+			field.Title(inert.Line(title) + "\n" + reason)
 		}
 	}
 	return chosen, t.ask(ctx, field)
