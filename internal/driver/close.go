@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
 	"council/herdr"
@@ -76,6 +78,34 @@ func (d Driver) CloseAll(ctx context.Context, force bool, say func(string)) erro
 		return err
 	})
 	return cmp.Or(failures, orphans)
+}
+
+// closeIdle closes the panes of a finished run that a new one goes on from. They all stay if one is in use:
+// if an agent is at work in it, or this command was typed there. The run's files stay in any case.
+func (d Driver) closeIdle(ctx context.Context, earlier *runs.Run) {
+	client, outside := herdr.FromEnv()
+	if outside != nil || earlier.Outcome == nil || journal.Driven(earlier.Dir) {
+		return
+	}
+	closed, err := closeUnused(ctx, client, earlier)
+	if err != nil {
+		d.terminal().Warn(fmt.Sprintf("The earlier workspace stays open (%v); try: council close %s", err, earlier.Run.Run))
+	} else if closed {
+		d.terminal().Say("Closed the idle panes of " + earlier.Run.Run + ".")
+	}
+}
+
+func closeUnused(ctx context.Context, client *herdr.Client, r *runs.Run) (closed bool, err error) {
+	workspace, _, err := r.Workspace(client)
+	if err != nil {
+		return false, err
+	}
+	panes, err := workspace.Remaining(ctx)
+	inUse := func(p herdr.Pane) bool { return p.Status == "working" || p.ID == os.Getenv("HERDR_PANE_ID") }
+	if err != nil || slices.ContainsFunc(panes, inUse) {
+		return false, err
+	}
+	return workspace.Close(ctx)
 }
 
 // forEach goes on after a run that fails, and names each in its error.

@@ -74,6 +74,7 @@ func (d Driver) Fix(ctx context.Context, run string, ids []string, r Request) (S
 	if err := r.Options.Set("pattern", "fix"); err != nil {
 		return State{}, err
 	}
+	r.replaces = d.replaced(run, review)
 	return d.startFrom(ctx, review, r, launch.Request{Follows: review, Findings: named})
 }
 

@@ -25,6 +25,8 @@ type Request struct {
 
 	stored func() // if set, is called once the run is in the list
 	reuse  bool   // a stored review of the same change stands for a new one
+
+	replaces []*runs.Run // their idle panes are closed once the run is stored
 }
 
 // A Preview is what a dry run shows, with the questions that a person would be asked.
@@ -91,7 +93,16 @@ func (d Driver) Followup(ctx context.Context, run string, r Request) (State, err
 	if err != nil {
 		return State{}, err
 	}
+	r.replaces = d.replaced(run, earlier)
 	return d.startFrom(ctx, earlier, r, launch.Request{Follows: earlier})
+}
+
+// replaced lists the runs that a follow-up or a fix takes over from: the origin, and the run that was named, if that is another.
+func (d Driver) replaced(run string, origin *runs.Run) []*runs.Run {
+	if named, err := d.Read(run); err == nil && named.Dir != origin.Dir {
+		return []*runs.Run{origin, named}
+	}
+	return []*runs.Run{origin}
 }
 
 // startFrom starts next with the seats and settings of an earlier run, where r gives none.
@@ -203,9 +214,6 @@ func (s *start) launch(ctx context.Context, r launch.Request) (State, error) {
 	for _, warning := range plan.Warnings {
 		out.Warn(warning)
 	}
-	if s.herdr != nil {
-		s.mentionIdle(ctx)
-	}
 	out.Say(plan.Summary())
 	if !r.Scripted {
 		out.Say(plan.Estimate().String())
@@ -216,6 +224,12 @@ func (s *start) launch(ctx context.Context, r launch.Request) (State, error) {
 	}
 	if s.stored != nil {
 		s.stored()
+	}
+	for _, earlier := range s.replaces {
+		s.closeIdle(ctx, earlier)
+	}
+	if s.herdr != nil {
+		s.mentionIdle(ctx)
 	}
 	return s.drive(ctx, lockedRun{run: run, launch: plan.Launch, herdr: s.herdr})
 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"council/herdr"
 )
 
 func TestOpenWorkspacesAreListedAndClosedTogether(t *testing.T) {
@@ -34,5 +36,29 @@ func TestOpenWorkspacesAreListedAndClosedTogether(t *testing.T) {
 	listed("workspace", `["closed","closed"]`)
 	if left := workspaces(t, u.Server); len(left) != 1 || left[0].ID != mine.ID {
 		t.Errorf("%+v is left", left)
+	}
+}
+
+func TestAFollowupClosesTheEarlierRunsPanes(t *testing.T) {
+	u := newUser(t, plain(2)...)
+	u.start(u.run("--yes", "--pattern", "opinion")...).exits(0)
+	first, _ := u.workspace()
+	tab := herdr.Tab{Workspace: first, Panes: []herdr.Launch{{Dir: u.home, Command: []string{"/bin/cat"}}}}
+	mine, err := u.Client.OpenTab(t.Context(), tab)
+	ok(t, err)
+
+	u.start("followup", "last", "--dry-run", "And for sessions?").exits(0)
+	u.start("followup", "last", "--agents", "nobody,else", "And for sessions?").exits(2)
+	if left := panes(t, u.Server, first); len(left) != 3 {
+		t.Errorf("no run started, and %+v is left", left)
+	}
+	for range 2 {
+		u.start("followup", "last", "--yes", "And for sessions?").exits(0)
+	}
+	if left := panes(t, u.Server, first); len(left) != 1 || left[0].ID != mine[0] {
+		t.Errorf("%+v is left of the first run", left)
+	}
+	if left := workspaces(t, u.Server); len(left) != 2 {
+		t.Errorf("want the user's pane and the last run, but %+v is left", left)
 	}
 }
