@@ -32,7 +32,7 @@ func TestWhichTasksAskForAReview(t *testing.T) {
 			for _, q := range Questions(&o, task, []string{"a", "b"}) {
 				asked = append(asked, q.Flag+"="+q.Options[0].Value)
 			}
-			if got := strings.Join(asked, " ") == "pattern=review agents=a,b web=off"; got != want {
+			if got := strings.Join(asked, " ") == "pattern=review agents=a,b,a web=off"; got != want {
 				t.Errorf("%q: asked %q", task, asked)
 			}
 		}

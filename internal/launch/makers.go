@@ -59,8 +59,8 @@ func byMaker(kinds map[string]agent.Kind, names []string) []string {
 	return slices.Concat(first, unknown, again)
 }
 
-// alike says in a sentence which seats have models of one maker, or "" if none are known to. all means that every seat does.
-func alike(kinds map[string]agent.Kind, seats []string) (sentence string, all bool) {
+// alike says in a sentence which seats have models of one maker, or "" if none are known to. oneKind means that all are the same.
+func alike(kinds map[string]agent.Kind, seats []string) (sentence string, oneKind bool) {
 	count, kindNames, most := map[string]int{}, map[string]bool{}, ""
 	var kind string
 	for _, seat := range seats {
@@ -76,15 +76,15 @@ func alike(kinds map[string]agent.Kind, seats []string) (sentence string, all bo
 	case len(seats) > 1 && len(kindNames) == 1 && len(count) < 2:
 		return "Every seat is " + kind + ", so they may share its blind spots.", true
 	case n > 1:
-		return fmt.Sprintf("%d of the %d seats have models from %s, so they may share blind spots.", n, len(seats), most), n == len(seats)
+		return fmt.Sprintf("%d of the %d seats have models from %s, so they may share blind spots.", n, len(seats), most), false
 	}
 	return "", false
 }
 
 func (p *Plan) warnOfOneMaker(kinds map[string]agent.Kind) {
-	switch sentence, all := alike(kinds, p.seatNames()); {
+	switch sentence, oneKind := alike(kinds, p.seatNames()); {
 	case sentence == "" || p.Start.Scripted:
-	case all:
+	case oneKind:
 		p.warn(sentence, "One kind of agent holds every seat.")
 	default:
 		p.warn(sentence, "")
