@@ -46,13 +46,14 @@ func metrics(b *testing.B, figures map[string]float64) {
 // The floor is a shell that gives the same prompts to the same seats, a round at a time.
 func BenchmarkHeadless(b *testing.B) {
 	council := rig.Council(b)
-	for _, seats := range []string{"3", "5"} {
-		b.Run("seats="+seats, func(b *testing.B) {
+	for _, flag := range []string{"--seats=3", "--seats=5", "--pattern=review"} {
+		b.Run(flag[2:], func(b *testing.B) {
 			var took, floors, slowest []float64
+			exit := map[string]int{"--pattern=review": driver.ExitFindings}[flag]
 			for b.Loop() {
 				for range 5 {
 					u := newUser(b)
-					took = append(took, u.timed(u.command(council, "demo", "--seed=1", "--delay=1s", "--seats", seats, "--run-dir", u.path("run")), 0))
+					took = append(took, u.timed(u.command(council, "demo", "--seed=1", "--delay=1s", flag, "--run-dir", u.path("run")), exit))
 					floors = append(floors, u.timed(u.command("sh", "-c", shellLoop, council, u.path("run")), 0))
 					slowest = append(slowest, u.slowestTurns(u.path("run")))
 				}
@@ -66,7 +67,7 @@ func BenchmarkHeadless(b *testing.B) {
 
 // The clerk and the first draft are asked side by side, so the shell waits for the two together.
 const shellLoop = `for round in "$1"/turns/*; do for p in "$round"/*.prompt.md; do "$0" scripted 0 1s <"$p" >/dev/null & done
-case "$round" in */02-*) ;; *) wait ;; esac; done`
+case "$round" in */02-align) ;; *) wait ;; esac; done`
 
 // slowestTurns adds up each round's slowest turn, in milliseconds.
 func (u user) slowestTurns(dir string) (sum float64) {
@@ -106,7 +107,36 @@ func BenchmarkHeadlessDriverWhileFiveThink(b *testing.B) {
 	}
 }
 
-// The floor is starting the binary.
+// The floor is a program that does nothing, with the same imports from outside this module.
+func BenchmarkStart(b *testing.B) {
+	council, u := rig.Council(b), newUser(b)
+	imports, err := exec.CommandContext(b.Context(), "go", "list", "-deps", "-f", `{{if .Module}}{{if .Module.Main}}{{join .Imports "\n"}}{{end}}{{end}}`, ".").Output()
+	u.must(err)
+	source := "package main\n"
+	for _, path := range slices.Compact(slices.Sorted(strings.FieldsSeq(string(imports)))) {
+		if !strings.HasPrefix(path, "council/") {
+			source += fmt.Sprintf("import _ %q\n", path)
+		}
+	}
+	u.write("empty.go", source+"func main() {}\n")
+	build := exec.CommandContext(b.Context(), "go", "build", "-o", u.path("empty"), u.path("empty.go"))
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	u.timed(build, 0)
+	cpu := func(argv ...string) float64 {
+		var times []float64
+		for range 51 {
+			cmd := u.command(argv...)
+			u.timed(cmd, 0)
+			times = append(times, (cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()).Seconds()*1000)
+		}
+		return median(times)
+	}
+	for b.Loop() {
+		metrics(b, map[string]float64{"cpu-ms": cpu(council, "--version"), "floor-cpu-ms": cpu(u.path("empty"))})
+	}
+}
+
+// The floor is starting the binary, and tail reading the ends of the journals.
 func BenchmarkList1000(b *testing.B) {
 	council, u := rig.Council(b), newUser(b)
 	u.timed(u.command(council, "demo", "--run-dir", u.path("run")), 0)
@@ -119,7 +149,10 @@ func BenchmarkList1000(b *testing.B) {
 		b.Fatalf("%v: %.300s", err, out)
 	}
 	for b.Loop() {
-		metrics(b, map[string]float64{"ms": u.median(council, "list"), "floor-ms": u.median(council, "--version")})
+		metrics(b, map[string]float64{
+			"ms": u.median(council, "list"), "start-ms": u.median(council, "--version"),
+			"ends-ms": u.median("sh", "-c", `head -qn1 "$0"/*/journal.jsonl >/dev/null; tail -qn1 "$0"/*/journal.jsonl >/dev/null`, u.path("home/.local/state/council/runs")),
+		})
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"council/internal/rig"
 	"council/internal/rig/herdrtest"
 	"council/internal/rig/mockmodel"
+	"council/internal/sandbox"
 )
 
 // A user is somebody at a shell, inside Herdr or not, with council on the PATH.
@@ -103,6 +104,34 @@ func TestCouncil(t *testing.T) {
 					if vote < 0 {
 						t.Errorf("%s never voted on the relayed text", pair[i].name)
 					}
+				}
+			})
+		})
+	}
+}
+
+func TestAnExperiment(t *testing.T) {
+	for _, pair := range [][2]cli{{claude, codex}, {gemini, opencode}} {
+		t.Run(pair[0].name+","+pair[1].name, func(t *testing.T) {
+			eachMode(t, func(t *testing.T, pane bool) {
+				if err := sandbox.SelfTest(t.Context()); err != nil {
+					t.Skip(err)
+				}
+				u := newUser(t, pane)
+				for _, c := range pair {
+					c.start(t, func(r mockmodel.Request) mockmodel.Answer {
+						switch prompt, _ := r.Turn(closing); {
+						case strings.Contains(prompt, "(3 left)"):
+							return mockmodel.Answer{Text: "EXPERIMENT: a sum\n```sh\necho $((40 + 2)) apples\n```\nEND-OF-EXPERIMENT"}
+						case strings.Contains(prompt, "42 apples"):
+							return mockmodel.Answer{Text: "It gave 42.\nEND-OF-PLAN"}
+						}
+						return mockmodel.Answer{Text: "No result came.\nEND-OF-PLAN"}
+					})
+				}
+				result := u.council("--agents", pair[0].name+","+pair[1].name, "--pattern", "opinion", "--align", "lexical", "How many?")
+				if answer := result.Get("answer").Str; strings.Contains(answer, "No result") || result.Get("usage.calls").Int() != 4 {
+					t.Errorf("want one experiment and its result for each, got %s", result)
 				}
 			})
 		})
