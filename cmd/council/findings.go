@@ -23,6 +23,7 @@ func fixCommand() *cobra.Command {
 	}
 	s := newStartFlags(cmd)
 	showOnly(cmd, "agents", "rounds", "check", "in-place", "fail-on", "headless", "timeout", "allow-writes")
+	cmd.Flag("rounds").Usage = "most attempts at the fix"
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if len(args) == 0 || driver.IsFinding(args[0]) {
 			args = slices.Insert(args, 0, "last")
@@ -57,6 +58,7 @@ func explainCommand() *cobra.Command {
 func showOnly(cmd *cobra.Command, names ...string) {
 	names = append(names, "yes", "json", "detach", "dry-run", "config", "run-dir")
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { f.Hidden = !slices.Contains(names, f.Name) })
+	cmd.Flag("agents").DefValue, cmd.Flag("agents").Usage = "", "who sits, if not the earlier run's seats"
 }
 
 func dismissCommand() *cobra.Command {

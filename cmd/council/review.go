@@ -23,6 +23,7 @@ func reviewCommand() *cobra.Command {
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		f.Hidden = f.Hidden || !review.Takes(f.Name) || slices.Contains([]string{"pattern", "diff", "path", "context", "style", "allow-writes"}, f.Name)
 	})
+	cmd.Flag("web").DefValue, cmd.Flag("web").Usage = "off", "on to give the reviewers search and fetch tools"
 	cmd.Flags().BoolVarP(&s.quiet, "quiet", "q", false, "print only a line for each standing finding, and the verdict; ask nothing")
 	cmd.MarkFlagsMutuallyExclusive("quiet", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
