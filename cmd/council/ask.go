@@ -23,10 +23,18 @@ func askCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&q.OpenRouter, "openrouter", false, "the server is OpenRouter")
 	cmd.Flags().IntVar(&q.Parallel, "parallel", 0, "how many may ask the server at once")
 	cmd.Flags().DurationVar(&q.Timeout, "timeout", 10*time.Minute, "time allowed once the server is asked")
+	images := cmd.Flags().StringArray("image", nil, "a `file` to send as an image")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		prompt, err := io.ReadAll(os.Stdin)
 		if err != nil {
 			return failed(err)
+		}
+		for _, file := range *images {
+			image, err := os.ReadFile(file)
+			if err != nil {
+				return failed(err)
+			}
+			q.Images = append(q.Images, image)
 		}
 		q.Dialect, q.URL, q.Model, q.Prompt, q.Key = args[0], args[1], args[2], string(prompt), strings.TrimSpace(os.Getenv(*keyEnv))
 		outcome := q.Ask(cmd.Context(), os.Stdout)

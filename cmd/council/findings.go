@@ -49,7 +49,7 @@ func explainCommand() *cobra.Command {
 			id, words = words[0], words[1:]
 		}
 		return s.drive(cmd, func(d driver.Driver) (driver.State, error) {
-			return d.Explain(cmd.Context(), run, id, s.request(words))
+			return d.Explain(cmd.Context(), run, id, s.question(words))
 		})
 	})
 }

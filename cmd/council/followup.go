@@ -15,7 +15,7 @@ func followupCommand() *cobra.Command {
 	s := newStartFlags(cmd)
 	return onRun(cmd, func(run string, words []string) error {
 		return s.drive(cmd, func(d driver.Driver) (driver.State, error) {
-			return d.Followup(cmd.Context(), run, s.request(words))
+			return d.Followup(cmd.Context(), run, s.question(words))
 		})
 	})
 }

@@ -22,11 +22,12 @@ func runCommand() *cobra.Command {
 		Use: "run [flags] TASK", Short: "Ask a question, or with --pattern collaborate build a change", Long: long,
 		Example: `  council run --yes "Which cache should we put in front of Postgres?"
   council run --headless --agents claude:opus,codex --context repo --task-file question.md
+  go test ./... 2>&1 | council run --context repo "Why does this test fail?"
   council run --pattern collaborate --check "go test ./..." "Add a retry to the uploader"`,
 	}
 	s := newStartFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return s.drive(cmd, func(d driver.Driver) (driver.State, error) { return d.Start(cmd.Context(), s.request(args)) })
+		return s.drive(cmd, func(d driver.Driver) (driver.State, error) { return d.Start(cmd.Context(), s.question(args)) })
 	}
 	return cmd
 }

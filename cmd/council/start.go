@@ -49,6 +49,13 @@ func (s *startFlags) request(words []string) driver.Request {
 	return r
 }
 
+// question is request for a verb that attaches what is piped to it.
+func (s *startFlags) question(words []string) driver.Request {
+	r := s.request(words)
+	r.AttachPiped = true
+	return r
+}
+
 func printPreview(v *driver.Preview, asJSON bool) error {
 	if asJSON {
 		return printJSON(v)

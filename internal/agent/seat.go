@@ -32,8 +32,9 @@ type Seat interface {
 
 // A Request is one turn.
 type Request struct {
-	Prompt     string // before escaping; it contains Nonce
-	Stable     int    // how many bytes at the start of Prompt are the same in the seat's next turn
+	Prompt     string   // before escaping; it contains Nonce
+	Stable     int      // how many bytes at the start of Prompt are the same in the seat's next turn
+	Images     []string // files that an API seat sends with Prompt
 	Nonce      string
 	Terminator string
 	Timeout    time.Duration

@@ -65,6 +65,9 @@ func (s *subprocess) Send(ctx context.Context, r Request) error {
 		}
 		stable := len(s.spec.Kind.Escape(r.Prompt[:r.Stable]))
 		launch.Argv = append(launch.Argv, "--timeout", r.Timeout.String(), "--stable", strconv.Itoa(stable))
+		for _, file := range r.Images {
+			launch.Argv = append(launch.Argv, "--image", file)
+		}
 	}
 	var files [3]*os.File
 	for i, suffix := range []string{".in", ".out", ".err"} {

@@ -34,6 +34,7 @@ type Question struct {
 	Key        string // none is sent if it is empty
 	Model      string
 	Prompt     string
+	Images     [][]byte      // PNG, JPEG, GIF or WebP
 	Stable     int           // how many bytes at the start of Prompt the next question will share, for the vendor's cache
 	OpenRouter bool          // the server is OpenRouter, or stands in front of it
 	MaxOutput  int           // tokens; 0 leaves it to the server, where the dialect allows that

@@ -31,6 +31,7 @@ func (q Question) splits() bool { return q.Stable > 0 && q.Stable < len(q.Prompt
 // withPrompt adds the prompt to body, as the one message under the given field. The APIs differ in what they call a part of text.
 func (r *request) withPrompt(body object, field, partType string) object {
 	var content any = r.Prompt
+	images := r.imageParts(partType) // they come first, so that the cache holds them
 	if r.marks != unmarked && r.splits() {
 		start := object{"type": partType, "text": r.Prompt[:r.Stable]}
 		if r.marks == breakpoint {
@@ -38,7 +39,9 @@ func (r *request) withPrompt(body object, field, partType string) object {
 		} else {
 			start["cache_control"] = object{"type": "ephemeral"}
 		}
-		content = []object{start, {"type": partType, "text": r.Prompt[r.Stable:]}}
+		content = append(images, start, object{"type": partType, "text": r.Prompt[r.Stable:]})
+	} else if len(images) > 0 {
+		content = append(images, object{"type": partType, "text": r.Prompt})
 	}
 	if r.marks == breakpoint {
 		body["prompt_cache_options"] = object{"mode": "explicit"}

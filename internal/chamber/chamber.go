@@ -130,6 +130,8 @@ type Chamber struct {
 	reached     map[string]bool // steps and turns
 	halted      *halt
 	firstPrompt string // of a preview
+
+	handing sync.Mutex // held while files are put in a directory that seats may share
 }
 
 func newChamber(ctx context.Context, s Setup, m mode) *Chamber {

@@ -1,9 +1,11 @@
 package chamber
 
 import (
+	"context"
 	"errors"
 	"os/exec"
 	"strings"
+	"time"
 
 	"council/internal/agent"
 	"council/internal/git"
@@ -23,25 +25,35 @@ type CheckRun struct {
 func (c *Chamber) RunCheck(id, dir, command string) CheckRun {
 	return Step(c, id, func() CheckRun {
 		c.Show(Event{Phase: strings.ReplaceAll(id, "-", " ")})
-		ctx, cancel := agent.WithAwakeTimeout(c.ctx, c.Settings.Timeout)
-		defer cancel()
-		var output tail
-		cmd := agent.Command(ctx, []string{"/bin/sh", "-c", command})
-		cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = dir, &output, &output, append(git.Environ(), "PWD="+dir)
-		c.Must(cmd.Start())
-		err := cmd.Wait()
-		agent.StopGroup(cmd.Process.Pid)
-		c.Must(c.ctx.Err())
-		said := secret.Masked(string(output))
-		said = said[max(len(said)-outputKept, 0):]
-		switch {
-		case ctx.Err() != nil:
-			return CheckRun{Hung: true, Output: said + "[stopped after " + c.Settings.Timeout.String() + "]"}
-		case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-			return CheckRun{Output: said + "[" + err.Error() + "]"}
-		}
-		return CheckRun{Passed: true, Output: said + "[exit status 0]"}
+		run, err := Shell(c.ctx, dir, command, c.Settings.Timeout, outputKept)
+		c.Must(err)
+		return run
 	})
+}
+
+// Shell runs a command with the user's rights, and keeps that many bytes of the end of its output, with keys masked.
+func Shell(ctx context.Context, dir, command string, timeout time.Duration, keep int) (CheckRun, error) {
+	limited, cancel := agent.WithAwakeTimeout(ctx, timeout)
+	defer cancel()
+	output := tail{most: keep + outputKept}
+	cmd := agent.Command(limited, []string{"/bin/sh", "-c", command})
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = dir, &output, &output, append(git.Environ(), "PWD="+dir)
+	if err := cmd.Start(); err != nil {
+		return CheckRun{}, err
+	}
+	err := cmd.Wait()
+	agent.StopGroup(cmd.Process.Pid)
+	said := secret.Masked(string(output.kept))
+	said = said[max(len(said)-keep, 0):]
+	switch {
+	case ctx.Err() != nil:
+		return CheckRun{}, ctx.Err()
+	case limited.Err() != nil:
+		return CheckRun{Hung: true, Output: said + "[stopped after " + timeout.String() + "]"}, nil
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		return CheckRun{Output: said + "[" + err.Error() + "]"}, nil
+	}
+	return CheckRun{Passed: true, Output: said + "[exit status 0]"}, nil
 }
 
 // HasSandbox reports whether this machine can confine a check.
@@ -65,11 +77,14 @@ func (c *Chamber) RunConfinedCheck(id string, target worktree.Target, command st
 
 const outputKept = 16 << 10
 
-// A tail keeps twice as much as is recorded, so that a key across the cut is still whole when it is masked.
-type tail []byte
+// A tail keeps more than is recorded, so that a key across the cut is still whole when it is masked.
+type tail struct {
+	kept []byte
+	most int
+}
 
 func (t *tail) Write(p []byte) (int, error) {
-	*t = append(*t, p...)
-	*t = (*t)[max(len(*t)-2*outputKept, 0):]
+	t.kept = append(t.kept, p...)
+	t.kept = t.kept[max(len(t.kept)-t.most, 0):]
 	return len(p), nil
 }

@@ -60,6 +60,8 @@ func (c *Chamber) permission(s *Seat) string {
 		text = "Permission mode: edit. Change files in your working directory only."
 	case !s.spec.Can().ReadFiles:
 		text += " You have no tools: call none, and answer from this message alone."
+	case s.spec.Neutral && c.hasHandouts(s):
+		text += " Your working directory holds only what the user attached."
 	case s.spec.Neutral:
 		text += " Your working directory is empty: there are no files to read."
 	case s.snapshot:
@@ -70,16 +72,17 @@ func (c *Chamber) permission(s *Seat) string {
 	if !s.spec.Web {
 		text += " Do not use the web."
 	}
-	return text + s.spec.Launch("", false, "", "").Tell
+	return text + s.spec.Launch("", false, "", "").Tell + c.aboutHandouts(s)
 }
 
 func (c *Chamber) aboutSnapshot() string {
-	text := " Your working directory holds a snapshot of the user's whole project, without ignored files or git history: read what you need, and give paths from its top." +
+	text := " Your working directory holds a snapshot of the user's whole project, without ignored files or .git: read what you need, and give paths from its top." +
 		" Agent settings at its top have " + snapshot.Inert + " added to their names, as files like AGENTS.md may; cite them without it." +
 		" Where a file says " + secret.Marker + ", the real one has a key."
 	var extras []string
 	for _, e := range [][2]string{
 		{snapshot.Rules, "more of the project's rules, each for the folder that it is in: read them"},
+		{snapshot.History, "log.txt lists the latest commits and their files"},
 		{snapshot.Before, "the changed files as they were, under their old paths"},
 		{snapshot.Diffs, "the patches of lock files and generated files"},
 		{snapshot.Deps, "the source of some dependencies, as installed here: check there how one behaves"},

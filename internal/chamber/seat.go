@@ -105,6 +105,9 @@ func (c *Chamber) furnish(s *Seat) {
 	if _, err := os.Stat(c.Snapshot()); s.snapshot && err != nil {
 		c.Must(fmt.Errorf("the run's snapshot of the project is gone; put it back, or start a new run: %w", err))
 	}
+	if s.snapshot {
+		c.handOut(c.Snapshot())
+	}
 	if _, err := os.Stat(s.spec.Dir); err == nil {
 		return
 	} else if filepath.Dir(s.spec.Dir) != c.setup.Launch.Scratch {
@@ -117,6 +120,8 @@ func (c *Chamber) furnish(s *Seat) {
 		c.Must(snapshot.Copy(c.Snapshot(), part))
 	} else if !s.spec.Neutral {
 		c.Must(snapshot.CopyProject(c.Cwd, part))
+	} else if c.hasHandouts(s) {
+		c.handOut(part)
 	}
 	c.Must(os.Rename(part, s.spec.Dir))
 }

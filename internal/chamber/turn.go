@@ -79,7 +79,7 @@ func (c *Chamber) send(t task, lost *record.Turn) *record.Turn {
 	unready := c.pastDialogs(t, func() error { return s.agent.Ready(c.ctx) })
 	_ = c.mustBeFault(unready) // a fault is recorded below, as this turn's
 
-	req := agent.Request{Nonce: record.Token(), Terminator: t.end, Timeout: c.Settings.Timeout}
+	req := agent.Request{Nonce: record.Token(), Terminator: t.end, Timeout: c.Settings.Timeout, Images: c.images(s)}
 	var gave []string
 	req.Prompt, req.Stable, gave = c.compose(t, req.Nonce)
 	c.begin(t, req, gave, lost)

@@ -23,6 +23,9 @@ type Request struct {
 	Config   string // a file to read in place of the user's config
 	DryRun   bool   // start nothing, and return a Preview
 
+	// AttachPiped says that what waits on the Driver's In is material for the task.
+	AttachPiped bool
+
 	stored func() // if set, is called once the run is in the list
 	reuse  bool   // a stored review of the same change stands for a new one
 
@@ -193,8 +196,11 @@ func (s *start) findHerdr(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *start) launch(ctx context.Context, r launch.Request) (State, error) {
+func (s *start) launch(ctx context.Context, r launch.Request) (_ State, err error) {
 	r.Options = &s.Options
+	if r.Piped, err = s.piped(ctx); err != nil {
+		return State{}, err
+	}
 	if s.DryRun {
 		return preview(ctx, r)
 	}
@@ -208,6 +214,12 @@ func (s *start) launch(ctx context.Context, r launch.Request) (State, error) {
 		}
 	}
 	out := s.terminal()
+	if plan.Check != "" {
+		out.Say("Running the check: " + plan.Check)
+		if err := plan.AttachCheck(ctx); err != nil {
+			return State{}, err
+		}
+	}
 	if r.Scripted {
 		out.Warn(report.Scripted(plan.Start))
 	}
@@ -243,6 +255,9 @@ func preview(ctx context.Context, r launch.Request) (State, error) {
 	}
 	if v.Preview, err = plan.Preview(ctx); err != nil {
 		return State{}, Failed(err)
+	}
+	if plan.Check != "" {
+		v.Notices = append(v.Notices, "A dry run does not run the check. The run itself attaches its output.")
 	}
 	if !r.Options.Headless {
 		if _, outside := connect(ctx); outside != nil {

@@ -181,7 +181,7 @@ func (a adviser) architect() Question {
 }
 
 func (a adviser) asksForChange() bool {
-	return asksEdit.MatchString(a.task) || a.Check != "" || a.InPlace
+	return asksEdit.MatchString(a.task) || a.InPlace
 }
 
 func (a adviser) mode(p pattern.Pattern) Question {

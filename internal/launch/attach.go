@@ -28,7 +28,8 @@ type textFile struct {
 
 // attachments are what seats are given beside the task.
 type attachments struct {
-	Files []textFile
+	Files  []textFile
+	Others []textFile // named files that cannot go into a prompt as they are
 	// Of what a directory held and git does not ignore:
 	Skipped  []string // hidden, links or not text
 	Withheld []string // likely secrets
@@ -51,17 +52,15 @@ func (a *attachments) Read(from textfile.Source, path string) error {
 	if info, err := os.Stat(from.Path(path)); err == nil && info.IsDir() {
 		return a.readDir(from, path)
 	}
-	data, err := from.Bytes(path, maxAttached)
-	if kind := media(data); kind != "" {
-		return hint.With(fmt.Errorf("%s is %s, and only text can be attached", path, kind), "attach its text, or describe it in the task")
-	}
-	if err == nil {
-		_, err = textfile.Decode(path, data)
-	}
+	data, err := from.Bytes(path, MaxFile)
 	if err != nil {
 		return err
 	}
-	return a.Add(filepath.Clean(path), data)
+	if _, err := textfile.Decode(path, data); err == nil && a.size+len(data) <= maxAttached {
+		return a.Add(filepath.Clean(path), data)
+	}
+	a.Others = append(a.Others, textFile{filepath.Clean(path), data})
+	return nil
 }
 
 // media names what data is, if no change of encoding would make it text.
@@ -72,7 +71,7 @@ func media(data []byte) string {
 	kind := http.DetectContentType(data)
 	family, _, _ := strings.Cut(kind, "/")
 	names := map[string]string{
-		"image": "an image", "audio": "a sound", "video": "a video", "font": "a font",
+		"image": "an image in another format", "audio": "a sound", "video": "a video", "font": "a font",
 		"application/pdf": "a PDF", "application/zip": "an archive or an office document", "application/x-gzip": "an archive",
 	}
 	return cmp.Or(names[kind], names[family])

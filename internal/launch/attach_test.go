@@ -39,10 +39,10 @@ func TestADirectoryGivesOnlyWhatBelongsToIt(t *testing.T) {
 func TestANamedFileIsAttachedOrTheCauseIsGiven(t *testing.T) {
 	from := textfile.Source{Dir: rig.Project(t, `git init -q; printf '.env\nout\n' >.gitignore; mkdir -p out/sub
 		echo x | tee .env out/sub/f >out/f
-		printf '\211PNG\r\n\032\n' >shot.png; head -c 600000 /dev/zero >>shot.png; echo 'BM is a text' >bm`)}
+		echo 'BM is a text' >bm`)}
 	for path, want := range map[string]string{
 		".env": "", "out/f": "", "bm": "", "out": "ignored by git", "out/sub": "ignored by git",
-		".git": "work tree", "shot.png": "is an image",
+		".git": "work tree",
 	} {
 		var a attachments
 		if err := a.Read(from, path); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {

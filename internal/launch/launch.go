@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -38,6 +39,7 @@ const MaxTask = 256 << 10
 type Request struct {
 	Options   *config.Options
 	Task      []byte           // as saved
+	Piped     []byte           // what came on standard input beside the task
 	Follows   *runs.Run        // the run that this one follows up, if any
 	Continues *runs.Run        // the unfinished run of an earlier protocol that this one goes on with, if any
 	Findings  []record.Finding // those of that run that this one is about, if not all
@@ -53,6 +55,8 @@ type Plan struct {
 	Launch   chamber.Launch
 	// Warnings are for the user alone. Unlike Start.Notices, they may name kinds.
 	Warnings []string
+	// Check is the command whose output a question is about, for AttachCheck to run.
+	Check string
 
 	files  journal.Files
 	runDir string
@@ -129,6 +133,22 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		}
 	}
 	p.Start.Settings, p.Start.Protocol, p.projectSettings = o.Settings, p.Protocol.ID, projectSettings(o.Kinds)
+	if o.Mode != record.Edit && o.Given("check") { // it is not stored, so that no later run repeats it unasked
+		p.Check, p.Start.Settings.Check = o.Check, ""
+	}
+	for _, earlier := range []*runs.Run{r.Follows, r.Continues} {
+		if earlier != nil {
+			if err := p.handOutAgain(earlier); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if len(bytes.TrimSpace(r.Piped)) > 0 {
+		if err := p.attachAny("standard input", r.Piped); err != nil {
+			return nil, err
+		}
+		p.warn("Standard input is attached.", "")
+	}
 	if err := errors.Join(p.gather(o, task), p.setOutput(o.Files(), o.Output)); err != nil {
 		return nil, err
 	}

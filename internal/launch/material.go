@@ -55,7 +55,11 @@ func (p *Plan) gather(o *config.Options, task string) error {
 	for _, f := range files {
 		p.attachArtifact(f.Name, string(f.Data))
 	}
-	if named := unattached(o.Files(), task, p.Start.Attachments); len(named) > 0 && o.Context == record.Neutral {
+	attached := slices.Clone(p.Start.Attachments)
+	for _, h := range p.Start.Handouts {
+		attached = append(attached, record.Attachment{Name: h.Name})
+	}
+	if named := unattached(o.Files(), task, attached); len(named) > 0 && o.Context == record.Neutral {
 		notice := "The task names " + inert.Clip(strings.Join(named, ", "), 400) + ", which the researchers cannot see."
 		p.warn(notice+" Attach it with --artifact, or use --context repo.", notice)
 	}
@@ -77,7 +81,12 @@ func (p *Plan) readAttachments(o *config.Options) ([]textFile, error) {
 	var a attachments
 	for _, name := range o.Artifacts {
 		if err := a.Read(o.Files(), name); err != nil {
-			return nil, hint.With(err, "--artifact takes text files or directories")
+			return nil, hint.With(err, "--artifact takes text files, images or directories")
+		}
+	}
+	for _, f := range a.Others {
+		if err := p.attachAny(f.Name, f.Data); err != nil {
+			return nil, err
 		}
 	}
 	p.noteFiles("Not attached, being hidden, a link or not text", a.Skipped, "")

@@ -57,6 +57,9 @@ func material(s record.Start, load func(string) string) []string {
 			texts = append(texts, a.Name, text)
 		}
 	}
+	for _, h := range s.Handouts {
+		texts = append(texts, h.Name, load(h.Path))
+	}
 	return texts
 }
 

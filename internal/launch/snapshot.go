@@ -64,8 +64,11 @@ func (p *Plan) snapshot() (err error) {
 		s.Tree.Commit = cmp.Or(p.Launch.Earlier.Commit, "HEAD")
 		p.Launch.Snapshot, lacks, err = s.Take()
 	}
-	if err == nil && p.Pattern.Reviews {
-		if err = cmp.Or(p.disarmInstructions(s.Project), p.addExtras(s)); err != nil {
+	if err == nil {
+		if p.Pattern.Reviews {
+			err = cmp.Or(p.disarmInstructions(s.Project), p.addExtras(s))
+		}
+		if err = cmp.Or(err, addHistory(p.Launch.Snapshot, s)); err != nil {
 			err = errors.Join(err, snapshot.Remove(p.Launch.Snapshot))
 		}
 	}

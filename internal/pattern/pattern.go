@@ -101,6 +101,9 @@ func (p Pattern) Takes(flag string) bool {
 // Misfit returns a flag that the user gave and the pattern does not take, or "".
 func (p Pattern) Misfit(o *config.Options) string {
 	for _, flag := range o.GivenFlags() {
+		if flag == "check" && !p.Reviews && o.Mode != record.Edit { // any question can be about a command's output
+			continue
+		}
 		if !p.Takes(flag) && (flag != "mode" || o.Mode == record.Edit) {
 			return flag
 		}

@@ -29,8 +29,8 @@ var councilPattern = Pattern{
 	When:  "one agreed answer, with every dissent",
 	Flags: []string{"rounds", "mode", "sections", "align", "merge-style", "author", "experiments", "check", "in-place"},
 	Arrange: func(o *config.Options, _ string) (Seating, error) {
-		if o.Mode != record.Edit && (o.Given("check") || o.Given("in-place")) {
-			return Seating{}, errors.New("--check and --in-place need --mode edit")
+		if o.Mode != record.Edit && o.Given("in-place") {
+			return Seating{}, errors.New("--in-place needs --mode edit")
 		}
 		return asGiven(o)
 	},

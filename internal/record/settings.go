@@ -74,8 +74,16 @@ type Start struct {
 	Recorded    bool         `json:"recorded,omitempty"` // the script is a recording of a real model
 	Settings    Settings     `json:"settings"`
 	Attachments []Attachment `json:"attachments,omitempty"`
+	Handouts    []Handout    `json:"handouts,omitempty"`
 	Change      *Change      `json:"change,omitempty"`
 	Notices     []string     `json:"notices,omitempty"`
+}
+
+// A Handout is an image or a long text, which seats get as a file.
+type Handout struct {
+	Name  string `json:"name"`
+	Path  string `json:"path"`            // of its copy
+	Image string `json:"image,omitempty"` // its media type, if it is one
 }
 
 // An Attachment is a file that every seat sees alike.

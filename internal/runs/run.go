@@ -74,15 +74,20 @@ func (r *Run) Close() error {
 
 // Text returns a recorded file, and fails if it no longer has its hash.
 func (r *Run) Text(path string) (string, error) {
-	if r.Files[path] == "" {
-		return "", fmt.Errorf("the run has no file %s", path)
-	}
-	salt, _ := os.ReadFile(filepath.Join(r.Dir, journal.Salt)) // public files need none
-	content, err := journal.Load(r.Dir, path, r.Files[path], salt)
+	content, err := r.Stored(path)
 	if err != nil {
 		return "", err
 	}
 	return textfile.Decode(path, []byte(content))
+}
+
+// Stored is Text for a file that may be binary.
+func (r *Run) Stored(path string) (string, error) {
+	if r.Files[path] == "" {
+		return "", fmt.Errorf("the run has no file %s", path)
+	}
+	salt, _ := os.ReadFile(filepath.Join(r.Dir, journal.Salt)) // public files need none
+	return journal.Load(r.Dir, path, r.Files[path], salt)
 }
 
 // Load is for display: it returns a recorded file as it is now, or "".

@@ -17,15 +17,16 @@ import (
 	"council/internal/textfile"
 )
 
-// Extras is the folder at the top of a review's snapshot with what reviewers may read beside the project.
+// Extras is the folder at the top of a snapshot with what seats may read beside the project.
 const Extras = ".council-review"
 
 // The folders in Extras. Each is there only if it holds something.
 const (
-	Before = "before" // changed files as the base has them
-	Diffs  = "diffs"  // patches that are left out of the diff
-	Deps   = "deps"   // the source of installed dependencies
-	Rules  = "rules"  // the project's rules that did not fit in the prompt
+	History = "history" // the latest commits
+	Before  = "before"  // changed files as the base has them
+	Diffs   = "diffs"   // patches that are left out of the diff
+	Deps    = "deps"    // the source of installed dependencies
+	Rules   = "rules"   // the project's rules that did not fit in the prompt
 )
 
 // AddExtras writes texts, by their path in Extras, and the files of dependencies into the snapshot at root, with keys masked.
