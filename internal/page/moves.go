@@ -42,17 +42,17 @@ func courses(run *record.Run) (all []course) {
 	if run.Fusion == nil || len(run.Counts) == 0 {
 		return nil
 	}
-	rows := slices.Concat(run.Fusion.Agreed, run.Fusion.Diverged)
 	for _, id := range run.Fusion.Plans {
 		if run.Turns[id].Usable() {
-			all = append(all, follow(run, rows, run.Turns[id]))
+			all = append(all, follow(run, run.Turns[id]))
 		}
 	}
 	slices.SortStableFunc(all, func(a, b course) int { return cmp.Compare(len(b.Reversals), len(a.Reversals)) })
 	return all
 }
 
-func follow(run *record.Run, rows []fusion.Row, plan *record.Turn) course {
+func follow(run *record.Run, plan *record.Turn) course {
+	rows := slices.Concat(run.Fusion.Agreed, run.Fusion.Diverged)
 	c, held := course{Seat: plan.Seat, Plan: plan.ID}, map[string][]fusion.Option{}
 	for _, row := range rows {
 		others := func(o fusion.Option) bool { return !slices.Contains(o.Holders, c.Seat) }

@@ -43,7 +43,7 @@ func TestEveryConcernStandsWithWhatChanged(t *testing.T) {
 			t.Errorf("%s: the diff is %s", name, diff)
 		}
 	}
-	got := changedLines("## Kept\n\nWait **ten** seconds <now>.\n", "## Kept\n\nWait **sixty** seconds <now>.\n")
+	got := revision{}.between("## Kept\n\nWait **ten** seconds <now>.\n", "## Kept\n\nWait **sixty** seconds <now>.\n").Lines
 	if want := "[Wait <del>ten</del><ins>sixty</ins> seconds &lt;now&gt;.]"; fmt.Sprint(got) != want {
 		t.Errorf("got %s", got)
 	}

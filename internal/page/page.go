@@ -7,11 +7,11 @@ import (
 	"cmp"
 	"embed"
 	"html/template"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"council/fusion"
 	"council/internal/inert"
 	"council/internal/record"
 	"council/internal/report"
@@ -40,6 +40,7 @@ var parts = []part{
 	{ID: "answer", Title: "The answer in full"},
 	{ID: "dissent", Title: "Who objects"},
 	{ID: "yours", Title: "Still yours to decide"},
+	{ID: "alone", Title: "What each answered alone"},
 	{ID: "moves", Title: "Who changed their mind"},
 	{ID: "revisions", Title: "What the votes changed"},
 	{ID: "evidence", Title: "The evidence"},
@@ -56,13 +57,15 @@ type view struct {
 	Unagreed  bool             // the summary is that of a draft which the vote did not carry
 	Courses   []course
 	Revisions []revision
-	Plans     []*record.Turn
-	Coded     bool // the researchers cite points and ballots by their ids
+	Plans     []plan
+	Legend    []string
+	Top       template.HTML
 	Checks    verify.Checks
 	Parts     []part
 }
 
-var ids = regexp.MustCompile(`\b(?:[CD]\d+|\d[X-Z])\b`)
+// A plan is what one researcher answered before it saw the others.
+type plan struct{ Seat, Turn, Recommends, Answer string }
 
 // Render returns the page of a run, finished or not.
 func Render(r *runs.Run, checks verify.Checks) ([]byte, error) {
@@ -73,19 +76,23 @@ func Render(r *runs.Run, checks verify.Checks) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, p := range parts {
+	var discussion string
+	for _, p := range append([]part{{ID: "top", Title: "The verdict"}}, parts...) {
 		var body strings.Builder
 		s.part = p.Title
 		if err := t.ExecuteTemplate(&body, p.ID, v); err != nil {
 			return nil, err
 		}
-		if p.Body = trusted(strings.TrimSpace(body.String())); p.Body != "" {
+		if p.Body = trusted(strings.TrimSpace(body.String())); p.ID == "top" {
+			v.Top = p.Body
+		} else if p.Body != "" {
 			v.Parts = append(v.Parts, p)
 		}
-		if p.ID != "audit" && p.ID != "evidence" && ids.MatchString(body.String()) {
-			v.Coded = v.Run.Fusion != nil
+		if slices.Contains([]string{"dissent", "yours", "moves", "revisions"}, p.ID) {
+			discussion += body.String()
 		}
 	}
+	v.Legend = legend(v.Run, discussion)
 	var out bytes.Buffer
 	err = t.ExecuteTemplate(&out, "page.html", v)
 	return out.Bytes(), err
@@ -106,8 +113,9 @@ func (s *source) view() view {
 	}
 	if s.Fusion != nil {
 		for _, id := range s.Fusion.Plans {
-			if s.Turns[id].Usable() {
-				v.Plans = append(v.Plans, s.Turns[id])
+			if t := s.Turns[id]; t.Usable() {
+				answer := fusion.Plan{Text: s.load(t.Reply)}.Answer(s.Settings.Sections)
+				v.Plans = append(v.Plans, plan{t.Seat, id, follow(s.Run.Run, t).Began, answer})
 			}
 		}
 		// The merged document is the plans and their differences again.

@@ -18,8 +18,20 @@ import (
 type revision struct {
 	Title, Turn string
 	Concerns    []record.Concern
-	Answered    bool // the record has the author's responses
-	Lines       []template.HTML
+	Answered    bool            // the record has the author's responses
+	Lines       []template.HTML // the paragraphs that changed
+	Code        []codeChange
+}
+
+// between returns the revision with what changed from one draft to the next.
+func (r revision) between(before, after string) revision {
+	wasProse, wasCode := unformatted(draftText(before))
+	prose, code := unformatted(draftText(after))
+	r.Lines, r.Code = changedLines(wasProse, prose), changedCode(wasCode, code)
+	for i := range r.Code {
+		r.Code[i].Concerns = r.Code[i].answers(r.Concerns)
+	}
+	return r
 }
 
 // Applied is how many concerns the author took up.
@@ -39,14 +51,16 @@ func (s *source) revisions() (all []revision) {
 			if r.Decided {
 				title = "After your decision"
 			}
-			all = append(all, revision{title, r.Turn, r.Concerns, true, changedLines(draftText(s.load(r.From)), draftText(s.load(r.To)))})
+			answered := revision{Title: title, Turn: r.Turn, Concerns: r.Concerns, Answered: true}
+			all = append(all, answered.between(s.load(r.From), s.load(r.To)))
 		}
 	}
 	// Where ballots pick from rows, what they change is the list of decisions, and nobody responds.
 	for i := 1; i < len(s.Counts); i++ {
 		was, now := s.Counts[i-1], s.Counts[i]
-		if lines := changedLines(s.clean(decisions(s.proposed(i-1))), s.clean(decisions(now.Voted))); len(lines) > 0 {
-			all = append(all, revision{Title: after(was.Round), Concerns: s.concerns(was), Lines: lines})
+		r := revision{Title: after(was.Round), Concerns: s.concerns(was)}
+		if r = r.between(s.clean(decisions(s.proposed(i-1))), s.clean(decisions(now.Voted))); len(r.Lines)+len(r.Code) > 0 {
+			all = append(all, r)
 		}
 	}
 	if s.Outcome == nil || len(s.Outcome.Revisions) == 0 {
@@ -63,10 +77,10 @@ func (s *source) rewrites() (all []revision) {
 		if json.Unmarshal(s.Steps[step], &doc) != nil || doc.Kind != "DRAFT" && doc.Kind != "RESOLUTION" {
 			continue
 		}
-		now := draftText(s.load(doc.Path))
+		now := s.load(doc.Path)
 		if before != "" {
 			title := fmt.Sprint("Version ", len(all)+2, " of the written answer")
-			all = append(all, revision{Title: title, Lines: changedLines(before, now)})
+			all = append(all, revision{Title: title}.between(before, now))
 		}
 		before = now
 	}
@@ -112,38 +126,60 @@ func draftText(draft string) string {
 	return strings.Replace(strings.TrimPrefix(draft, "SUMMARY: "), "\nANSWER:\n", "\n", 1)
 }
 
-// unformatted is text without the marks that would clutter a diff. Code stays as it is.
-func unformatted(text string) string {
-	var out strings.Builder
+// unformatted splits text into its blocks of code, and its prose without the marks that would clutter a diff.
+func unformatted(text string) (prose, code string) {
+	var words, lines strings.Builder
 	for _, b := range markdown.Parse(text) {
 		switch b.Kind {
 		case markdown.Code:
-			fmt.Fprintln(&out, b.Text)
+			fmt.Fprint(&lines, b.Text, "\n\n")
 		case markdown.Table:
 			for _, row := range b.Rows {
-				fmt.Fprintln(&out, markdown.Plain(strings.Join(row, " · ")))
+				fmt.Fprintln(&words, unstyled(strings.Join(row, " · ")))
 			}
 		case markdown.Line, markdown.Heading:
-			fmt.Fprintln(&out, strings.TrimLeft(b.Prefix, " ")+markdown.Plain(b.Text))
+			fmt.Fprintln(&words, strings.TrimLeft(b.Prefix, " ")+unstyled(b.Text))
 		case markdown.Blank:
 		}
 	}
-	return out.String()
+	return words.String(), lines.String()
+}
+
+// unstyled is a line with no marks but the backticks around code, which make textdiff keep it whole.
+func unstyled(line string) string {
+	var b strings.Builder
+	for _, s := range markdown.Spans(line) {
+		if s.Code {
+			s.Text = "`" + s.Text + "`"
+		}
+		b.WriteString(s.Text)
+	}
+	return b.String()
+}
+
+// withCode is a piece of an unstyled line as HTML.
+func withCode(text string) string {
+	before, rest, _ := strings.Cut(text, "`")
+	code, after, closed := strings.Cut(rest, "`")
+	if !closed {
+		return html.EscapeString(text)
+	}
+	return html.EscapeString(before) + "<code>" + html.EscapeString(code) + "</code>" + withCode(after)
 }
 
 // changedLines returns the paragraphs that differ, with the words removed and added marked in each.
 func changedLines(before, after string) (lines []template.HTML) {
 	var line strings.Builder
 	touched := false
-	for _, p := range append(textdiff.Words(unformatted(before), unformatted(after)), textdiff.Piece{Same: "\n"}) {
+	for _, p := range append(textdiff.Words(before, after), textdiff.Piece{Same: "\n"}) {
 		for _, part := range [][2]string{{"del", p.Removed}, {"ins", p.Added}, {"", p.Same}} {
 			for text := range strings.Lines(part[1]) {
 				text, ends := strings.CutSuffix(text, "\n")
 				if marked := part[0] != "" && strings.TrimSpace(text) != ""; marked {
-					fmt.Fprintf(&line, "<%s>%s</%[1]s>", part[0], html.EscapeString(text))
+					fmt.Fprintf(&line, "<%s>%s</%[1]s>", part[0], withCode(text))
 					touched = true
 				} else {
-					line.WriteString(html.EscapeString(text))
+					line.WriteString(withCode(text))
 				}
 				if ends {
 					if touched {

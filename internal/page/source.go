@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/form"
 	"council/internal/inert"
 	"council/internal/journal"
 	"council/internal/markdown"
@@ -25,9 +24,6 @@ type source struct {
 	part  string                // the title of the one being written
 	cited map[string][]citation // by turn
 }
-
-// A citation is the first link to a turn from one part of the page.
-type citation struct{ ID, Part string }
 
 func newSource(r *runs.Run) *source {
 	return &source{Run: r, hide: hider(places(r)), cited: map[string][]citation{}}
@@ -52,20 +48,18 @@ var severity = regexp.MustCompile(`(?i)^\[(?:minor|blocking)\]\s*`)
 
 func (s *source) funcs() template.FuncMap {
 	return template.FuncMap{
-		"load": s.load, "text": s.clean, "anchor": anchor, "table": s.table, "wording": wording, "response": response,
+		"load": s.load, "text": s.clean, "reply": s.reply, "table": s.table, "wording": wording, "response": response,
 		"markdown": func(text string) template.HTML { return trusted(rendered(s.clean(text))) },
 		"inline":   func(text string) template.HTML { return trusted(inline(s.clean(text))) },
 		"title":    func(text string) string { return inert.Line(markdown.Plain(s.clean(text))) },
-		"cite": func(turn, label string) template.HTML {
-			return trusted(s.cite(turn, html.EscapeString(s.clean(label))))
+		"cite": func(turn, label string, quoted ...string) template.HTML {
+			return trusted(s.cite(turn, html.EscapeString(s.clean(label)), strings.Join(quoted, "\n")))
 		},
-		"cited":     func(turn string) []citation { return s.cited[turn] },
 		"lower":     func(v any) string { return strings.ToLower(fmt.Sprint(v)) },
 		"hunk":      s.hunk,
 		"moreTitle": func() string { return report.MoreTitle },
 		"join":      strings.Join,
 		"unmarked":  func(concern string) string { return severity.ReplaceAllString(concern, "") },
-		"plan":      func(reply string) string { return (&form.Spec{Ends: []string{"END-OF-PLAN"}}).Read(reply).Without() },
 	}
 }
 
@@ -83,28 +77,13 @@ func (s *source) hunk(f report.Finding) []report.CodeLine {
 	return lines
 }
 
-func anchor(turn string) string { return "turn-" + inert.FileName(turn) }
-
-// cite links label, which is HTML, to a turn, and notes the way back.
-func (s *source) cite(turn, label string) string {
-	if s.Turns[turn] == nil {
-		return label
-	}
-	id := ""
-	if !slices.ContainsFunc(s.cited[turn], func(c citation) bool { return c.Part == s.part }) {
-		c := citation{fmt.Sprintf("from-%s-%d", anchor(turn), len(s.cited[turn])), s.part}
-		s.cited[turn], id = append(s.cited[turn], c), ` id="`+c.ID+`"`
-	}
-	return fmt.Sprintf(`<a%s href="#%s">%s</a>`, id, anchor(turn), label)
-}
-
 func (s *source) table(t record.Table) template.HTML {
 	var rows [][]string
 	for _, r := range t.Rows {
 		var row []string
 		for i, cell := range r.Cells {
 			if cell = s.clean(cell); i == 0 {
-				row = append(row, s.cite(r.Turn, inline(cell)))
+				row = append(row, s.cite(r.Turn, inline(cell), strings.Join(r.Cells[1:], "\n")))
 			} else if strings.Contains(cell, "\n") {
 				row = append(row, rendered(cell))
 			} else {

@@ -115,7 +115,7 @@ func CheckConsensus(a *Audit) string {
 		return string(status) + ", with the verdict " + a.Outcome.Review.Verdict
 	}
 	if len(a.Counts) == 0 {
-		return string(status) + ", and it claims no consensus"
+		return string(status) + ", and no vote was held"
 	}
 	return string(status) + ", as the last ballots say"
 }

@@ -26,7 +26,7 @@ type Digest struct {
 	Draft   string           // set if the answer is only a draft: a sentence that says how far it has come
 	Review  *Review          // of a change; shown in place of the answer
 
-	Story      string   // who the researchers are and what happened, in one sentence
+	Story      string   // who the researchers are and what happened
 	Before     string   // who agreed before seeing each other; empty if nobody compared them
 	Vote       string   // the last vote; empty if there was none
 	Objections string   // whether anyone objects; empty if nobody was asked

@@ -46,18 +46,24 @@ func Drops(run *record.Run) []string {
 	return lines
 }
 
-func spent(u transcript.Usage) []string {
-	known := func(n int) string {
-		if u.Input+u.Output == 0 {
-			return "unknown"
+// spent is the cells for a turn's tokens and cost. A kind of figure that no turn of the run reported has no cells.
+func spent(turn, all transcript.Usage) (head, cells []string) {
+	add := func(title, figure string, reported bool) {
+		if !reported {
+			figure = "unknown"
 		}
-		return strconv.Itoa(n)
+		head, cells = append(head, title), append(cells, figure)
 	}
-	cost := "unknown"
-	if u.Cost > 0 {
-		cost = fmt.Sprintf("$%.4f", u.Cost)
+	if all.Input+all.Output > 0 {
+		counted := turn.Input+turn.Output > 0
+		add("Tokens in", strconv.Itoa(turn.Input), counted)
+		add("Of those cached", strconv.Itoa(turn.Cached), counted)
+		add("Tokens out", strconv.Itoa(turn.Output), counted)
 	}
-	return []string{known(u.Input), known(u.Cached), known(u.Output), cost}
+	if all.Cost > 0 {
+		add("Cost", fmt.Sprintf("$%.4f", turn.Cost), turn.Cost > 0)
+	}
+	return head, cells
 }
 
 // process is the part of every report that says how the run went.
@@ -71,7 +77,9 @@ func process(run *record.Run) []record.Section {
 		votes.Add("", strconv.Itoa(c.Round), strconv.Itoa(c.Number(ballot.Approved)), strconv.Itoa(c.Number(ballot.Questioning)),
 			strconv.Itoa(c.Number(ballot.Rejected)), strings.Join(each, "; "))
 	}
-	turns := record.Table{Head: []string{"Round", "Researcher", "Time", "Bytes sent", "Tokens in", "Of those cached", "Tokens out", "Cost"}}
+	usage := run.Usage("")
+	figures, _ := spent(usage, usage)
+	turns := record.Table{Head: append([]string{"Round", "Researcher", "Time", "Bytes sent"}, figures...)}
 	rounds := record.Table{Head: []string{"Round", "Turns", "Bytes sent"}}
 	var n, bytes int
 	ordered := run.Ordered()
@@ -79,7 +87,8 @@ func process(run *record.Run) []record.Section {
 		if t.Result != nil {
 			took := (time.Duration(t.Millis) * time.Millisecond).Round(100 * time.Millisecond)
 			cells := []string{t.Phase, t.Seat, fmt.Sprintf("%.1fs", took.Seconds()), strconv.Itoa(t.Bytes)}
-			turns.Add(t.ID, append(cells, spent(t.Usage)...)...)
+			_, figures := spent(t.Usage, usage)
+			turns.Add(t.ID, append(cells, figures...)...)
 		}
 		if n, bytes = n+1, bytes+t.Bytes; i+1 == len(ordered) || ordered[i+1].Phase != t.Phase {
 			rounds.Add("", t.Phase, strconv.Itoa(n), strconv.Itoa(bytes))

@@ -107,7 +107,7 @@ func (d *Digest) tone(run *record.Run, o record.Outcome, status record.Status) (
 	return Good, label
 }
 
-// story says in one sentence what happened. It reads only the record, so it fits every pattern.
+// story says what happened. It reads only the record, so it fits every pattern.
 func (d *Digest) story(run *record.Run, status record.Status) string {
 	n := len(run.Seats())
 	if run.Fusion != nil { // a separate author is not counted
@@ -133,7 +133,7 @@ func (d *Digest) story(run *record.Run, status record.Status) string {
 	case run.Settings.Pattern == "explain":
 		return "One model answered this, and nobody checked it."
 	case votes > 0 && run.Fusion != nil:
-		return who + " each answered alone, then voted on a joint answer in " + prose.Plural(votes, "round") + "."
+		return who + " each answered alone, then voted on a joint answer in " + prose.Plural(votes, "round") + "." + author(run)
 	case votes > 0:
 		return who + " worked on this, and voted on the result in " + prose.Plural(votes, "round") + "."
 	case run.Verdict != nil:
@@ -142,6 +142,17 @@ func (d *Digest) story(run *record.Run, status record.Status) string {
 		return who + " each gave an answer of their own, and nobody voted."
 	}
 	return who + " worked on this, and nobody voted on the result."
+}
+
+// author introduces the model that wrote the joint answer, unless it is one of the researchers.
+func author(run *record.Run) string {
+	for _, t := range slices.Backward(run.Ordered()) {
+		planned := func(id string) bool { return run.Turns[id] != nil && run.Turns[id].Seat == t.Seat }
+		if strings.HasPrefix(t.ID, "draft/") && t.Usable() && !slices.ContainsFunc(run.Fusion.Plans, planned) {
+			return " A separate author, " + t.Seat + ", wrote it and had no vote."
+		}
+	}
+	return ""
 }
 
 // independence counts the plans behind the most held recommendation, or is nil if no plans were compared.

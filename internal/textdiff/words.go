@@ -11,9 +11,9 @@ import (
 // A Piece is text that both versions have, or else what was removed and what was added in its place.
 type Piece struct{ Same, Removed, Added string }
 
-// word is one word or one other character. Where words have no spaces between them,
+// word is one word, a span of code in backticks, or one other character. Where words have no spaces between them,
 // a change of script is the nearest thing to the edge of one.
-var word = regexp.MustCompile(`(?s)\p{Han}|[\p{Katakana}ー]+|\p{Hiragana}+|\d+(?:[.,]\d+)*|[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Hangul}\p{Devanagari}\pM'’_]+|.\pM*`)
+var word = regexp.MustCompile(`(?s)\x60[^\x60\n]+\x60|\p{Han}|[\p{Katakana}ー]+|\p{Hiragana}+|\d+(?:[.,]\d+)*|[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Hangul}\p{Devanagari}\pM'’_]+|.\pM*`)
 
 // bridge is the most bytes of unchanged text that two changes swallow, since a stray
 // "the" between them is harder to read than one longer change.
