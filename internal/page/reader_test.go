@@ -12,21 +12,24 @@ import (
 )
 
 // recorded plays the demo's real council. The author's drafts gain a command, which the revision changes,
-// and a minor concern remains after the last vote.
+// and one concern is made to remain under the verdict.
 func recorded(t *testing.T) *runs.Run {
 	t.Helper()
 	dir, _ := scripted.CreateFor(t, demo.RecordedTask(), "--seed="+demo.RecordedSeed)
-	return (&scripted.Cast{Reply: func(voice int, prompt string) string {
+	r := (&scripted.Cast{Reply: func(voice int, prompt string) string {
 		flag := "--concurrency=4"
 		if strings.Contains(prompt, "\nRESPONSES:\n") {
 			flag = "--concurrency=8 --acks-late"
 		}
 		return strings.NewReplacer(
-			"CONCERNS: none", "CONCERNS:\n- [minor] Nobody has timed the move.",
 			"K1: APPLIED", "K1: APPLIED, with --acks-late",
 			"END-OF-DRAFT", "The host is a C5.\n\n```sh\ncd app\nworker "+flag+"\n```\nEND-OF-DRAFT",
 		).Replace(demo.Reply(voice, prompt))
 	}}).Drive(t, dir, nil)
+	remains, k := record.Section{Title: "Concerns that remain", Role: record.Reservation}, r.Outcome.Revisions[0].Concerns[0]
+	remains.Quote(k.By, k.Turn, k.Text)
+	r.Outcome.Sections = append(r.Outcome.Sections, remains)
+	return r
 }
 
 func TestThePageExplainsWhatItShowsAndNothingElse(t *testing.T) {
@@ -34,7 +37,7 @@ func TestThePageExplainsWhatItShowsAndNothingElse(t *testing.T) {
 	author := r.Turns[r.Outcome.Revisions[0].Turn].Seat
 	holds(t, "the page", pageOf(t, r), `A separate author, `+author+`, wrote it.*</header>`, `The host is a C5`, `!a proposed change`,
 		`!>unknown<`, `probably for\s+<a href="#concern-0-0">concern K1`,
-		`class="remaining".*Nobody has timed.*</header>`, `Back to “The verdict”</a></span>[^<]{0,10}Nobody has timed`)
+		`class="summary".*these concerns:.*class="remaining".*</header>`, `Back to “The verdict”`)
 	if got := fmt.Sprint(legend(r.Run, "A C5 costs less than D99.")); got != "[]" {
 		t.Errorf("the legend is %s", got)
 	}
