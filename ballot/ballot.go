@@ -3,9 +3,10 @@
 package ballot
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 )
 
 // A Vote is a ballot's verdict.
@@ -48,10 +49,10 @@ type Pick struct {
 
 // Reason is the pick's words after its letter.
 func (p Pick) Reason() string {
-	return afterLetter.ReplaceAllString(strings.TrimPrefix(p.Words, "(")[len(p.Option):], "")
+	return afterLetter().ReplaceAllString(strings.TrimPrefix(p.Words, "(")[len(p.Option):], "")
 }
 
-var afterLetter = regexp.MustCompile(`^\)?\s*(?:[.:,]?\s*[-–—]+(?:\s+|$)|[.:,](?:\s+|$)|[–—，]+)?`)
+var afterLetter = lazy.Regexp(`^\)?\s*(?:[.:,]?\s*[-–—]+(?:\s+|$)|[.:,](?:\s+|$)|[–—，]+)?`)
 
 // Blocks reports whether the ballot has a blocking concern.
 func (b Ballot) Blocks() bool {

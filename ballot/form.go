@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/lazy"
+
 	"council/internal/form"
 )
 
@@ -75,8 +77,8 @@ func (f Form) strict(reply string) form.Strict {
 }
 
 var (
-	leadingMark = regexp.MustCompile(`(?i)^(?:[a-z][.)])?[\pN\pP\s]*?([*_\x60]*)\\?[\[【［]\W*(?:blocking|minor)\W*?[\]】］]([*_\x60]*)[:：\s]*`)
-	pickLine    = regexp.MustCompile(`^(?i)[^\pL]*(D\d+)\b(?:\s*[-–—=→]+>?|[^:：]*[:：])\s*((?:\(?([a-z]\d?)\)?(?:\s*$|\s*[^\pL\d\s'’]))?.*)`)
+	leadingMark = lazy.Regexp(`(?i)^(?:[a-z][.)])?[\pN\pP\s]*?([*_\x60]*)\\?[\[【［]\W*(?:blocking|minor)\W*?[\]】］]([*_\x60]*)[:：\s]*`)
+	pickLine    = lazy.Regexp(`^(?i)[^\pL]*(D\d+)\b(?:\s*[-–—=→]+>?|[^:：]*[:：])\s*((?:\(?([a-z]\d?)\)?(?:\s*$|\s*[^\pL\d\s'’]))?.*)`)
 )
 
 // Read takes a ballot as it stands. Its vote is empty if that is none of the three.
@@ -88,7 +90,7 @@ func (f Form) Read(reply string) Ballot {
 		b.Gap = fields.Get(fidelityField.Label)
 	}
 	for _, c := range form.ReadConcerns(fields.Get(concernsField.Label)) {
-		if m := leadingMark.FindStringSubmatch(c.Text); m != nil && c.Mark != form.Unmarked {
+		if m := leadingMark().FindStringSubmatch(c.Text); m != nil && c.Mark != form.Unmarked {
 			c.Text = strings.TrimPrefix(m[1], m[2]) + c.Text[len(m[0]):] // emphasis that runs on past the mark stays open
 		}
 		b.Concerns = append(b.Concerns, Concern{Text: c.Text, Blocking: c.Mark != form.Minor})
@@ -109,7 +111,7 @@ func (f Form) Read(reply string) Ballot {
 
 func readPicks(text string) (picks []Pick) {
 	for line := range strings.Lines(text) {
-		if m := pickLine.FindStringSubmatch(form.Plain(line)); m != nil {
+		if m := pickLine().FindStringSubmatch(form.Plain(line)); m != nil {
 			picks = append(picks, Pick{Row: strings.ToUpper(m[1]), Option: strings.ToLower(m[3]), Words: m[2]})
 		}
 	}

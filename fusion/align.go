@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/form"
 	"council/internal/inert"
@@ -20,9 +21,9 @@ type Topic struct {
 }
 
 var (
-	topicLine = regexp.MustCompile(`^(?:[-+•]\s+|\d+[.)]\s+)?(?:(?i:topic)\s*:?\s+)?(.+?)\s*:\s*(\[?#?\d[\d\s,|;#\[\]]*)\.?$`)
-	apart     = regexp.MustCompile(`[|;]|\][\s,]*\[`) // in doubt, positions stay apart: that only costs a vote
-	number    = regexp.MustCompile(`\d+`)
+	topicLine = lazy.Regexp(`^(?:[-+•]\s+|\d+[.)]\s+)?(?:(?i:topic)\s*:?\s+)?(.+?)\s*:\s*(\[?#?\d[\d\s,|;#\[\]]*)\.?$`)
+	apart     = lazy.Regexp(`[|;]|\][\s,]*\[`) // in doubt, positions stay apart: that only costs a vote
+	number    = lazy.Regexp(`\d+`)
 )
 
 // ParseAlignment reads a clerk's reply: a line for each topic, such as
@@ -35,15 +36,15 @@ func ParseAlignment(reply string, decisions []Decision) ([]Topic, error) {
 	}
 	var topics []Topic
 	for line := range strings.Lines(f.Without()) {
-		m := topicLine.FindStringSubmatch(form.Plain(line))
+		m := topicLine().FindStringSubmatch(form.Plain(line))
 		if m == nil {
 			continue
 		}
 		words := strings.Fields(m[1])
 		t := Topic{Label: inert.Clip(strings.Join(words[:min(len(words), 6)], " "), 60)}
-		for _, group := range apart.Split(m[2], -1) {
+		for _, group := range apart().Split(m[2], -1) {
 			var position []int
-			for _, digits := range number.FindAllString(group, -1) {
+			for _, digits := range number().FindAllString(group, -1) {
 				n, _ := strconv.Atoi(digits)
 				if n < 1 || n > len(decisions) {
 					return nil, fmt.Errorf("there is no decision %s", digits)

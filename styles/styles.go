@@ -5,9 +5,10 @@ package styles
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/form"
 )
@@ -63,16 +64,16 @@ func (s Style) Reminder() string {
 	return "STYLE: " + s.words() + ", same contract as round 1"
 }
 
-var frontMatter = regexp.MustCompile(`(?s)\A\x{feff}?\s*---[ \t]*\r?\n(?:.*?\n)??---[ \t]*(?:\r?\n|\z)`)
+var frontMatter = lazy.Regexp(`(?s)\A\x{feff}?\s*---[ \t]*\r?\n(?:.*?\n)??---[ \t]*(?:\r?\n|\z)`)
 
 func afterFrontMatter(skill string) string {
-	return strings.TrimSpace(frontMatter.ReplaceAllString(skill, ""))
+	return strings.TrimSpace(frontMatter().ReplaceAllString(skill, ""))
 }
 
 var (
-	filler = regexp.MustCompile(`\b(?:basically|actually|really|simply|certainly|of course|happy to|i think|i believe|it seems|perhaps|it is worth noting|please note|great question|hope this helps)\b`)
-	fact   = regexp.MustCompile("`[^`\n]+`|https?://[^\\s<>)\\]`]*[^\\s<>)\\]`.,;:]|\\d+(?:[.,]\\d+)*")
-	listed = regexp.MustCompile(`(?m)^\s*\d+[.)]\s`)
+	filler = lazy.Regexp(`\b(?:basically|actually|really|simply|certainly|of course|happy to|i think|i believe|it seems|perhaps|it is worth noting|please note|great question|hope this helps)\b`)
+	fact   = lazy.Regexp("`[^`\n]+`|https?://[^\\s<>)\\]`]*[^\\s<>)\\]`.,;:]|\\d+(?:[.,]\\d+)*")
+	listed = lazy.Regexp(`(?m)^\s*\d+[.)]\s`)
 )
 
 // Ignored reports whether reply clearly ignores the style. It judges English
@@ -99,16 +100,16 @@ func (s Style) Ignored(reply string) bool {
 		}
 	}
 	per100 := func(n int) int { return 100 * n / len(words) }
-	return per100(len(filler.FindAllString(prose.String(), -1))) >= 2 || s != Lite && per100(articles) >= 5
+	return per100(len(filler().FindAllString(prose.String(), -1))) >= 2 || s != Lite && per100(articles) >= 5
 }
 
 // Lost returns the numbers, URLs and code spans of original that restated lacks.
 func Lost(original, restated string) []string {
 	kept := map[string]bool{}
-	for _, f := range fact.FindAllString(restated, -1) {
+	for _, f := range fact().FindAllString(restated, -1) {
 		kept[f] = true
 	}
-	facts := fact.FindAllString(listed.ReplaceAllString(original, ""), -1)
+	facts := fact().FindAllString(listed().ReplaceAllString(original, ""), -1)
 	return slices.DeleteFunc(facts, func(f string) bool {
 		seen := kept[f]
 		kept[f] = true

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"database/sql"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"github.com/tidwall/gjson"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -25,9 +26,9 @@ func agyFiles(session string) []string {
 }
 
 // planMode is what agy itself puts before each prompt under --mode plan.
-var planMode = regexp.MustCompile(`^\s*/plan\s`)
+var planMode = lazy.Regexp(`^\s*/plan\s`)
 
-func agyPrompt(f *fold, recorded string) { f.prompt(planMode.ReplaceAllString(recorded, "")) }
+func agyPrompt(f *fold, recorded string) { f.prompt(planMode().ReplaceAllString(recorded, "")) }
 
 func agyRecord(f *fold, r gjson.Result) {
 	content := r.Get("content").Str

@@ -2,9 +2,10 @@ package transcript
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"time"
+
+	"council/internal/lazy"
 
 	"github.com/tidwall/gjson"
 )
@@ -17,9 +18,9 @@ func claudeFiles(session string) []string {
 }
 
 var (
-	pasted = regexp.MustCompile(`</?pasted_content[^>]*>`)
+	pasted = lazy.Regexp(`</?pasted_content[^>]*>`)
 	// unasked begins what is filed under the user's role, but asks the model nothing.
-	unasked = regexp.MustCompile(`^<(local-command-|bash-|user-memory-input|system-reminder>(?s:.*)</system-reminder>\s*$)`)
+	unasked = lazy.Regexp(`^<(local-command-|bash-|user-memory-input|system-reminder>(?s:.*)</system-reminder>\s*$)`)
 )
 
 func claudeRecord(f *fold, r gjson.Result) {
@@ -46,8 +47,8 @@ func claudeRecord(f *fold, r gjson.Result) {
 			before := *f
 			f.prompt(said)
 			before.beforeCommand, f.beforeCommand = nil, &before
-		case r.Get("promptSource").Exists() || !unasked.MatchString(said):
-			f.prompt(pasted.ReplaceAllString(said, ""))
+		case r.Get("promptSource").Exists() || !unasked().MatchString(said):
+			f.prompt(pasted().ReplaceAllString(said, ""))
 		}
 	case r.Get("isApiErrorMessage").Bool():
 		f.fail(strings.TrimSpace(text(message.Get("content")) + " " + r.Get("error").Str))

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"council/internal/lazy"
+
 	"council/internal/api"
 	"council/internal/hint"
 )
@@ -131,7 +133,7 @@ func (k Kind) locateAPI() (Kind, error) {
 	return k, nil
 }
 
-var openRouterAddress = regexp.MustCompile(`(?i)^https?://openrouter\.ai\.?(:\d+)?(/|$)`)
+var openRouterAddress = lazy.Regexp(`(?i)^https?://openrouter\.ai\.?(:\d+)?(/|$)`)
 
 // askArgv is council's own command for one turn. Where its program is may differ from one driver to the next.
 func (s Spec) askArgv() []string {
@@ -145,7 +147,7 @@ func (s Spec) askArgv() []string {
 		argv = append(argv, "--key-env", k.KeyEnv)
 	}
 	if cmp.Or(k.Extends, k.Name) == "openrouter" || k.URLEnv == vendors["openrouter"].URLEnv ||
-		openRouterAddress.MatchString(k.Address) {
+		openRouterAddress().MatchString(k.Address) {
 		argv = append(argv, "--openrouter")
 	}
 	if k.MaxOutput > 0 {

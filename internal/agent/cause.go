@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/lazy"
+
 	"github.com/tidwall/gjson"
 
 	"council/internal/inert"
@@ -56,20 +58,20 @@ const (
 
 var (
 	// errorOpening is how a program starts a message about a limit or a login.
-	errorOpening = regexp.MustCompile(`(?i)^(?:` +
+	errorOpening = lazy.Regexp(`(?i)^(?:` +
 		errorLabel + `*` + errorStatus + `(?: ` + errorPhrase + `)?` + clauseEnd + `|` + // 429 Too Many Requests: ...
 		`\[?api error\b\W|` +
 		errorLabel + `+` + errorPhrase + clauseEnd + `|` + // Error: quota exceeded, ...
 		errorPhrase + `(?:$|\s*[.!·|]|\s*[,:;-] (?:please|try|retry|wait|resets?)\b))`) // Not logged in. ...
-	usageOpening = regexp.MustCompile(`^(?i:usage): +\S+(?: [a-z-]+)? +[\[<-]`)
+	usageOpening = lazy.Regexp(`^(?i:usage): +\S+(?: [a-z-]+)? +[\[<-]`)
 	// replyMarkup is a heading or a field of the form that a model was asked to fill in.
-	replyMarkup = regexp.MustCompile(`(?m)^[ *]*(?:#|[A-Z]{3,}[ \d*]*:)`)
+	replyMarkup = lazy.Regexp(`(?m)^[ *]*(?:#|[A-Z]{3,}[ \d*]*:)`)
 	// logLabel looks like such a field, but is a program's.
-	logLabel = regexp.MustCompile(`(?m)^ *(?:ERROR|FATAL|WARN|WARNING|INFO|DEBUG|HINT):`)
+	logLabel = lazy.Regexp(`(?m)^ *(?:ERROR|FATAL|WARN|WARNING|INFO|DEBUG|HINT):`)
 )
 
 func hasReplyMarkup(text string) bool {
-	return replyMarkup.MatchString(logLabel.ReplaceAllString(text, "-"))
+	return replyMarkup().MatchString(logLabel().ReplaceAllString(text, "-"))
 }
 
 // printedError returns the fault if text, which stands where a model's reply would, is a program's error message.
@@ -78,9 +80,9 @@ func printedError(text string) *Fault {
 	first, rest, _ := strings.Cut(strings.TrimSpace(inert.Text(text)), "\n")
 	switch first = strings.TrimSpace(first); {
 	case hasReplyMarkup(rest):
-	case usageOpening.MatchString(first):
+	case usageOpening().MatchString(first):
 		return &Fault{Class: Usage, Detail: inert.Clip(first, 2000)}
-	case errorOpening.MatchString(first):
+	case errorOpening().MatchString(first):
 		if fault := Classify(text, ""); fault.Class != "" {
 			return fault
 		}
@@ -163,7 +165,7 @@ func shownError(message string) *Fault {
 		return nil
 	}
 	// Below the first paragraph are the input box and the status line, which may show a quota.
-	return printedError(unwrapped(blankLine.Split(message, 2)[0]))
+	return printedError(unwrapped(blankLine().Split(message, 2)[0]))
 }
 
-var blankLine = regexp.MustCompile(`\n[ ─╰╯]*\n`)
+var blankLine = lazy.Regexp(`\n[ ─╰╯]*\n`)

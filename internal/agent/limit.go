@@ -3,10 +3,11 @@ package agent
 import (
 	"io"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"council/internal/lazy"
 )
 
 // Lasting reports whether asking again at once would only meet the same fault.
@@ -15,19 +16,19 @@ func (f *Fault) Lasting() bool {
 }
 
 var (
-	retryWords = regexp.MustCompile(`(?i)(?:(?:try again|retry(?:ing)?|resets?) (?:in|after)|retry[-_]?(?:after|delay)\W+|wait) ?((?:\d[\d.]* ?[a-z]*,? ?(?:and )?)+)`)
-	timeSpan   = regexp.MustCompile(`(\d+(?:\.\d+)?) ?(ms|milli|[mhd]?)`)
+	retryWords = lazy.Regexp(`(?i)(?:(?:try again|retry(?:ing)?|resets?) (?:in|after)|retry[-_]?(?:after|delay)\W+|wait) ?((?:\d[\d.]* ?[a-z]*,? ?(?:and )?)+)`)
+	timeSpan   = lazy.Regexp(`(\d+(?:\.\d+)?) ?(ms|milli|[mhd]?)`)
 	timeUnits  = map[string]time.Duration{"ms": time.Millisecond, "milli": time.Millisecond, "": time.Second, "m": time.Minute, "h": time.Hour, "d": 24 * time.Hour}
 )
 
 // Pause is how long the seat was told to wait, in a field or else in its last words about it. It is 0 if it was not told.
 func (f *Fault) Pause() (pause time.Duration) {
-	told := retryWords.FindAllStringSubmatch(f.Detail, -1)
+	told := retryWords().FindAllStringSubmatch(f.Detail, -1)
 	if f.RetryAfter > 0 || told == nil {
 		return max(f.RetryAfter, 0)
 	}
 	const year = 365 * 24 * time.Hour // more would be no different, and could overflow
-	for _, span := range timeSpan.FindAllStringSubmatch(strings.ToLower(told[len(told)-1][1]), -1) {
+	for _, span := range timeSpan().FindAllStringSubmatch(strings.ToLower(told[len(told)-1][1]), -1) {
 		n, _ := strconv.ParseFloat(span[1], 64) // the pattern admits only numbers
 		pause = min(pause+time.Duration(min(n*float64(timeUnits[span[2]]), float64(year))), year)
 	}
@@ -35,27 +36,27 @@ func (f *Fault) Pause() (pause time.Duration) {
 }
 
 var (
-	shortWindow = regexp.MustCompile(`(?i)per[ _-]?(min|sec)|\b[RT]PM\b`)
-	longWindow  = regexp.MustCompile(`(?i)per[ _-]?(day|month)|daily|weekly|monthly|insufficient_quota|limit: 0\b`)
+	shortWindow = lazy.Regexp(`(?i)per[ _-]?(min|sec)|\b[RT]PM\b`)
+	longWindow  = lazy.Regexp(`(?i)per[ _-]?(day|month)|daily|weekly|monthly|insufficient_quota|limit: 0\b`)
 	// accountLimit is a line about money or a plan. No earlier line says when that ends.
-	accountLimit = regexp.MustCompile(`(?im)^.*(credits? balance|out of (\w+ )?credits|payment required|billing_error|` +
+	accountLimit = lazy.Regexp(`(?im)^.*(credits? balance|out of (\w+ )?credits|payment required|billing_error|` +
 		`(usage|spend\w*) limit)`)
-	ownRetry = regexp.MustCompile(`(?i)retrying`)
+	ownRetry = lazy.Regexp(`(?i)retrying`)
 )
 
 // passesSoon reports whether an error about a quota is only a rate limit: the quota is for a minute, or the server
 // names a short wait. Google names one for a daily quota too, and a CLI's own "retrying in 5s" promises nothing.
 func passesSoon(words string) bool {
-	if found := accountLimit.FindAllStringIndex(words, -1); found != nil {
+	if found := accountLimit().FindAllStringIndex(words, -1); found != nil {
 		words = words[found[len(found)-1][0]:]
 	}
-	pause := (&Fault{Detail: ownRetry.ReplaceAllString(words, "")}).Pause()
-	return !longWindow.MatchString(words) && (shortWindow.MatchString(words) || pause > 0 && pause <= 10*time.Minute)
+	pause := (&Fault{Detail: ownRetry().ReplaceAllString(words, "")}).Pause()
+	return !longWindow().MatchString(words) && (shortWindow().MatchString(words) || pause > 0 && pause <= 10*time.Minute)
 }
 
 var (
-	errorWords = regexp.MustCompile(`(?i)error|fail|exceed|exhaust|reached|hit your|too low|out of|\b4(02|29)\b`)
-	numbers    = regexp.MustCompile(`\d+`)
+	errorWords = lazy.Regexp(`(?i)error|fail|exceed|exhaust|reached|hit your|too low|out of|\b4(02|29)\b`)
+	numbers    = lazy.Regexp(`\d+`)
 )
 
 // quotaComplaint returns the quota error that a CLI has written so many times to the file at path, from an
@@ -73,11 +74,11 @@ func quotaComplaint(path string, from int64, prompt string, times int) *Fault {
 	}
 	seen := map[string]int{}
 	for line := range strings.Lines(string(tail)) {
-		if !errorWords.MatchString(line) || strings.Contains(prompt, strings.TrimSpace(line)) {
+		if !errorWords().MatchString(line) || strings.Contains(prompt, strings.TrimSpace(line)) {
 			continue
 		}
 		if fault := Classify(line, ""); fault.Class == OutOfQuota {
-			wording := numbers.ReplaceAllString(line, "") // without the attempt's number and time
+			wording := numbers().ReplaceAllString(line, "") // without the attempt's number and time
 			if seen[wording]++; seen[wording] >= times {
 				return fault
 			}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/lazy"
+
 	"council/herdr"
 	"council/internal/form"
 )
@@ -25,17 +27,17 @@ func (v view) tail(n int) string {
 func (v view) foot() string { return v.tail(12) + "\n" }
 
 var (
-	dialogFooter = regexp.MustCompile(`(?i)enter(/esc)? (to )?(confirm|continue|select)|tab to amend|esc (to )?(back|skip|dismiss)`)
-	dialogChoice = regexp.MustCompile(`(?m)^[\s│]*[❯›●] *\d\. `)
+	dialogFooter = lazy.Regexp(`(?i)enter(/esc)? (to )?(confirm|continue|select)|tab to amend|esc (to )?(back|skip|dismiss)`)
+	dialogChoice = lazy.Regexp(`(?m)^[\s│]*[❯›●] *\d\. `)
 	// Herdr does not know these questions of agy's, and their choices have no number.
-	dialogConsent = regexp.MustCompile(`(Allow (access to|calling|creation of) this \w+|Run this command|Accept this file edit)\?.* Yes\b.* No\b`)
+	dialogConsent = lazy.Regexp(`(Allow (access to|calling|creation of) this \w+|Run this command|Accept this file edit)\?.* Yes\b.* No\b`)
 )
 
-var selection = regexp.MustCompile(`(?m)^[ │]*[❯›●▶>].*`)
+var selection = lazy.Regexp(`(?m)^[ │]*[❯›●▶>].*`)
 
 // selected returns the lines of a dialog that its cursor may be on.
 func (v view) selected() string {
-	return unwrapped(strings.Join(selection.FindAllString(v.foot(), -1), " "))
+	return unwrapped(strings.Join(selection().FindAllString(v.foot(), -1), " "))
 }
 
 // unwrapped is text on one line, however a narrow pane broke it.
@@ -43,8 +45,8 @@ func unwrapped(text string) string { return strings.Join(strings.Fields(text), "
 
 // asks reports whether the screen looks like a question.
 func (v view) asks() bool {
-	return v.Status == "blocked" || dialogFooter.MatchString(v.tail(3)) || dialogChoice.MatchString(v.tail(8)) ||
-		dialogConsent.MatchString(unwrapped(v.tail(16)))
+	return v.Status == "blocked" || dialogFooter().MatchString(v.tail(3)) || dialogChoice().MatchString(v.tail(8)) ||
+		dialogConsent().MatchString(unwrapped(v.tail(16)))
 }
 
 // A face is what is known of a kind's interface. Each pattern is nil if the kind has none.
@@ -64,7 +66,7 @@ func faceOf(k Kind) face {
 
 // box reports whether the input box is showing.
 func (f face) box(v view) bool {
-	return f.ready != nil && f.ready.MatchString(v.foot()) && !dialogFooter.MatchString(v.tail(1))
+	return f.ready != nil && f.ready.MatchString(v.foot()) && !dialogFooter().MatchString(v.tail(1))
 }
 
 // draft reports whether the input box is known to hold text.

@@ -1,21 +1,22 @@
 package agent
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 
 	"github.com/charmbracelet/x/ansi"
 )
 
-var wordWrap = regexp.MustCompile(`(?:\x1b\[(\d+)D)?\x1b\[K\n`)
+var wordWrap = lazy.Regexp(`(?:\x1b\[(\d+)D)?\x1b\[K\n`)
 
 // withoutWordWrap undoes the word wrap of `ollama run`, which even in a pipe steps back
 // over the start of a word, erases it, and writes it again on a new line.
 func withoutWordWrap(output string) string {
 	var text strings.Builder
 	from := 0
-	for _, m := range wordWrap.FindAllStringSubmatchIndex(output, -1) {
+	for _, m := range wordWrap().FindAllStringSubmatchIndex(output, -1) {
 		line := output[from:m[0]]
 		if m[2] >= 0 {
 			columns, _ := strconv.Atoi(output[m[2]:m[3]]) // too many digits erase the whole line

@@ -2,9 +2,10 @@ package api
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 
 	"github.com/tidwall/gjson"
 )
@@ -22,17 +23,17 @@ func (r *request) messagesAPI() protocol {
 }
 
 var (
-	overModelLimit = regexp.MustCompile(`max_tokens: \d+ > (\d+)`)
-	overWindow     = regexp.MustCompile(`context limit: (\d+) \+ \d+ > (\d+)`)
+	overModelLimit = lazy.Regexp(`max_tokens: \d+ > (\d+)`)
+	overWindow     = lazy.Regexp(`context limit: (\d+) \+ \d+ > (\d+)`)
 )
 
 // shorterOutput is the limit on the reply that a refusal calls for, or the present one if it calls for none.
 func (r *request) shorterOutput(f *Failure) int {
-	if m := overModelLimit.FindStringSubmatch(f.Detail); m != nil {
+	if m := overModelLimit().FindStringSubmatch(f.Detail); m != nil {
 		most, _ := strconv.Atoi(m[1]) // the patterns admit only numbers
 		return cmp.Or(most, r.limit)
 	}
-	if m := overWindow.FindStringSubmatch(f.Detail); m != nil {
+	if m := overWindow().FindStringSubmatch(f.Detail); m != nil {
 		prompt, _ := strconv.Atoi(m[1])
 		if window, _ := strconv.Atoi(m[2]); prompt < window {
 			return window - prompt

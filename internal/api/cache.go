@@ -1,9 +1,10 @@
 package api
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 )
 
 // A marking is how a request tells the vendor's cache where the unchanging start of its prompt ends.
@@ -51,11 +52,11 @@ func (r *request) withPrompt(body object, field, partType string) object {
 }
 
 // gptVersion leaves out "gpt-35", which is Azure's name for 3.5.
-var gptVersion = regexp.MustCompile(`(?:^|[/:.])gpt-(1?\d)(?:\.(\d+))?\b`)
+var gptVersion = lazy.Regexp(`(?:^|[/:.])gpt-(1?\d)(?:\.(\d+))?\b`)
 
 // gptSince reports whether model is a GPT of this version or a later one.
 func gptSince(model string, major, minor int) bool {
-	version := gptVersion.FindStringSubmatch(model)
+	version := gptVersion().FindStringSubmatch(model)
 	if version == nil {
 		return false
 	}

@@ -3,9 +3,10 @@ package api
 import (
 	"context"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 
 	"github.com/tidwall/gjson"
 )
@@ -23,13 +24,13 @@ func (q Question) ollamaWindow(ctx context.Context, model string) int {
 	return 0
 }
 
-var numKeep = regexp.MustCompile(`(?m)^num_keep\s+(\d+)`)
+var numKeep = lazy.Regexp(`(?m)^num_keep\s+(\d+)`)
 
 // ollamaCut is how many tokens Ollama leaves of a prompt that does not fit, from version 0.30.11 on:
 // the first few, which a model's num_keep sets, and as much of the end as fills half of the remaining window.
 func (q Question) ollamaCut(ctx context.Context, model string, window int) int {
 	keep := 4
-	if m := numKeep.FindStringSubmatch(q.askOllama(ctx, "/api/show", object{"model": model}).Get("parameters").Str); m != nil {
+	if m := numKeep().FindStringSubmatch(q.askOllama(ctx, "/api/show", object{"model": model}).Get("parameters").Str); m != nil {
 		keep, _ = strconv.Atoi(m[1]) // the pattern admits only numbers
 	}
 	return window - (window-keep)/2

@@ -7,8 +7,9 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"time"
+
+	"council/internal/lazy"
 
 	"github.com/tidwall/gjson"
 )
@@ -31,7 +32,7 @@ type protocol struct {
 	read    func(end *ending, chunk gjson.Result) (text string, err error)
 }
 
-var oSeries = regexp.MustCompile(`(^|/)o\d\b`)
+var oSeries = lazy.Regexp(`(^|/)o\d\b`)
 
 func (q Question) request() *request {
 	r := &request{Question: q, limit: q.MaxOutput, marks: q.marking()}
@@ -40,7 +41,7 @@ func (q Question) request() *request {
 		return r
 	}
 	// OpenAI's reasoning models refuse the limit's old name, and Ollama ignores the new one.
-	r.newLimitName = q.host() == openAIHost || oSeries.MatchString(q.Model) || gptSince(q.Model, 5, 0)
+	r.newLimitName = q.host() == openAIHost || oSeries().MatchString(q.Model) || gptSince(q.Model, 5, 0)
 	r.askUsage = true
 	return r
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"council/internal/form"
+	"council/internal/lazy"
 	"council/internal/names"
 )
 
@@ -35,44 +36,39 @@ const (
 )
 
 var (
-	anyVendor = regexp.MustCompile(`(?i)` + vendor)
+	anyVendor = lazy.Regexp(`(?i)` + vendor)
 	// Each pattern has the words before the name, the name, and the words after it.
 	selfNaming = []func() *regexp.Regexp{
-		lazy(`(?i)(\bas (?:an? )?)(` + model + `(?: (?:model|assistant))?` + maker + `)(,? (?:I|my)\b)`),
-		lazy(`(?i)(\b(?:I am|I['’]m|my name is) )(` + model + maker + `)(\s*(?:[,.;:!]|$|and\b|here\b))`),
-		lazy(`(?i)(\b(?:I am|I['’]m|as) an? (?:\w+ ){0,3}(?:model|assistant|ai) (?:\w+ )?(?:by|from) )(` + model + `)()`),
-		lazy(`(?i)^([^\pL]*(?:(?:hi|hello|hey)\W+)?)(` + model + `)( here[.,:!])`),
-		lazy(`(?i)(\bI, )(` + model + `)(,)`),
-		lazy(`(?i)(我是|作为)\s*(` + model + `)([，,。])`),
-		lazy(`(?i)^([^\pL]*(?:(?:signed|regards|best regards|best|cheers|sincerely|author|co-authored-by)[*_]*[:,]|signed(?: by)?|(?:generated|written|prepared|answered) (?:by|with)|[—–~]|--)[\s*_\[]*)(` + model + maker + `\]?(?:\([^)]*\)|\s*<[^>]*>)?)([\s.*_]*)$`),
-		lazy(`(?i)^([^\pL]*` + writer + `[*_ ]*[:：|][\s*_]*)(` + ticked + `)([\s.。*_|]*)$`),
-		lazy(`(?i)^([^\pL]*(?:` + work + ` (?:by|from|von|de|par|por|от)|reviewed by) )(` + ticked + `)([\s.:*_]*)$`),
-		lazy(`(?i)((?:\bich bin|\bje suis|\bsoy|\bsou|私は|저는) ?)(` + model + `)([,.]|です|입니다)`),
+		lazy.Regexp(`(?i)(\bas (?:an? )?)(` + model + `(?: (?:model|assistant))?` + maker + `)(,? (?:I|my)\b)`),
+		lazy.Regexp(`(?i)(\b(?:I am|I['’]m|my name is) )(` + model + maker + `)(\s*(?:[,.;:!]|$|and\b|here\b))`),
+		lazy.Regexp(`(?i)(\b(?:I am|I['’]m|as) an? (?:\w+ ){0,3}(?:model|assistant|ai) (?:\w+ )?(?:by|from) )(` + model + `)()`),
+		lazy.Regexp(`(?i)^([^\pL]*(?:(?:hi|hello|hey)\W+)?)(` + model + `)( here[.,:!])`),
+		lazy.Regexp(`(?i)(\bI, )(` + model + `)(,)`),
+		lazy.Regexp(`(?i)(我是|作为)\s*(` + model + `)([，,。])`),
+		lazy.Regexp(`(?i)^([^\pL]*(?:(?:signed|regards|best regards|best|cheers|sincerely|author|co-authored-by)[*_]*[:,]|signed(?: by)?|(?:generated|written|prepared|answered) (?:by|with)|[—–~]|--)[\s*_\[]*)(` + model + maker + `\]?(?:\([^)]*\)|\s*<[^>]*>)?)([\s.*_]*)$`),
+		lazy.Regexp(`(?i)^([^\pL]*` + writer + `[*_ ]*[:：|][\s*_]*)(` + ticked + `)([\s.。*_|]*)$`),
+		lazy.Regexp(`(?i)^([^\pL]*(?:` + work + ` (?:by|from|von|de|par|por|от)|reviewed by) )(` + ticked + `)([\s.:*_]*)$`),
+		lazy.Regexp(`(?i)((?:\bich bin|\bje suis|\bsoy|\bsou|私は|저는) ?)(` + model + `)([,.]|です|입니다)`),
 	}
 	// These name the writer only where a reply introduces itself: further down, "## Codex review" is about Codex.
 	titles = []func() *regexp.Regexp{
-		lazy(`(?i)^(\s*(?:#+[^\pL]*|\*\*|__)?)(` + ticked + `)((?:['’]s|的|の|의| 的| の)?[\s:：—–-]*` + work + `[\s:：*_]*)$`),
-		lazy(`(?i)^(` + heading + work + `\s*[(（:：—–-]\s*)(` + ticked + `)([\s)）*_]*)$`),
-		lazy(`(?i)^([^\pL]*(?:model|agent|assistant|name|模型|モデル|모델|modell|modelo|modèle|модель)[*_ ]*[:：][\s*_]*)(` + ticked + `)([\s.*_]*)$`),
-		lazy(`(?i)^(\s*#+\s*)(` + ticked + `)(\s*)$`),
+		lazy.Regexp(`(?i)^(\s*(?:#+[^\pL]*|\*\*|__)?)(` + ticked + `)((?:['’]s|的|の|의| 的| の)?[\s:：—–-]*` + work + `[\s:：*_]*)$`),
+		lazy.Regexp(`(?i)^(` + heading + work + `\s*[(（:：—–-]\s*)(` + ticked + `)([\s)）*_]*)$`),
+		lazy.Regexp(`(?i)^([^\pL]*(?:model|agent|assistant|name|模型|モデル|모델|modell|modelo|modèle|модель)[*_ ]*[:：][\s*_]*)(` + ticked + `)([\s.*_]*)$`),
+		lazy.Regexp(`(?i)^(\s*#+\s*)(` + ticked + `)(\s*)$`),
 	}
-	speaker = lazy(`(?i)^(\s*[*_\[【]*)(` + ticked + `)((?: says)?(?:[\]】][*_]*[:：]? |[*_]*(?::[*_]*\s|：)|> ))`)
+	speaker = lazy.Regexp(`(?i)^(\s*[*_\[【]*)(` + ticked + `)((?: says)?(?:[\]】][*_]*[:：]? |[*_]*(?::[*_]*\s|：)|> ))`)
 	// answering matches a label whose text is the answer, which may well be a vendor.
-	answering   = regexp.MustCompile(`(?i)recommendation|answer|verdict|vote|position|建议|回答`)
-	lastLine    = lazy(`(?i)^([\s(—–-]*|model: )(` + model + maker + `)((?:, (?:\w+ )?(?:researcher|reviewer))?[\s.)]*)$`)
-	sectionHead = regexp.MustCompile(`^\s*(?:#|\*\*[^*]+\*\*\s*$|[A-Z ]+:\s*$)`)
-	listItem    = regexp.MustCompile(`^\s*[-*+#]|[:：][\s*]*$`)
+	answering   = lazy.Regexp(`(?i)recommendation|answer|verdict|vote|position|建议|回答`)
+	lastLine    = lazy.Regexp(`(?i)^([\s(—–-]*|model: )(` + model + maker + `)((?:, (?:\w+ )?(?:researcher|reviewer))?[\s.)]*)$`)
+	sectionHead = lazy.Regexp(`^\s*(?:#|\*\*[^*]+\*\*\s*$|[A-Z ]+:\s*$)`)
+	listItem    = lazy.Regexp(`^\s*[-*+#]|[:：][\s*]*$`)
 )
-
-// lazy compiles on first use. These patterns take milliseconds, which only a reply that names a vendor should cost.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // mask removes signatures, self-introductions, and the labels, titles and speaker
 // prefixes by which a reply names its writer. A vendor named as subject matter stays.
 func mask(reply string) string {
-	if !anyVendor.MatchString(reply) {
+	if !anyVendor().MatchString(reply) {
 		return reply
 	}
 	lines := form.Lines(reply)
@@ -86,7 +82,7 @@ func mask(reply string) string {
 	var out strings.Builder
 	for i, l := range lines {
 		text := l.Text
-		if !l.Literal && anyVendor.MatchString(text) {
+		if !l.Literal && anyVendor().MatchString(text) {
 			for _, re := range selfNaming {
 				text = re().ReplaceAllString(text, "${1}"+masked+"${3}")
 			}
@@ -94,7 +90,7 @@ func mask(reply string) string {
 				text = re.ReplaceAllString(text, "${1}"+masked+"${3}")
 			}
 			// A bare name is a signature only at the very end, and not as the value of a list or heading.
-			if n := len(prose); n > 1 && i == prose[n-1] && (!listItem.MatchString(lines[prose[n-2]].Text) || i > prose[n-2]+1 && !strings.HasPrefix(lines[prose[n-2]].Text, "#")) {
+			if n := len(prose); n > 1 && i == prose[n-1] && (!listItem().MatchString(lines[prose[n-2]].Text) || i > prose[n-2]+1 && !strings.HasPrefix(lines[prose[n-2]].Text, "#")) {
 				text = lastLine().ReplaceAllString(text, "${1}"+masked+"${3}")
 			}
 		}
@@ -114,21 +110,21 @@ func ownLines(lines []form.Line, prose []int) map[int]*regexp.Regexp {
 		if lines[i].Literal {
 			continue
 		}
-		at := slices.IndexFunc(titles, func(re func() *regexp.Regexp) bool { return anyVendor.MatchString(text) && re().MatchString(text) })
+		at := slices.IndexFunc(titles, func(re func() *regexp.Regexp) bool { return anyVendor().MatchString(text) && re().MatchString(text) })
 		switch {
 		case at >= 0:
 			named[vendorIn(text)] = true
-			if before := text[:anyVendor.FindStringIndex(text)[0]]; preamble && !answering.MatchString(before) {
+			if before := text[:anyVendor().FindStringIndex(text)[0]]; preamble && !answering().MatchString(before) {
 				own[i] = titles[at]()
 			}
 		case speaker().MatchString(text):
 			named[vendorIn(text)] = true
 			// A prefix stands where a reply or one of its sections begins.
-			if n == 0 || preamble || sectionHead.MatchString(lines[prose[n-1]].Text) && !discussed()[vendorIn(text)] {
+			if n == 0 || preamble || sectionHead().MatchString(lines[prose[n-1]].Text) && !discussed()[vendorIn(text)] {
 				own[i] = speaker()
 			}
-		case !anyVendor.MatchString(text):
-			preamble = preamble && (strings.HasPrefix(text, "ACK ") || n == 0 && strings.HasPrefix(text, "# ") && !answering.MatchString(text))
+		case !anyVendor().MatchString(text):
+			preamble = preamble && (strings.HasPrefix(text, "ACK ") || n == 0 && strings.HasPrefix(text, "# ") && !answering().MatchString(text))
 		}
 	}
 	if len(named) > 1 {
@@ -137,7 +133,7 @@ func ownLines(lines []form.Line, prose []int) map[int]*regexp.Regexp {
 	return own
 }
 
-func vendorIn(text string) string { return strings.ToLower(anyVendor.FindString(text)) }
+func vendorIn(text string) string { return strings.ToLower(anyVendor().FindString(text)) }
 
 // subjects are the vendors that running text speaks of, and the one whose name is an everyday word.
 func subjects(lines []form.Line) map[string]bool {

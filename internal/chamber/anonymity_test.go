@@ -17,7 +17,7 @@ func TestMask(t *testing.T) {
 		"[Gemini] Use Redis.", "**Claude:** Use Redis.", "Use Redis.\n| Auteur | Mistral |\nMore.", "## Review by Codex\nFine.", "Ich bin Claude, und ich rate ab.",
 		"ACK DRAFT r 3fa9c1\nレビュアー：Claude\nVOTE: APPROVED",
 	} {
-		if got := mask(signed); anyVendor.MatchString(got) || !strings.Contains(got, masked) {
+		if got := mask(signed); anyVendor().MatchString(got) || !strings.Contains(got, masked) {
 			t.Errorf("mask(%q) = %q", signed, got)
 		}
 	}
@@ -38,7 +38,7 @@ func TestPseudonyms(t *testing.T) {
 	firsts := map[string]bool{}
 	for seed := range uint64(50) {
 		names := Pseudonyms("", "Should Claude or Codex tune our Postgres cache?", seed)[:8]
-		if firsts[names[0]] = true; len(slices.Compact(slices.Sorted(slices.Values(names)))) != 8 || anyVendor.MatchString(strings.Join(names, " ")) {
+		if firsts[names[0]] = true; len(slices.Compact(slices.Sorted(slices.Values(names)))) != 8 || anyVendor().MatchString(strings.Join(names, " ")) {
 			t.Fatalf("seed %d: %q", seed, names)
 		}
 	}

@@ -32,8 +32,8 @@ func (c *Chamber) changes(s *Seat, nonce string) []string {
 // noteChanges adds those changes to a result. A path such as .gemini/settings.json would tell who the seat is.
 func (c *Chamber) noteChanges(s *Seat, nonce string, res *record.Result, files journal.Files) {
 	for _, path := range c.changes(s, nonce) {
-		res.Changed = append(res.Changed, anyVendor.ReplaceAllString(path, masked))
-		if anyVendor.MatchString(path) {
+		res.Changed = append(res.Changed, anyVendor().ReplaceAllString(path, masked))
+		if anyVendor().MatchString(path) {
 			res.Masked = append(res.Masked, private(files, "paths", path))
 		}
 	}

@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/git"
 	"council/internal/hint"
@@ -174,11 +175,11 @@ func (d *differ) atTop() git.Runner {
 	return c
 }
 
-var exclusion = regexp.MustCompile(`^:(/?[!^]|\([^)]*exclude)`)
+var exclusion = lazy.Regexp(`^:(/?[!^]|\([^)]*exclude)`)
 
 // pathspecs start from the whole repository unless a path is asked for. Given only exclusions, git would keep to Dir.
 func (d *differ) pathspecs() []string {
-	if slices.ContainsFunc(d.Paths, func(p string) bool { return !exclusion.MatchString(p) }) {
+	if slices.ContainsFunc(d.Paths, func(p string) bool { return !exclusion().MatchString(p) }) {
 		return d.Paths
 	}
 	return append([]string{":/"}, d.Paths...)
@@ -191,7 +192,7 @@ func (d *differ) checkPaths() error {
 		args = append(args, "--others")
 	}
 	unmatched := func(paths ...string) bool { return d.git.Run(slices.Concat(args, []string{"--"}, paths)...) != nil }
-	paths := slices.DeleteFunc(slices.Clone(d.Paths), exclusion.MatchString)
+	paths := slices.DeleteFunc(slices.Clone(d.Paths), exclusion().MatchString)
 	if len(paths) == 0 || !unmatched(paths...) {
 		return nil
 	}

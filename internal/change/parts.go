@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 )
 
 // A Part is a patch that a review takes by itself.
@@ -94,14 +95,14 @@ func regroup(groups [][]piece, size int, key func(piece) string) (smaller [][]pi
 // A home is where a file is sorted. A test has the home of the file that it tests.
 type home struct{ folder, stem string }
 
-var testAffix = regexp.MustCompile(`^test_|([._-](test|spec)|Tests?)$`)
+var testAffix = lazy.Regexp(`^test_|([._-](test|spec)|Tests?)$`)
 
 func homes(files []piece) map[string]home {
 	all, folders, sources := map[string]home{}, map[string][]string{}, map[home]bool{}
 	var tests []string
 	for _, f := range files {
 		name := strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))
-		h := home{path.Dir(f.path), testAffix.ReplaceAllString(name, "")}
+		h := home{path.Dir(f.path), testAffix().ReplaceAllString(name, "")}
 		if all[f.path] = h; h.stem != name {
 			tests = append(tests, f.path)
 		} else if !sources[h] {
@@ -146,7 +147,7 @@ func cutFile(patch string, size int) (pieces []string) {
 	return pieces
 }
 
-var hunkStart = regexp.MustCompile(`^@@ -(\d+)(,0)?\S* \+(\d+)(,0)?`)
+var hunkStart = lazy.Regexp(`^@@ -(\d+)(,0)?\S* \+(\d+)(,0)?`)
 
 // A span is the lines that a hunk has of one version.
 type span struct{ first, count int }
@@ -173,7 +174,7 @@ func cutHunk(hunk string, size int) (hunks []string) {
 		return []string{hunk}
 	}
 	const reserved = 80 // for a header, and git's note on a missing last newline
-	m := hunkStart.FindStringSubmatch(hunk)
+	m := hunkStart().FindStringSubmatch(hunk)
 	before, after := spanAt(m[1], m[2]), spanAt(m[3], m[4])
 	var body strings.Builder
 	flush := func() {

@@ -8,8 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"regexp"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/hint"
 	"council/internal/record"
@@ -25,13 +26,13 @@ type pull struct {
 const pullFields = "title,body,url,baseRefName,headRefOid,mergeCommit"
 
 var (
-	pullName = regexp.MustCompile(`^(?:#?([1-9]\d*)|(https://[^\s/]+/[^\s/]+/[^\s/]+/pull/\d+)(?:[/?#]\S*)?)$`)
-	pullURL  = regexp.MustCompile(`^(\w+://.+)/pull/\d+$`)
+	pullName = lazy.Regexp(`^(?:#?([1-9]\d*)|(https://[^\s/]+/[^\s/]+/[^\s/]+/pull/\d+)(?:[/?#]\S*)?)$`)
+	pullURL  = lazy.Regexp(`^(\w+://.+)/pull/\d+$`)
 )
 
 // viewPull asks gh about a pull request of the repository at dir.
 func viewPull(dir, name string) (p pull, err error) {
-	m := pullName.FindStringSubmatch(name)
+	m := pullName().FindStringSubmatch(name)
 	if m == nil {
 		return p, fmt.Errorf("--pr takes a pull request's number or address, not %q", name)
 	}
@@ -51,7 +52,7 @@ func viewPull(dir, name string) (p pull, err error) {
 		return p, fmt.Errorf("gh cannot show pull request %s: %s", name,
 			cmp.Or(strings.Join(strings.Fields(stderr.String()), " "), err.Error()))
 	}
-	if err := json.Unmarshal(out, &p); err != nil || !pullURL.MatchString(p.URL) || p.HeadRefOid == "" {
+	if err := json.Unmarshal(out, &p); err != nil || !pullURL().MatchString(p.URL) || p.HeadRefOid == "" {
 		return p, fmt.Errorf("gh gave no address and head for pull request %s: %.200q", name, out)
 	}
 	return p, nil
@@ -67,7 +68,7 @@ func (d *differ) resolvePull() error {
 	if err != nil {
 		return err
 	}
-	repository := pullURL.FindStringSubmatch(p.URL)[1]
+	repository := pullURL().FindStringSubmatch(p.URL)[1]
 	remote := d.git.Env("GIT_TERMINAL_PROMPT=0").Config("credential.helper=", "credential.helper=!gh auth git-credential")
 	tip, target := p.MergeCommit.Oid, p.MergeCommit.Oid+"^" // once merged, the base branch has the head
 	if tip == "" {

@@ -7,11 +7,12 @@ import (
 	"embed"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"text/template"
+
+	"council/internal/lazy"
 )
 
 // Task returns the brief that suits a pattern.
@@ -54,11 +55,11 @@ var script = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join}).ParseFS(replies, "*.tmpl"))
 })
 
-var terminator = regexp.MustCompile(`END-OF-[A-Z]+`)
+var terminator = lazy.Regexp(`END-OF-[A-Z]+`)
 
 // Terminator is the word that a prompt wants its reply to end with.
 func Terminator(prompt string) string {
-	return terminator.FindString(prompt[max(strings.LastIndex(prompt, "END-OF-"), 0):])
+	return terminator().FindString(prompt[max(strings.LastIndex(prompt, "END-OF-"), 0):])
 }
 
 // Reply is a voice's answer to any of the engine's prompts.

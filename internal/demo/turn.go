@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 )
 
 // A Turn is what the script can see: its voice, and the prompt.
@@ -44,7 +46,7 @@ func (t Turn) In(material, pattern string) []string {
 	return all(pattern, t.block(`MATERIAL name="`+material+`"`))
 }
 
-var opening = regexp.MustCompile(`(?m)^<(FUSED_RESULT|FINDINGS|DRAFT|TASKS) run="(.*?)" sha="(\w+)">`)
+var opening = lazy.Regexp(`(?m)^<(FUSED_RESULT|FINDINGS|DRAFT|TASKS) run="(.*?)" sha="(\w+)">`)
 
 // Ack acknowledges the documents that a prompt's form asks about.
 func Ack(prompt string) string {
@@ -55,7 +57,7 @@ func Ack(prompt string) string {
 	}
 	for _, kind := range kinds {
 		line := "ACK"
-		for _, m := range opening.FindAllStringSubmatch(prompt, -1) {
+		for _, m := range opening().FindAllStringSubmatch(prompt, -1) {
 			if strings.Replace(m[1], "FUSED_RESULT", "FUSION", 1) == kind {
 				line = fmt.Sprintf("ACK %s %s %s", kind, m[2], m[3])
 			}

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"github.com/pelletier/go-toml/v2"
 )
 
-var rustImport = regexp.MustCompile(`\b([a-z_]\w*)(?:::|;| as )`)
+var rustImport = lazy.Regexp(`\b([a-z_]\w*)(?:::|;| as )`)
 
 type cargoLock struct {
 	Package []struct {
@@ -41,7 +42,7 @@ func (s Search) cargo() (imported, direct []pkg) {
 		if err := toml.Unmarshal([]byte(read(s.Head, path.Join(folder, "Cargo.lock"))), &lock); err != nil || lock.Package == nil {
 			continue
 		}
-		used, registries := s.imports(folder, rustImport, ".rs"), cargoRegistries()
+		used, registries := s.imports(folder, rustImport(), ".rs"), cargoRegistries()
 		for _, member := range lock.Package {
 			if member.Source != "" {
 				continue

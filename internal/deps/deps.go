@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/lazy"
+
 	"council/internal/textfile"
 )
 
@@ -79,17 +81,17 @@ func distinct(all []pkg) []pkg {
 }
 
 var (
-	source    = regexp.MustCompile(`\.([cm]?[jt]s|[jt]sx|vue|svelte|pyi?|go|rs)$|^(package\.json|go\.mod|Cargo\.toml)$`)
-	notSource = regexp.MustCompile(`^\.|^(node_modules|__pycache__|__tests__|testdata)$|_test\.go$|\.min\.js$`)
+	source    = lazy.Regexp(`\.([cm]?[jt]s|[jt]sx|vue|svelte|pyi?|go|rs)$|^(package\.json|go\.mod|Cargo\.toml)$`)
+	notSource = lazy.Regexp(`^\.|^(node_modules|__pycache__|__tests__|testdata)$|_test\.go$|\.min\.js$`)
 )
 
 // files lists the package's source, follows no link, and stops as soon as the package does not fit.
 func (p pkg) files(left Budget) (files []File, after Budget, fits bool) {
 	err := filepath.WalkDir(p.path, func(from string, e fs.DirEntry, err error) error {
-		skipped := err == nil && from != p.path && notSource.MatchString(e.Name())
+		skipped := err == nil && from != p.path && notSource().MatchString(e.Name())
 		if skipped && e.IsDir() {
 			return fs.SkipDir
-		} else if err != nil || skipped || !e.Type().IsRegular() || !source.MatchString(e.Name()) {
+		} else if err != nil || skipped || !e.Type().IsRegular() || !source().MatchString(e.Name()) {
 			return err
 		}
 		info, err := e.Info()

@@ -5,17 +5,18 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"council/internal/lazy"
 )
 
 var (
-	goImport  = regexp.MustCompile(`(?m)^\s*(?:import\s*\(?\s*)?(?:[\w.]+\s+)?"([\w.~/-]+)"`)
-	goRequire = regexp.MustCompile(`(?m)^\s*(?:require\s+)?"?([^\s"]+)"?[ \t]+(v\d\S*)[ \t]*(//.*)?\r?$`)
-	goReplace = regexp.MustCompile(`(?m)^\s*(?:replace\s+)?(\S+)[ \t]+(v\S+)?[ \t]*=>[ \t]*(\S+)[ \t]*(v\S+)?`)
-	goExclude = regexp.MustCompile(`(?m)^exclude\s*\([^)]*\)`)
-	goSetting = regexp.MustCompile(`(?m)^(\w+)=(.*)$`)
-	capital   = regexp.MustCompile(`[A-Z]`)
+	goImport  = lazy.Regexp(`(?m)^\s*(?:import\s*\(?\s*)?(?:[\w.]+\s+)?"([\w.~/-]+)"`)
+	goRequire = lazy.Regexp(`(?m)^\s*(?:require\s+)?"?([^\s"]+)"?[ \t]+(v\d\S*)[ \t]*(//.*)?\r?$`)
+	goReplace = lazy.Regexp(`(?m)^\s*(?:replace\s+)?(\S+)[ \t]+(v\S+)?[ \t]*=>[ \t]*(\S+)[ \t]*(v\S+)?`)
+	goExclude = lazy.Regexp(`(?m)^exclude\s*\([^)]*\)`)
+	goSetting = lazy.Regexp(`(?m)^(\w+)=(.*)$`)
+	capital   = lazy.Regexp(`[A-Z]`)
 )
 
 // goCaches finds the caches of modules and of builds as go does: from the environment, then from what go env -w wrote.
@@ -24,7 +25,7 @@ func goCaches() (modules, builds string) {
 	config, _ := os.UserConfigDir()
 	cache, _ := os.UserCacheDir()
 	saved := map[string]string{}
-	for _, m := range goSetting.FindAllStringSubmatch(read(config, "go/env"), -1) {
+	for _, m := range goSetting().FindAllStringSubmatch(read(config, "go/env"), -1) {
 		saved[m[1]] = m[2]
 	}
 	gopath, _, _ := strings.Cut(cmp.Or(os.Getenv("GOPATH"), saved["GOPATH"], home+"/go"), ":")
@@ -39,7 +40,7 @@ func (s Search) golang() (imported, direct []pkg) {
 		if direct = append(direct, own...); len(modules) == 0 {
 			continue
 		}
-		for _, name := range s.imports(folder, goImport, ".go") {
+		for _, name := range s.imports(folder, goImport(), ".go") {
 			for modules[name].name == "" && name != path.Dir(name) {
 				name = path.Dir(name)
 			}
@@ -53,14 +54,14 @@ func (s Search) golang() (imported, direct []pkg) {
 func goModules(cache, goMod string) (modules map[string]pkg, direct []pkg) {
 	modules = map[string]pkg{}
 	replaced := map[string]string{}
-	for _, m := range goReplace.FindAllStringSubmatch(goMod, -1) {
+	for _, m := range goReplace().FindAllStringSubmatch(goMod, -1) {
 		replaced[m[1]+"@"+m[2]] = m[3] + "@" + m[4] // a local folder has no version, so the cache does not have it
 	}
-	for _, m := range goRequire.FindAllStringSubmatch(goExclude.ReplaceAllString(goMod, ""), -1) {
+	for _, m := range goRequire().FindAllStringSubmatch(goExclude().ReplaceAllString(goMod, ""), -1) {
 		name := cmp.Or(replaced[m[1]+"@"+m[2]], replaced[m[1]+"@"], m[1]+"@"+m[2])
-		dir := within(cache, strings.ToLower(capital.ReplaceAllString(name, "!$0")))
+		dir := within(cache, strings.ToLower(capital().ReplaceAllString(name, "!$0")))
 		modules[m[1]] = pkg{"go/" + name, dir, func() (needed []pkg) {
-			for _, need := range goRequire.FindAllStringSubmatch(read(dir, "go.mod"), -1) {
+			for _, need := range goRequire().FindAllStringSubmatch(read(dir, "go.mod"), -1) {
 				if !strings.Contains(need[3], "indirect") {
 					needed = append(needed, modules[need[1]])
 				}

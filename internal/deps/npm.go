@@ -5,12 +5,13 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 )
 
-var jsImport = regexp.MustCompile(`\b(?:from|import|require)\s*\(?\s*["']((?:@[\w.-]+/)?\w[\w.-]*)["'/]`)
+var jsImport = lazy.Regexp(`\b(?:from|import|require)\s*\(?\s*["']((?:@[\w.-]+/)?\w[\w.-]*)["'/]`)
 
 type packageJSON struct {
 	Version                                         string
@@ -37,7 +38,7 @@ func (s Search) npm() (imported, direct []pkg) {
 	}
 	for _, file := range s.Changed {
 		one := Search{Head: s.Head, Changed: []string{file}}
-		names := one.imports(".", jsImport, ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
+		names := one.imports(".", jsImport(), ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
 		imported = append(imported, s.nodePackages(path.Dir(file), names)...)
 	}
 	for _, folder := range s.folders() {
@@ -67,10 +68,10 @@ func (s Search) nodePackages(folder string, names []string) (found []pkg) {
 		if inside := strings.TrimPrefix(dir, top); strings.Contains(inside, "/node_modules/") {
 			p := readPackageJSON(dir, ".")
 			needs := func() []pkg { return s.nodePackages(inside[1:], keys(p.Dependencies, p.PeerDependencies)) }
-			found = append(found, pkg{"npm/" + name + "@" + versionText.FindString(p.Version), dir, needs})
+			found = append(found, pkg{"npm/" + name + "@" + versionText().FindString(p.Version), dir, needs})
 		}
 	}
 	return found
 }
 
-var versionText = regexp.MustCompile(`^[\w.+-]{0,64}`)
+var versionText = lazy.Regexp(`^[\w.+-]{0,64}`)

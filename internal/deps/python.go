@@ -3,17 +3,18 @@ package deps
 import (
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 )
 
 var (
-	pyImport   = regexp.MustCompile(`(?m)^[ \t]*(?:from|import)[ \t]+(\w+(?:[ \t]+as[ \t]+\w+)?(?:,[ \t]*\w+(?:[ \t]+as[ \t]+\w+)?)*)`)
-	pyRequired = regexp.MustCompile(`(?m)(?:^[ \t]*|["'])(\w[\w.-]*)`)
-	pyNeeded   = regexp.MustCompile(`(?m)^Requires-Dist: *([\w.-]+.*)`)
-	pyModule   = regexp.MustCompile(`(?m)^(_?[A-Za-z]\w*(?:\.py)?)[/,]`)
-	pyName     = regexp.MustCompile(`[\w.-]+`)
+	pyImport   = lazy.Regexp(`(?m)^[ \t]*(?:from|import)[ \t]+(\w+(?:[ \t]+as[ \t]+\w+)?(?:,[ \t]*\w+(?:[ \t]+as[ \t]+\w+)?)*)`)
+	pyRequired = lazy.Regexp(`(?m)(?:^[ \t]*|["'])(\w[\w.-]*)`)
+	pyNeeded   = lazy.Regexp(`(?m)^Requires-Dist: *([\w.-]+.*)`)
+	pyModule   = lazy.Regexp(`(?m)^(_?[A-Za-z]\w*(?:\.py)?)[/,]`)
+	pyName     = lazy.Regexp(`[\w.-]+`)
 	pySpelling = strings.NewReplacer("-", "_", ".", "_")
 )
 
@@ -34,7 +35,7 @@ func (s Search) python() (imported, direct []pkg) {
 	for _, env := range s.virtualEnvs() {
 		for _, lib := range list(env, "lib", "p*") {
 			distributions, modules := sitePackages(within(env, lib+"/site-packages"))
-			for _, name := range pyName.FindAllString(strings.Join(s.imports(".", pyImport, ".py", ".pyi"), " "), -1) {
+			for _, name := range pyName().FindAllString(strings.Join(s.imports(".", pyImport(), ".py", ".pyi"), " "), -1) {
 				imported = append(imported, modules[name]...)
 			}
 			for _, name := range s.pyRequirements() {
@@ -50,21 +51,21 @@ func (s Search) pyRequirements() (names []string) {
 	for _, folder := range s.folders() {
 		for _, pattern := range []string{"pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "requirements*.txt"} {
 			for _, manifest := range list(s.Head, folder, pattern) {
-				names = append(names, matches(pyRequired, read(s.Head, manifest))...)
+				names = append(names, matches(pyRequired(), read(s.Head, manifest))...)
 			}
 		}
 	}
 	return names
 }
 
-func pyKey(name string) string { return pySpelling.Replace(strings.ToLower(pyName.FindString(name))) }
+func pyKey(name string) string { return pySpelling.Replace(strings.ToLower(pyName().FindString(name))) }
 
 // sitePackages returns the top-level modules in site, by their distribution and by the name that imports them.
 func sitePackages(site string) (distributions, modules map[string][]pkg) {
 	distributions, modules = map[string][]pkg{}, map[string][]pkg{}
 	for _, info := range list(site, ".", "*.dist-info") {
 		needs := func() (needed []pkg) {
-			for _, line := range matches(pyNeeded, read(site, info+"/METADATA")) {
+			for _, line := range matches(pyNeeded(), read(site, info+"/METADATA")) {
 				if !strings.Contains(line, "extra ==") {
 					needed = append(needed, distributions[pyKey(line)]...)
 				}
@@ -72,7 +73,7 @@ func sitePackages(site string) (distributions, modules map[string][]pkg) {
 			return needed
 		}
 		name, _, _ := strings.Cut(info, "-")
-		for _, top := range slices.Compact(matches(pyModule, read(site, info+"/RECORD"))) {
+		for _, top := range slices.Compact(matches(pyModule(), read(site, info+"/RECORD"))) {
 			p, module := pkg{"python/" + top, within(site, top), needs}, strings.TrimSuffix(top, ".py")
 			distributions[pyKey(name)], modules[module] = append(distributions[pyKey(name)], p), append(modules[module], p)
 		}

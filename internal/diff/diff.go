@@ -2,9 +2,10 @@
 package diff
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 )
 
 // A Line is one line of a hunk. An added line has no Old number, and a removed one no New number.
@@ -28,7 +29,7 @@ func (l Line) Sign() string {
 // A Hunk is a run of changed lines, with their context.
 type Hunk []Line
 
-var hunkHeader = regexp.MustCompile(`^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
+var hunkHeader = lazy.Regexp(`^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
 
 // Parse returns each file's hunks, under its path after the change; a deleted file's are under its old path.
 func Parse(patch string) map[string][]Hunk {
@@ -50,7 +51,7 @@ func Parse(patch string) map[string][]Hunk {
 			}
 			hunks := files[path]
 			hunks[len(hunks)-1] = append(hunks[len(hunks)-1], line)
-		} else if m := hunkHeader.FindStringSubmatch(text); m != nil {
+		} else if m := hunkHeader().FindStringSubmatch(text); m != nil {
 			next.Old, oldLeft, next.New, newLeft = number(m[1]), number(m[2]), number(m[3]), number(m[4])
 			files[path] = append(files[path], nil)
 		} else if (strings.HasPrefix(text, "--- ") || strings.HasPrefix(text, "+++ ")) && text[4:] != "/dev/null" {

@@ -5,9 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/change"
 	"council/internal/dismissal"
@@ -95,9 +96,9 @@ func isOf(d dismissal.Dismissal, f record.Finding) bool {
 }
 
 // IsFinding reports whether a word is a finding's id.
-func IsFinding(word string) bool { return findingID.MatchString(word) }
+func IsFinding(word string) bool { return findingID().MatchString(word) }
 
-var findingID = regexp.MustCompile(`^[Ff]\d+$`)
+var findingID = lazy.Regexp(`^[Ff]\d+$`)
 
 // Explain puts r's task to one seat, as a question about a run or one of its findings. It opens no workspace.
 func (d Driver) Explain(ctx context.Context, run, id string, r Request) (State, error) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"council/internal/lazy"
 )
 
 // A role is what a line of a prompt proves, when a reply has it too.
@@ -34,7 +36,7 @@ func saidLines(lines []string) []saidLine {
 	return said
 }
 
-var blockTag = regexp.MustCompile(`^<([A-Z][A-Z_]+)(?: [^<>]*)?>$`)
+var blockTag = lazy.Regexp(`^<([A-Z][A-Z_]+)(?: [^<>]*)?>$`)
 
 func promptLines(prompt string) []saidLine {
 	lines := saidLines(strings.Split(prompt, "\n"))
@@ -49,9 +51,9 @@ func promptLines(prompt string) []saidLine {
 			l.role, closer = instruction, ""
 		case closer != "":
 			l.role = material
-		case blockTag.MatchString(l.text):
-			l.role, closer = instruction, "</"+blockTag.FindStringSubmatch(l.text)[1]+">"
-		case (wordy || strings.ContainsAny(l.text, "<|")) && !ackLine.MatchString(l.text):
+		case blockTag().MatchString(l.text):
+			l.role, closer = instruction, "</"+blockTag().FindStringSubmatch(l.text)[1]+">"
+		case (wordy || strings.ContainsAny(l.text, "<|")) && !ackLine().MatchString(l.text):
 			l.role = instruction
 		}
 	}
@@ -114,7 +116,7 @@ func onlyForm(said, asked []saidLine) bool {
 	copied := false
 	for _, l := range said {
 		r, ok := roles[l.text]
-		if !ok && !ackLine.MatchString(l.text) {
+		if !ok && !ackLine().MatchString(l.text) {
 			return false
 		}
 		copied = copied || r >= instruction

@@ -5,11 +5,12 @@ package form
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"council/internal/lazy"
 )
 
 // A Spec describes one reply form.
@@ -44,10 +45,10 @@ type heading struct {
 }
 
 var (
-	labelLead = regexp.MustCompile("^[\\s\ufeff]*(#{1,6}\\s*)?((?:[*_]{0,2}(?:[-*+•]|\\d+[.)])\\s+)?)(?:[*_`\\p{So}\ufe0f]|\\s)*")
-	labelTail = regexp.MustCompile("^([*_`]*)[ \\t]*(?:[(（\\[]([^)）\\]\\n]*)[)）\\]])?[*_` \\t]*(?:([:：=]|[-–—→] )(?:[*_`]+(?:[ \\t]|$))?|[#\\s]*($))?")
+	labelLead = lazy.Regexp("^[\\s\ufeff]*(#{1,6}\\s*)?((?:[*_]{0,2}(?:[-*+•]|\\d+[.)])\\s+)?)(?:[*_`\\p{So}\ufe0f]|\\s)*")
+	labelTail = lazy.Regexp("^([*_`]*)[ \\t]*(?:[(（\\[]([^)）\\]\\n]*)[)）\\]])?[*_` \\t]*(?:([:：=]|[-–—→] )(?:[*_`]+(?:[ \\t]|$))?|[#\\s]*($))?")
 	hyphens   = strings.NewReplacer("_", "-", " ", "-", "‑", "-", "–", "-")
-	atx       = regexp.MustCompile(`^ {0,3}(#{1,6})\s+\S`)
+	atx       = lazy.Regexp(`^ {0,3}(#{1,6})\s+\S`)
 )
 
 // match reads a label at the start of line.
@@ -55,7 +56,7 @@ func (s *Spec) match(line string) (heading, bool) {
 	line = strings.TrimRight(line, "\r\n")
 	lead := []string{"", "", ""}
 	if first, _ := utf8.DecodeRuneInString(line); !unicode.IsLetter(first) { // most lines have no lead to look for
-		lead = labelLead.FindStringSubmatch(line[:min(len(line), 80)])
+		lead = labelLead().FindStringSubmatch(line[:min(len(line), 80)])
 	}
 	rest := line[len(lead[0]):]
 	var best heading
@@ -68,7 +69,7 @@ func (s *Spec) match(line string) (heading, bool) {
 			continue
 		}
 		after := rest[len(label):]
-		tail := labelTail.FindStringSubmatchIndex(after)
+		tail := labelTail().FindStringSubmatchIndex(after)
 		separated, alone, emphasised := tail[6] >= 0, tail[8] >= 0, tail[3] > tail[2]
 		if !separated && !alone && (s.Prose || !emphasised) {
 			continue
@@ -140,7 +141,7 @@ func (s *Spec) Read(text string) Form {
 		case labelled && (!h.weak || !skipWeak):
 			begin(h)
 		case s.Prose && !l.Literal && open.Label != "":
-			if m := atx.FindStringSubmatch(l.Text); m != nil && len(m[1]) <= cmp.Or(open.level, 2) || peerHeading(text[start-len(open.Head):offset], l.Text) {
+			if m := atx().FindStringSubmatch(l.Text); m != nil && len(m[1]) <= cmp.Or(open.level, 2) || peerHeading(text[start-len(open.Head):offset], l.Text) {
 				begin(heading{})
 			}
 		}

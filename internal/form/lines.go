@@ -1,9 +1,10 @@
 package form
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/markdown"
 )
@@ -44,8 +45,8 @@ func indent(s string) int {
 }
 
 var (
-	tagOpens  = regexp.MustCompile(`^<([A-Z][A-Z_]+|blockquote|pre)(?:\s[^<>]*)?>`)
-	tagCloses = regexp.MustCompile(`</([A-Z][A-Z_]+|blockquote|pre)>`)
+	tagOpens  = lazy.Regexp(`^<([A-Z][A-Z_]+|blockquote|pre)(?:\s[^<>]*)?>`)
+	tagCloses = lazy.Regexp(`</([A-Z][A-Z_]+|blockquote|pre)>`)
 )
 
 func markLiteral(lines []Line) {
@@ -54,7 +55,7 @@ func markLiteral(lines []Line) {
 		if !strings.Contains(l.Text, "</") {
 			continue
 		}
-		for _, m := range tagCloses.FindAllStringSubmatch(l.Text, -1) {
+		for _, m := range tagCloses().FindAllStringSubmatch(l.Text, -1) {
 			lastClose[m[1]] = i
 		}
 	}
@@ -66,7 +67,7 @@ func markLiteral(lines []Line) {
 		if t != "" && (base < 0 || indent(l.Text) < base) {
 			base = indent(l.Text)
 		}
-		if m := tagOpens.FindStringSubmatch(t); m != nil && !fence.Open() && tag == "" && lastClose[m[1]] > i {
+		if m := tagOpens().FindStringSubmatch(t); m != nil && !fence.Open() && tag == "" && lastClose[m[1]] > i {
 			tag = m[1]
 		}
 		switch {
@@ -122,7 +123,7 @@ func (s *Spec) wrapper(lines []Line, filled []int) (first, last int, ok bool) {
 	}
 	if !markdown.OpensFence(at(0)) {
 		// One line of chatter may come first, but not a line of the form.
-		if _, labelled := s.match(at(0)); labelled || ackLine.MatchString(Plain(at(0))) {
+		if _, labelled := s.match(at(0)); labelled || ackLine().MatchString(Plain(at(0))) {
 			return 0, 0, false
 		}
 		open = 1
@@ -132,7 +133,7 @@ func (s *Spec) wrapper(lines []Line, filled []int) (first, last int, ok bool) {
 		return 0, 0, false
 	}
 	// Words, a code block and the terminator are a free reply unless the block opens as the form does.
-	if _, labelled := s.match(at(open + 1)); open == 1 && !endsInside && !labelled && !ackLine.MatchString(Plain(at(open+1))) {
+	if _, labelled := s.match(at(open + 1)); open == 1 && !endsInside && !labelled && !ackLine().MatchString(Plain(at(open+1))) {
 		return 0, 0, false
 	}
 	// With the terminator outside, two separate code blocks would look like one wrapper.

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"council/internal/lazy"
+
 	"council/internal/markdown"
 )
 
@@ -17,9 +19,9 @@ type Item struct {
 }
 
 var (
-	listMark = regexp.MustCompile(`^\s*(?:#+\s*)?(?:[*_]{0,2}[(（]?(\d{1,3})(?:[.):][*_]{0,2}\s|[、）．])|[-*+•]\s)\s*`)
-	severity = regexp.MustCompile(`(?i)^[#\s]*(?:\[(?:blocking|major|minor)\]|(?:blocking|blockers?|major|minor)(?: \pL+)?(?::|$))`)
-	rule     = regexp.MustCompile(`^[-=*_\s]{3,}$`)
+	listMark = lazy.Regexp(`^\s*(?:#+\s*)?(?:[*_]{0,2}[(（]?(\d{1,3})(?:[.):][*_]{0,2}\s|[、）．])|[-*+•]\s)\s*`)
+	severity = lazy.Regexp(`(?i)^[#\s]*(?:\[(?:blocking|major|minor)\]|(?:blocking|blockers?|major|minor)(?: \pL+)?(?::|$))`)
+	rule     = lazy.Regexp(`^[-=*_\s]{3,}$`)
 )
 
 // Items cuts text into list items. Text before the first item, and an
@@ -35,17 +37,17 @@ func Items(text string) []Item {
 	depth := -1
 	for _, l := range Lines(strings.TrimLeft(Respaced(text), " \t")) {
 		t := trim(l.Text)
-		if !l.Literal && rule.MatchString(t) || t == "" && len(items) == 0 {
+		if !l.Literal && rule().MatchString(t) || t == "" && len(items) == 0 {
 			continue
 		}
-		m := listMark.FindStringSubmatch(l.Text)
+		m := listMark().FindStringSubmatch(l.Text)
 		fenced := l.Literal && indent(l.Text) < 4 && !markdown.OpensFence(t)
 		switch {
 		case m != nil && !fenced && (depth < 0 || indent(l.Text) <= depth+1):
 			flush()
 			n, _ := strconv.Atoi(m[1])
 			items, body, depth = append(items, Item{Number: n, Listed: true}), []string{l.Text[len(m[0]):]}, indent(l.Text)
-		case len(items) == 0, !l.Literal && indent(l.Text) == 0 && (strings.HasSuffix(Plain(t), ":") || severity.MatchString(Plain(t))):
+		case len(items) == 0, !l.Literal && indent(l.Text) == 0 && (strings.HasSuffix(Plain(t), ":") || severity().MatchString(Plain(t))):
 			flush()
 			items, body = append(items, Item{}), []string{l.Text}
 		default:

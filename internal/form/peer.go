@@ -44,5 +44,5 @@ func peerHeading(section, line string) bool {
 	const labelWithText = 1
 	first, rest, _ := strings.Cut(trim(body), "\n")
 	second, _, _ := strings.Cut(trim(rest), "\n")
-	return own == labelWithText || first != "" && (shape(first) != own || shape(second) == own || !listMark.MatchString(second))
+	return own == labelWithText || first != "" && (shape(first) != own || shape(second) == own || !listMark().MatchString(second))
 }

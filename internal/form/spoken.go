@@ -1,15 +1,16 @@
 package form
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"council/internal/lazy"
+
 	"council/internal/markdown"
 )
 
-var thinkTag = regexp.MustCompile(`(?i)<(/?)think(?:ing)?(?:\s[^<>\n]*)?>`)
+var thinkTag = lazy.Regexp(`(?i)<(/?)think(?:ing)?(?:\s[^<>\n]*)?>`)
 
 // A mark is a thinking tag, with what stands beside it on its line.
 type mark struct {
@@ -19,18 +20,18 @@ type mark struct {
 }
 
 // jsonLine matches a line of a JSON object, whose strings may quote any tag.
-var jsonLine = regexp.MustCompile(`^[\s{\[]*"\w+":`)
+var jsonLine = lazy.Regexp(`^[\s{\[]*"\w+":`)
 
 // marks finds the thinking tags on a line, less those in quotes, a code span or JSON.
 func marks(line string, offset int) []mark {
 	var found []mark
 	ticks, counted := 0, 0
-	for _, m := range thinkTag.FindAllStringSubmatchIndex(line, -1) {
+	for _, m := range thinkTag().FindAllStringSubmatchIndex(line, -1) {
 		before, after := line[:m[0]], line[m[1]:]
 		ticks, counted = ticks+strings.Count(before[counted:], "`"), m[0]
 		left, _ := utf8.DecodeLastRuneInString(before)
 		right, _ := utf8.DecodeRuneInString(after)
-		quoted := isQuote(left) && isQuote(right) || ticks%2 == 1 && strings.Contains(after, "`") || jsonLine.MatchString(line)
+		quoted := isQuote(left) && isQuote(right) || ticks%2 == 1 && strings.Contains(after, "`") || jsonLine().MatchString(line)
 		if !quoted {
 			found = append(found, mark{offset + m[0], offset + m[1], m[3] > m[2], before, after})
 		}
@@ -62,7 +63,7 @@ func (m mark) ends() bool {
 // was part of the model's own prompt. A tag that is only mentioned, in running
 // text, a quotation or a code block, stays. A reply with no thinking is unchanged.
 func Spoken(reply string) string {
-	if !thinkTag.MatchString(reply) {
+	if !thinkTag().MatchString(reply) {
 		return reply
 	}
 	var all []mark
@@ -89,7 +90,7 @@ func Spoken(reply string) string {
 				continue
 			}
 			said.WriteString(reply[from:m.start])
-		case !m.ends() || thinkTag.MatchString(m.before):
+		case !m.ends() || thinkTag().MatchString(m.before):
 			continue
 		case thought: // a stray tag
 			said.WriteString(reply[from:m.start])

@@ -1,10 +1,11 @@
 package form
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"council/internal/lazy"
 )
 
 // A Strict is a reply form that can approve something, and so comes under the doubt rule. It knows its own labels,
@@ -128,9 +129,9 @@ func (f Strict) Doubts(reply string) (doubts []Doubt) {
 }
 
 var (
-	bareAck  = regexp.MustCompile(`(?i)^ACK:? [A-Z]+:? \S+ \S*[0-9a-f]{6}\W?$`)
-	rowID    = regexp.MustCompile(`^(?i:[ACD]\d+)\s*(?:$|[^\pL\d\s]|(?:[a-z]\d?|[A-Z]+)\b|[^:]{1,40}:)`) // and then no sentence
-	anyLabel = regexp.MustCompile(`^\p{Lu}[\p{Lu} /_-]{2,}:`)
+	bareAck  = lazy.Regexp(`(?i)^ACK:? [A-Z]+:? \S+ \S*[0-9a-f]{6}\W?$`)
+	rowID    = lazy.Regexp(`^(?i:[ACD]\d+)\s*(?:$|[^\pL\d\s]|(?:[a-z]\d?|[A-Z]+)\b|[^:]{1,40}:)`) // and then no sentence
+	anyLabel = lazy.Regexp(`^\p{Lu}[\p{Lu} /_-]{2,}:`)
 )
 
 // symbolsBefore returns a label as it is written, if a symbol stands before it: a cross or a warning sign says something.
@@ -162,17 +163,17 @@ func (field Field) leftOver(text string) string {
 		}
 	case Entries, Picks:
 		for _, e := range entries(text, field.Holds == Picks) {
-			opens := field.Holds == Entries && e.listed || field.Holds == Picks && rowID.MatchString(unformatted(e.text))
+			opens := field.Holds == Entries && e.listed || field.Holds == Picks && rowID().MatchString(unformatted(e.text))
 			if !opens || hasBlockingMark(e.text) || field.Holds == Picks && holdsMore(e.text) {
 				left = append(left, e.text)
 			}
 		}
 	case Prose:
 		left = slices.DeleteFunc(all, func(l string) bool {
-			return !anyLabel.MatchString(Plain(strings.TrimLeft(l, "# "))) && !hasBlockingMark(l)
+			return !anyLabel().MatchString(Plain(strings.TrimLeft(l, "# "))) && !hasBlockingMark(l)
 		})
 	case Foreign:
-		left = slices.DeleteFunc(all, func(l string) bool { return bareAck.MatchString(strings.Join(strings.Fields(unformatted(l)), " ")) })
+		left = slices.DeleteFunc(all, func(l string) bool { return bareAck().MatchString(strings.Join(strings.Fields(unformatted(l)), " ")) })
 	}
 	return strings.TrimSpace(strings.Join(left, "\n"))
 }

@@ -1,31 +1,32 @@
 package form
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/markdown"
 )
 
 var (
 	formatting     = strings.NewReplacer("*", "", "`", "", "\ufeff", "", "：", ":", "【", "[", "】", "]", "［", "[", "］", "]", "\u3000", " ", `\[`, "[", `\]`, "]")
-	entryMark      = regexp.MustCompile(`^\s*(?:#+\s*)?(?:[*_]{0,2}\(?\d{1,3}(?:[.)][*_]{0,2}\s|[、）．])|[-*+•]\s)\s*`)
-	onlyFormatting = regexp.MustCompile(`^[-=*_\s]{3,}$|^[*_#\s]*$`)
-	severityMark   = regexp.MustCompile(`(?i)^(?:[a-z][.)])?[\pN\s.:()（）、．*_#–—-]*\[[_ ]*(blocking|minor)[_ ]*\][_:\s]*`) // after numbering of any kind
-	otherMark      = regexp.MustCompile(`^\[\pL{2,}\](?:[^(\[]|$)`)
+	entryMark      = lazy.Regexp(`^\s*(?:#+\s*)?(?:[*_]{0,2}\(?\d{1,3}(?:[.)][*_]{0,2}\s|[、）．])|[-*+•]\s)\s*`)
+	onlyFormatting = lazy.Regexp(`^[-=*_\s]{3,}$|^[*_#\s]*$`)
+	severityMark   = lazy.Regexp(`(?i)^(?:[a-z][.)])?[\pN\s.:()（）、．*_#–—-]*\[[_ ]*(blocking|minor)[_ ]*\][_:\s]*`) // after numbering of any kind
+	otherMark      = lazy.Regexp(`^\[\pL{2,}\](?:[^(\[]|$)`)
 )
 
 // unformatted is text less its formatting. Struck-out words stay: they were written.
 func unformatted(text string) string {
-	text = formatting.Replace(entryMark.ReplaceAllString(text, ""))
+	text = formatting.Replace(entryMark().ReplaceAllString(text, ""))
 	return strings.TrimRight(strings.Trim(text, "#_ \t\n"), ".。_")
 }
 
 // filledLines returns the lines of text that have more than formatting.
 func filledLines(text string) []string {
-	return slices.DeleteFunc(strings.Split(text, "\n"), onlyFormatting.MatchString)
+	return slices.DeleteFunc(strings.Split(text, "\n"), onlyFormatting().MatchString)
 }
 
 // IsNone reports whether text is the form's word none, and nothing else.
@@ -40,17 +41,17 @@ func hasBlockingMark(text string) bool {
 
 var (
 	// wrapped is a line break inside a sentence.
-	wrapped = regexp.MustCompile(`([\pL\d,;)\x60])[ \t\r]*\n[ \t]*([\p{Ll}(\x60])`)
+	wrapped = lazy.Regexp(`([\pL\d,;)\x60])[ \t\r]*\n[ \t]*([\p{Ll}(\x60])`)
 	// nextItem is what opens another item inside a line: a mark, or after a sentence a number, a bullet, a symbol or a label.
-	nextItem = regexp.MustCompile(`(?i:<br)|\S[\s*]+\[\pL{2,}\](?:[^(\[]|$)|[.!?;。！？；][*_]*\s+(?:\(?\d{1,2}[.)]\s|[-*+•]\s|\p{So}|[*_]*\p{Lu}[\p{Lu} ]{2,}[*_]*:)`)
-	codeSpan = regexp.MustCompile("`[^`\n]+`")
+	nextItem = lazy.Regexp(`(?i:<br)|\S[\s*]+\[\pL{2,}\](?:[^(\[]|$)|[.!?;。！？；][*_]*\s+(?:\(?\d{1,2}[.)]\s|[-*+•]\s|\p{So}|[*_]*\p{Lu}[\p{Lu} ]{2,}[*_]*:)`)
+	codeSpan = lazy.Regexp("`[^`\n]+`")
 )
 
 // holdsMore reports whether an entry has more than one paragraph or item. Only the first would be what its mark says.
 func holdsMore(text string) bool {
-	text = severityMark.ReplaceAllString(formatting.Replace(codeSpan.ReplaceAllString(text, "code")), "")
-	text = wrapped.ReplaceAllString(text, "$1 $2")
-	return strings.Contains(text, "\n") || nextItem.MatchString(text)
+	text = severityMark().ReplaceAllString(formatting.Replace(codeSpan().ReplaceAllString(text, "code")), "")
+	text = wrapped().ReplaceAllString(text, "$1 $2")
+	return strings.Contains(text, "\n") || nextItem().MatchString(text)
 }
 
 type entry struct {
@@ -68,7 +69,7 @@ func entries(text string, picks bool) (all []entry) {
 	rest := strings.Split(text, "\n")
 	for i := 0; i < len(rest); i++ {
 		line := rest[i]
-		if onlyFormatting.MatchString(line) {
+		if onlyFormatting().MatchString(line) {
 			continue
 		}
 		if code := fenced(rest[i:]); len(all) > 0 && code != nil {
@@ -77,8 +78,8 @@ func entries(text string, picks bool) (all []entry) {
 			continue
 		}
 		indent, words := len(line)-len(strings.TrimLeft(line, " \t")), unformatted(line)
-		opens := severityMark.MatchString(words) || otherMark.MatchString(words) || anyLabel.MatchString(Plain(line)) ||
-			picks && rowID.MatchString(words) || follows(line, len(all)) && !follows(line, nested)
+		opens := severityMark().MatchString(words) || otherMark().MatchString(words) || anyLabel().MatchString(Plain(line)) ||
+			picks && rowID().MatchString(words) || follows(line, len(all)) && !follows(line, nested)
 		if len(all) > 0 && indent > depth && !opens {
 			if strings.TrimSpace(rest[i-1]) == "" {
 				all[len(all)-1].text += "\n"
@@ -90,7 +91,7 @@ func entries(text string, picks bool) (all []entry) {
 			continue
 		}
 		depth, nested = indent, 0
-		all = append(all, entry{strings.TrimSpace(entryMark.ReplaceAllString(line, "")), entryMark.MatchString(line)})
+		all = append(all, entry{strings.TrimSpace(entryMark().ReplaceAllString(line, "")), entryMark().MatchString(line)})
 	}
 	return all
 }
@@ -99,7 +100,7 @@ func entries(text string, picks bool) (all []entry) {
 func fenced(lines []string) []string {
 	var fence markdown.Fence
 	for i, line := range lines {
-		if line = strings.TrimSpace(line); !fence.Read(line) || anyLabel.MatchString(line) {
+		if line = strings.TrimSpace(line); !fence.Read(line) || anyLabel().MatchString(line) {
 			return nil
 		} else if !fence.Open() {
 			return lines[:i+1]
@@ -110,7 +111,7 @@ func fenced(lines []string) []string {
 
 // follows reports whether line has the number after n, however it is indented.
 func follows(line string, n int) bool {
-	return strings.Trim(entryMark.FindString(line), " \t#*_().、）．") == strconv.Itoa(n+1)
+	return strings.Trim(entryMark().FindString(line), " \t#*_().、）．") == strconv.Itoa(n+1)
 }
 
 // A Mark is what a concern opens with.
@@ -133,7 +134,7 @@ type Concern struct {
 func ReadConcerns(text string) (concerns []Concern) {
 	for _, e := range entries(text, false) {
 		c, words := Concern{Text: e.text}, unformatted(e.text)
-		if m := severityMark.FindStringSubmatch(words); m != nil && len(words) > len(m[0]) && !strings.EqualFold(words[len(m[0]):], "none") {
+		if m := severityMark().FindStringSubmatch(words); m != nil && len(words) > len(m[0]) && !strings.EqualFold(words[len(m[0]):], "none") {
 			c.Mark = Mark(strings.ToLower(m[1]))
 		}
 		concerns = append(concerns, c)

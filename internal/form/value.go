@@ -4,20 +4,21 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"council/internal/lazy"
 )
 
 var (
-	struck   = regexp.MustCompile(`~~[^~]*~~`)
+	struck   = lazy.Regexp(`~~[^~]*~~`)
 	emphasis = strings.NewReplacer("*", "", "`", "", "__", "", "\ufeff", "", "：", ":", "（", "(", "）", ")", "，", ",", "\u00a0", " ", "\u3000", " ")
 )
 
 // Plain strips emphasis and struck-out words, and narrows full-width punctuation.
 func Plain(s string) string {
-	return strings.Trim(emphasis.Replace(struck.ReplaceAllString(s, "")), "_ \t\r\n")
+	return strings.Trim(emphasis.Replace(struck().ReplaceAllString(s, "")), "_ \t\r\n")
 }
 
 // Respaced gives text ordinary spaces and line breaks, where it has those of a web page or an old editor.
@@ -39,7 +40,7 @@ type Ack struct {
 	Line     string `json:"-"` // as written
 }
 
-var ackLine = regexp.MustCompile(`(?i)^[#\s>•_-]*(?:\d+[.)]\s+)?ACK:?\s+([A-Z]+):?\s+(?:run[=:]\s*)?["'<]?([^\s"'<>,]+)["'>]?,?\s+(?:(?:sha|tag)[=:]\s*)?["'<]?([0-9a-f]{6,64})\b`)
+var ackLine = lazy.Regexp(`(?i)^[#\s>•_-]*(?:\d+[.)]\s+)?ACK:?\s+([A-Z]+):?\s+(?:run[=:]\s*)?["'<]?([^\s"'<>,]+)["'>]?,?\s+(?:(?:sha|tag)[=:]\s*)?["'<]?([0-9a-f]{6,64})\b`)
 
 // Ack finds the acknowledgement, which must stand before the first label.
 func (f Form) Ack() (ack Ack, line string, ok bool) {
@@ -56,7 +57,7 @@ func (f Form) Acks() (acks []Ack) {
 			break
 		}
 		for _, l := range Lines(s.Body) {
-			if m := ackLine.FindStringSubmatch(Plain(l.Text)); m != nil && !l.Literal {
+			if m := ackLine().FindStringSubmatch(Plain(l.Text)); m != nil && !l.Literal {
 				acks = append(acks, Ack{strings.ToUpper(m[1]), m[2], strings.ToLower(m[3]), l.Text})
 			}
 		}
@@ -68,11 +69,11 @@ func (f Form) Acks() (acks []Ack) {
 type Choices map[string]string
 
 var (
-	choiceLead  = regexp.MustCompile(`^(?:I VOTE|MY VOTE IS|STILL|NOW|REMAINS?)\b`)
-	alternative = regexp.MustCompile(`^[\s\])"'_]*(?:[|/,;&→]|-?=?>|OR\b|AND\b)?[\s\[("'_]*(?:OR\b\s*)?`)
-	wordFollows = regexp.MustCompile(`^ (?:[^O\W]|O[^R]|OR\w)`)
-	negation    = regexp.MustCompile(`^\s*(?:\?|[:=(–—-]\s*(?:NO|NOT|FALSE)\s*[.)!]*$|IS NOT\b|ISN.T\b|\W*NOT YET\W*$)`)
-	retraction  = regexp.MustCompile(`\b(?:(?:CHANG|SWITCH)(?:ING|ED)(?: \w+){0,2} TO|WAIT|MAKE THAT|I MEAN|CORRECTION)\W+`)
+	choiceLead  = lazy.Regexp(`^(?:I VOTE|MY VOTE IS|STILL|NOW|REMAINS?)\b`)
+	alternative = lazy.Regexp(`^[\s\])"'_]*(?:[|/,;&→]|-?=?>|OR\b|AND\b)?[\s\[("'_]*(?:OR\b\s*)?`)
+	wordFollows = lazy.Regexp(`^ (?:[^O\W]|O[^R]|OR\w)`)
+	negation    = lazy.Regexp(`^\s*(?:\?|[:=(–—-]\s*(?:NO|NOT|FALSE)\s*[.)!]*$|IS NOT\b|ISN.T\b|\W*NOT YET\W*$)`)
+	retraction  = lazy.Regexp(`\b(?:(?:CHANG|SWITCH)(?:ING|ED)(?: \w+){0,2} TO|WAIT|MAKE THAT|I MEAN|CORRECTION)\W+`)
 )
 
 // starts reads the longest keyword at the start of the upper-case text s.
@@ -93,12 +94,12 @@ func (c Choices) Read(text string) (string, error) {
 	var keyword string
 	for _, l := range Lines(text) {
 		plain := strings.ToUpper(Plain(l.Text))
-		line := fromFirstWord(choiceLead.ReplaceAllString(fromFirstWord(plain), ""))
+		line := fromFirstWord(choiceLead().ReplaceAllString(fromFirstWord(plain), ""))
 		if l.Literal || line == "" {
 			continue
 		}
 		k, rest := c.starts(line)
-		if at := retraction.FindStringIndex(line); at != nil {
+		if at := retraction().FindStringIndex(line); at != nil {
 			if other, _ := c.starts(line[at[1]:]); other != "" && other != cmp.Or(keyword, k) {
 				return "", fmt.Errorf("is taken back in favour of %s", other)
 			}
@@ -109,12 +110,12 @@ func (c Choices) Read(text string) (string, error) {
 			}
 			continue
 		}
-		if k == "" || negation.MatchString(rest) || strings.Contains(plain, "[ ]") {
+		if k == "" || negation().MatchString(rest) || strings.Contains(plain, "[ ]") {
 			return "", fmt.Errorf("does not open with one of %s", c)
 		}
 		// In "YES, no gaps" the second keyword is only a word of the remark.
-		other, after := c.starts(rest[len(alternative.FindString(rest)):])
-		if other != "" && other != k && !wordFollows.MatchString(after) {
+		other, after := c.starts(rest[len(alternative().FindString(rest)):])
+		if other != "" && other != k && !wordFollows().MatchString(after) {
 			return "", fmt.Errorf("has both %s and %s", k, other)
 		}
 		keyword = k

@@ -3,9 +3,10 @@ package inert
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 )
 
 // blocks maps the word for each kind of block in a prompt to its tag. A block can
@@ -15,10 +16,10 @@ var blocks = map[string]string{
 	"FUSION": "FUSED_RESULT", "DRAFT": "DRAFT", "FINDINGS": "FINDINGS", "MOTION": "MOTION", "RESOLUTION": "RESOLUTION", "TASKS": "TASKS",
 }
 
-var tag = regexp.MustCompile(`(?i)<(\s*/?\s*(?:` + strings.Join(slices.Sorted(maps.Values(blocks)), "|") + `)(?:[\s>/]|$))`)
+var tag = lazy.Regexp(`(?i)<(\s*/?\s*(?:` + strings.Join(slices.Sorted(maps.Values(blocks)), "|") + `)(?:[\s>/]|$))`)
 
 // Tags disarms anything in s that could open or close a prompt's block.
-func Tags(s string) string { return tag.ReplaceAllString(s, "&lt;$1") }
+func Tags(s string) string { return tag().ReplaceAllString(s, "&lt;$1") }
 
 // Unescaped undoes Tags, for comparing prompts that were written when there were fewer kinds of block.
 func Unescaped(s string) string { return strings.ReplaceAll(s, "&lt;", "<") }

@@ -2,10 +2,11 @@ package launch
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/config"
 	"council/internal/inert"
@@ -52,14 +53,14 @@ func (q Question) recommend(value, reason string) Question {
 }
 
 var (
-	yesNo    = regexp.MustCompile(`(?i)^\W*(is|are|should|does|do|can|will|would|was|has|true or false|claim)\b`)
-	openWord = regexp.MustCompile(`(?i)\b(which|what|how|why|or)\b|^\W*(can|will|would) you\b`)
-	verdict  = regexp.MustCompile(`(?i)^[^?\n]*\b(is|are) (\w+ )?(better|worse|faster|slower|safer|cheaper|overrated|harmful|obsolete|` +
+	yesNo    = lazy.Regexp(`(?i)^\W*(is|are|should|does|do|can|will|would|was|has|true or false|claim)\b`)
+	openWord = lazy.Regexp(`(?i)\b(which|what|how|why|or)\b|^\W*(can|will|would) you\b`)
+	verdict  = lazy.Regexp(`(?i)^[^?\n]*\b(is|are) (\w+ )?(better|worse|faster|slower|safer|cheaper|overrated|harmful|obsolete|` +
 		`a mistake)\b[^?\n]*$`)
-	asksEdit = regexp.MustCompile(`(?i)^\W*((please|(can|could|will|would) you) )*(add|fix|implement|refactor|rename|rewrite|remove|` +
+	asksEdit = lazy.Regexp(`(?i)^\W*((please|(can|could|will|would) you) )*(add|fix|implement|refactor|rename|rewrite|remove|` +
 		`delete|change|update|upgrade|port|edit|convert)\b`)
-	asksReview = regexp.MustCompile(`(?i)^\W*(please )?(review|audit|critique)\b`)
-	codebase   = regexp.MustCompile(`(?i)\b((this|our|my) (code ?base|repo|repository|project|code|module|package|branch)|the (code ?base|repo|repository))\b`)
+	asksReview = lazy.Regexp(`(?i)^\W*(please )?(review|audit|critique)\b`)
+	codebase   = lazy.Regexp(`(?i)\b((this|our|my) (code ?base|repo|repository|project|code|module|package|branch)|the (code ?base|repo|repository))\b`)
 )
 
 var defaults = config.Defaults()
@@ -112,13 +113,13 @@ func (a adviser) pattern() Question {
 	if len(q.Options) == 0 { // launch says which flags clash
 		return Question{Options: []Option{{Value: a.Pattern}}}
 	}
-	claim := (yesNo.MatchString(a.task) || verdict.MatchString(a.task)) && !openWord.MatchString(a.task)
+	claim := (yesNo().MatchString(a.task) || verdict().MatchString(a.task)) && !openWord().MatchString(a.task)
 	for _, guess := range []struct {
 		holds        bool
 		name, reason string
 	}{
 		{fitsReview(a.Options, a.task), "review", "you ask for a review of a change"},
-		{asksReview.MatchString(a.task), "panel", "you ask for a review"},
+		{asksReview().MatchString(a.task), "panel", "you ask for a review"},
 		{claim, "debate", "the task is a claim that is true or false"},
 		{true, defaults.Pattern, "the task calls for one answer"},
 	} {
@@ -181,7 +182,7 @@ func (a adviser) architect() Question {
 }
 
 func (a adviser) asksForChange() bool {
-	return asksEdit.MatchString(a.task) || a.InPlace
+	return asksEdit().MatchString(a.task) || a.InPlace
 }
 
 func (a adviser) mode(p pattern.Pattern) Question {
@@ -230,7 +231,7 @@ func (a adviser) context(p pattern.Pattern) Question {
 		return q.recommend(record.Neutral, "this directory is no project")
 	case a.asksForChange():
 		return q.recommend(record.Repo, "the task asks to change files")
-	case codebase.MatchString(a.task):
+	case codebase().MatchString(a.task):
 		return q.recommend(record.Repo, "the task mentions this codebase")
 	}
 	if name := namedInProject(a.Options, a.task); name != "" {

@@ -3,9 +3,10 @@ package launch
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/change"
 	"council/internal/config"
@@ -27,11 +28,11 @@ func (p *Plan) changeRequest(o *config.Options) (r change.Request, asked bool) {
 	return r, p.Pattern.Reviews || hasChange(o)
 }
 
-var pathWord = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
+var pathWord = lazy.Regexp(`"([^"]*)"|'([^']*)'|(\S+)`)
 
 // pathWords cuts text at spaces, except inside quotes.
 func pathWords(text string) (words []string) {
-	for _, m := range pathWord.FindAllStringSubmatch(text, -1) {
+	for _, m := range pathWord().FindAllStringSubmatch(text, -1) {
 		words = append(words, m[1]+m[2]+m[3])
 	}
 	return words

@@ -1,9 +1,10 @@
 package launch
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/config"
 	"council/internal/pattern"
@@ -27,18 +28,18 @@ const (
 )
 
 var (
-	namesChange = regexp.MustCompile(`(?im)` + aChange)
+	namesChange = lazy.Regexp(`(?im)` + aChange)
 	// asksForCheck is looked for in the sentence that names the change.
-	asksForCheck = regexp.MustCompile(`(?i)(^\W*|, |\b(please|you|and|then|a|quick|code)[ -])(review|audit|critique|check|inspect|` +
+	asksForCheck = lazy.Regexp(`(?i)(^\W*|, |\b(please|you|and|then|a|quick|code)[ -])(review|audit|critique|check|inspect|` +
 		`(look|go) (over|at|through)|sanity[ -]check|double[ -]check)\b` +
 		`|\b(ready|safe|ok|okay|good) to (merge|ship|push|land|commit)\b|\b(can|should) (i|we) (merge|land)\b|` +
 		`\b(find|any|spot) (\w+ )?(bugs|defects|problems|issues|regressions)\b|\b(anything|what's|what is) wrong\b`)
-	bareReview = regexp.MustCompile(`(?i)^\W*(please )?(do a )?(code[ -])?review( (my|the|this) (code|work))?( please)?` +
+	bareReview = lazy.Regexp(`(?i)^\W*(please )?(do a )?(code[ -])?review( (my|the|this) (code|work))?( please)?` +
 		`( before (i|we) (merge|push|commit)( it)?| before merging)?\W*$`)
-	proposal    = regexp.MustCompile(`(?i)\b(proposed|planned|suggested|following) (\w+ )?changes?\b`)
-	sentence    = regexp.MustCompile(`[.?!]\s+|\n`)
-	pasted      = regexp.MustCompile("(?m)^(```|diff --git |@@ -\\d)")
-	namedCommit = regexp.MustCompile(`(?i)\bcommit ([0-9a-f]{7,40})\b`)
+	proposal    = lazy.Regexp(`(?i)\b(proposed|planned|suggested|following) (\w+ )?changes?\b`)
+	sentence    = lazy.Regexp(`[.?!]\s+|\n`)
+	pasted      = lazy.Regexp("(?m)^(```|diff --git |@@ -\\d)")
+	namedCommit = lazy.Regexp(`(?i)\bcommit ([0-9a-f]{7,40})\b`)
 )
 
 func opening(task string) string { return strings.TrimSpace(task[:min(len(task), 4000)]) }
@@ -49,7 +50,7 @@ func hasChange(o *config.Options) bool {
 
 // carriesChange reports whether the user has brought the change along, as text or as a patch file.
 func carriesChange(o *config.Options, task string) bool {
-	return pasted.MatchString(task) || slices.ContainsFunc(o.Artifacts, func(name string) bool {
+	return pasted().MatchString(task) || slices.ContainsFunc(o.Artifacts, func(name string) bool {
 		return name == "-" || strings.HasSuffix(name, ".diff") || strings.HasSuffix(name, ".patch")
 	})
 }
@@ -58,14 +59,14 @@ func carriesChange(o *config.Options, task string) bool {
 func asksForReview(o *config.Options, task string) bool {
 	text := opening(task)
 	switch {
-	case carriesChange(o, task), asksEdit.MatchString(text), proposal.MatchString(text):
+	case carriesChange(o, task), asksEdit().MatchString(text), proposal().MatchString(text):
 		return false
-	case hasChange(o) && asksReview.MatchString(text), len(o.Artifacts) == 0 && bareReview.MatchString(text),
-		namedCommit.MatchString(text) && asksReview.MatchString(text):
+	case hasChange(o) && asksReview().MatchString(text), len(o.Artifacts) == 0 && bareReview().MatchString(text),
+		namedCommit().MatchString(text) && asksReview().MatchString(text):
 		return true
 	}
-	return slices.ContainsFunc(sentence.Split(text, -1), func(s string) bool {
-		return namesChange.MatchString(s) && asksForCheck.MatchString(s)
+	return slices.ContainsFunc(sentence().Split(text, -1), func(s string) bool {
+		return namesChange().MatchString(s) && asksForCheck().MatchString(s)
 	})
 }
 

@@ -6,15 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/lazy"
+
 	"council/internal/config"
 	"council/internal/git"
 	"council/internal/record"
 )
 
 var (
-	fileName = regexp.MustCompile(`[\w./-]*\w\.[A-Za-z]\w*|\b[A-Z][a-z]+file\b`)
+	fileName = lazy.Regexp(`[\w./-]*\w\.[A-Za-z]\w*|\b[A-Z][a-z]+file\b`)
 	// An identifier is told from a word by its shape: snake_case, camelCase, a call, or code marks around it.
-	identifier = regexp.MustCompile("\\b[A-Za-z]\\w*_\\w+|\\b[A-Za-z][a-z0-9]+[A-Z]\\w*|\\b[A-Za-z]\\w{2,}\\(\\)|`[A-Za-z]\\w{2,}`")
+	identifier = lazy.Regexp("\\b[A-Za-z]\\w*_\\w+|\\b[A-Za-z][a-z0-9]+[A-Z]\\w*|\\b[A-Za-z]\\w{2,}\\(\\)|`[A-Za-z]\\w{2,}`")
 )
 
 // namedInProject returns a file or an identifier that the task names, the project has and no attachment is, or "".
@@ -31,7 +33,7 @@ func namedInProject(o *config.Options, task string) string {
 		return ""
 	}
 	project := git.At(top)
-	if names := fileName.FindAllString(task, mostNames); len(names) > 0 {
+	if names := fileName().FindAllString(task, mostNames); len(names) > 0 {
 		files, _ := project.List("ls-files", "-z", "--cached", "--others", "--exclude-standard") // without them, nothing is recommended
 		for _, name := range names {
 			if slices.ContainsFunc(files, func(file string) bool { return strings.HasSuffix("/"+file, "/"+path.Clean(name)) }) {
@@ -39,7 +41,7 @@ func namedInProject(o *config.Options, task string) string {
 			}
 		}
 	}
-	names := identifier.FindAllString(task, mostNames)
+	names := identifier().FindAllString(task, mostNames)
 	if len(names) == 0 {
 		return ""
 	}

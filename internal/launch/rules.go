@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/change"
 	"council/internal/inert"
@@ -88,7 +89,7 @@ func governed(names []string) string {
 }
 
 // fileImport matches the @path with which a file of instructions has a CLI load another file.
-var fileImport = regexp.MustCompile(`(?:^|\s)@[\w./~-]`)
+var fileImport = lazy.Regexp(`(?:^|\s)@[\w./~-]`)
 
 // disarmInstructions makes inert each file of instructions through which the change could instruct its reviewers: one that
 // differs from the base's, and one that loads other files. It compares texts, since a diff of some paths may not show the edit.
@@ -99,7 +100,7 @@ func (p *Plan) disarmInstructions(project string) error {
 	}
 	before, err := change.BaseFiles(project, p.Start.Change.Base, slices.Collect(maps.Keys(now)))
 	for name, text := range now {
-		if was, had := before[name]; !had || text != was || fileImport.MatchString(text) {
+		if was, had := before[name]; !had || text != was || fileImport().MatchString(text) {
 			err = cmp.Or(err, snapshot.MakeInert(p.Launch.Snapshot, name))
 		}
 	}

@@ -1,9 +1,10 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/inert"
 )
@@ -43,11 +44,11 @@ func (b Block) Hanging() string {
 func (b Block) Item() bool { return b.Prefix != b.Hanging() }
 
 var (
-	prefix    = regexp.MustCompile(`^(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])[ \t])*`)
-	language  = regexp.MustCompile(`^[\w+#.-]+$`)
-	heading   = regexp.MustCompile(`^#{1,6}[ \t]+(.*)`)
-	rule      = regexp.MustCompile(`^(?:- ?){3,}$|^(?:\* ?){3}$`)
-	delimiter = regexp.MustCompile(`^[\s|:-]*-[\s|:-]*$`)
+	prefix    = lazy.Regexp(`^(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])[ \t])*`)
+	language  = lazy.Regexp(`^[\w+#.-]+$`)
+	heading   = lazy.Regexp(`^#{1,6}[ \t]+(.*)`)
+	rule      = lazy.Regexp(`^(?:- ?){3,}$|^(?:\* ?){3}$`)
+	delimiter = lazy.Regexp(`^[\s|:-]*-[\s|:-]*$`)
 )
 
 // Parse splits text into blocks, with nothing in them that a terminal would act on.
@@ -55,7 +56,7 @@ func Parse(text string) (blocks []Block) {
 	lines, inList := strings.Split(strings.Trim(inert.Text(text), "\n"), "\n"), false
 	for len(lines) > 0 {
 		line := strings.TrimRight(lines[0], " \t")
-		marks := prefix.FindString(line)
+		marks := prefix().FindString(line)
 		b, used := Block{Kind: Line, Prefix: strings.ReplaceAll(marks, "\t", "    "), Text: line[len(marks):]}, 1
 		afterBlank := len(blocks) == 0 || blocks[len(blocks)-1].Kind == Blank
 		switch {
@@ -65,10 +66,10 @@ func Parse(text string) (blocks []Block) {
 			b, used = indented(lines)
 		case OpensFence(b.Text):
 			b, used = fenced(b, lines)
-		case rule.MatchString(line) && afterBlank: // it only sets paragraphs apart
+		case rule().MatchString(line) && afterBlank: // it only sets paragraphs apart
 			b = Block{Kind: Blank}
-		case heading.MatchString(b.Text):
-			b.Kind, b.Text = Heading, heading.FindStringSubmatch(b.Text)[1]
+		case heading().MatchString(b.Text):
+			b.Kind, b.Text = Heading, heading().FindStringSubmatch(b.Text)[1]
 		case strings.TrimSpace(b.Prefix) == "" && OpensTable(lines):
 			b = Block{Kind: Table}
 			b.Rows, used = ReadTable(lines)
@@ -113,20 +114,20 @@ func fenced(b Block, lines []string) (_ Block, used int) {
 		}
 		code = append(code, line)
 	}
-	b.Kind, b.Text, b.Info = Code, strings.Join(code, "\n"), language.FindString(strings.TrimSpace(fence.info))
+	b.Kind, b.Text, b.Info = Code, strings.Join(code, "\n"), language().FindString(strings.TrimSpace(fence.info))
 	return b, used
 }
 
 // OpensTable reports whether lines begin with the head of a table.
 func OpensTable(lines []string) bool {
-	return len(lines) > 1 && strings.Contains(lines[0], "|") && strings.Contains(lines[1], "|") && delimiter.MatchString(lines[1])
+	return len(lines) > 1 && strings.Contains(lines[0], "|") && strings.Contains(lines[1], "|") && delimiter().MatchString(lines[1])
 }
 
 // ReadTable returns the rows of the table that lines begin with, the head first, and how many lines they take.
 // The table ends at the first line without a bar, and its head is as wide as its widest row, so that no cell is lost.
 func ReadTable(lines []string) (rows [][]string, used int) {
 	rows = [][]string{cells(lines[0])}
-	for used = 2; used < len(lines) && slices.Contains(cellPiece.FindAllString(lines[used], -1), "|"); used++ {
+	for used = 2; used < len(lines) && slices.Contains(cellPiece().FindAllString(lines[used], -1), "|"); used++ {
 		row := cells(lines[used])
 		rows = append(rows, row)
 		rows[0] = append(rows[0], make([]string, max(len(row)-len(rows[0]), 0))...)
@@ -135,12 +136,12 @@ func ReadTable(lines []string) (rows [][]string, used int) {
 }
 
 // cellPiece matches an escaped bar, a code span, in which a bar ends no cell, or any one character.
-var cellPiece = regexp.MustCompile("\\\\\\||``.+?``|`[^`]+`|.")
+var cellPiece = lazy.Regexp("\\\\\\||``.+?``|`[^`]+`|.")
 
 func cells(line string) []string {
 	var row []string
 	var cell strings.Builder
-	for _, piece := range cellPiece.FindAllString(strings.TrimPrefix(strings.TrimSpace(line), "|"), -1) {
+	for _, piece := range cellPiece().FindAllString(strings.TrimPrefix(strings.TrimSpace(line), "|"), -1) {
 		if piece != "|" {
 			cell.WriteString(strings.ReplaceAll(piece, `\|`, "|"))
 			continue

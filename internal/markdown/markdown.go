@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 
+	"council/internal/lazy"
+
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
@@ -15,16 +17,16 @@ import (
 var (
 	fences = parser.NewFencedCodeBlockParser()
 	tree   = parser.NewParser(parser.WithBlockParsers(
-		util.Prioritized(unless{parser.NewListParser(), noBullet}, 1), util.Prioritized(parser.NewListItemParser(), 2),
+		util.Prioritized(unless{parser.NewListParser(), noBullet()}, 1), util.Prioritized(parser.NewListItemParser(), 2),
 		util.Prioritized(parser.NewCodeBlockParser(), 3), util.Prioritized(parser.NewATXHeadingParser(), 4),
-		util.Prioritized(fences, 5), util.Prioritized(unless{parser.NewBlockquoteParser(), noQuote}, 6),
+		util.Prioritized(fences, 5), util.Prioritized(unless{parser.NewBlockquoteParser(), noQuote()}, 6),
 		util.Prioritized(parser.NewParagraphParser(), 7),
 	))
 
-	noBullet = regexp.MustCompile(`^\s*(?:\* +\*(?:\s|/|$)|[-*+]\s*$|\d+[.)]\s*$)`) // a cron line, or a mark alone
-	noQuote  = regexp.MustCompile(`^\s*>(?:>>|[^\s>])`)                             // >=5, or a prompt
-	listItem = regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)])\s`)
-	listMark = regexp.MustCompile(`^(?:[-*+]|\d+[.)]) +`)
+	noBullet = lazy.Regexp(`^\s*(?:\* +\*(?:\s|/|$)|[-*+]\s*$|\d+[.)]\s*$)`) // a cron line, or a mark alone
+	noQuote  = lazy.Regexp(`^\s*>(?:>>|[^\s>])`)                             // >=5, or a prompt
+	listItem = lazy.Regexp(`^\s*(?:[-*+]|\d+[.)])\s`)
+	listMark = lazy.Regexp(`^(?:[-*+]|\d+[.)]) +`)
 )
 
 // unless keeps a block parser from the lines that only look like its block.
@@ -48,7 +50,7 @@ func Tree(written string) (root ast.Node, source []byte) {
 	for line := range strings.Lines(written) {
 		switch {
 		case fence.Open():
-		case strings.HasPrefix(line, "> "), listItem.MatchString(line) && !noBullet.MatchString(line):
+		case strings.HasPrefix(line, "> "), listItem().MatchString(line) && !noBullet().MatchString(line):
 			nested = true
 		case nested && strings.TrimSpace(line) != ">" && strings.TrimLeft(line, " \t\n") == line:
 			source, nested = append(source, '\n'), false
@@ -86,7 +88,7 @@ func (f *Fence) Read(line string) bool {
 		return false
 	}
 	line = bare(line)
-	line = line[len(listMark.FindString(line)):]
+	line = line[len(listMark().FindString(line)):]
 	state := parser.NewContext()
 	state.SetBlockOffset(0)
 	if block, _ := fences.Open(nil, text.NewReader([]byte(line+"\n")), state); block != nil {

@@ -6,10 +6,11 @@ package memory
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"council/internal/lazy"
 )
 
 // An Entry is a decision (S-003) or a role's lesson (M-critic-001).
@@ -26,7 +27,7 @@ type Entry struct {
 }
 
 // IDs matches an entry's id inside text.
-var IDs = regexp.MustCompile(`\b(?:S|M-[\pL\pM\d-]+?)-\d{3,}\b`)
+var IDs = lazy.Regexp(`\b(?:S|M-[\pL\pM\d-]+?)-\d{3,}\b`)
 
 // Decision reports whether e records a consultation, and not a lesson.
 func (e Entry) Decision() bool { return strings.HasPrefix(e.ID, "S-") }

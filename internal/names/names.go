@@ -5,10 +5,11 @@ package names
 
 import (
 	"math/rand/v2"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"council/internal/lazy"
 
 	"council/internal/inert"
 	"council/internal/markdown"
@@ -18,7 +19,7 @@ import (
 const Vendor = `(?:claude|anthropic|chatgpt|gpt|openai|codex|gemini|google|antigravity|agy|grok|xai|cursor|opencode|copilot|llama|mistral|qwen|deepseek|kimi|opus|sonnet|haiku)`
 
 // A pseudonym must not look like a claim about who sits there.
-var vendor = regexp.MustCompile(`(?i)` + Vendor)
+var vendor = lazy.Regexp(`(?i)` + Vendor)
 
 const (
 	opening      = 2000 // bytes of a task that are read; pasted material follows them
@@ -115,7 +116,7 @@ func themes(topic, task string) string {
 		return d.themes
 	}
 	own := []rune(inert.Slug(topic))
-	if topic == unknown.topic || len(own) == 0 || len(own) > longestTheme || vendor.MatchString(topic) {
+	if topic == unknown.topic || len(own) == 0 || len(own) > longestTheme || vendor().MatchString(topic) {
 		return tell(task).themes
 	}
 	own[0] = unicode.ToUpper(own[0])

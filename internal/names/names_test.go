@@ -37,7 +37,7 @@ func TestEveryDomainHasSignsThatMatchAndNamesThatDiffer(t *testing.T) {
 		slugs := map[string]bool{}
 		for _, name := range draw(d.topic, "", 1) {
 			theme, _, _ := strings.Cut(name, " ")
-			if slugs[inert.Slug(name)] = true; vendor.MatchString(name) || !slices.Contains(strings.Fields(d.themes), theme) {
+			if slugs[inert.Slug(name)] = true; vendor().MatchString(name) || !slices.Contains(strings.Fields(d.themes), theme) {
 				t.Errorf("%s: %s", d.topic, name)
 			}
 		}

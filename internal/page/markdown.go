@@ -3,16 +3,17 @@ package page
 import (
 	"fmt"
 	"html"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 
 	"github.com/yuin/goldmark/ast"
 
 	"council/internal/markdown"
 )
 
-var ordinal = regexp.MustCompile(`(\d+)[.)]\s+(?:#+\s+|>\s+)?$`)
+var ordinal = lazy.Regexp(`(\d+)[.)]\s+(?:#+\s+|>\s+)?$`)
 
 // rendered is a researcher's text as HTML in which every character of theirs is escaped.
 func rendered(said string) string {
@@ -64,7 +65,7 @@ func (w *writer) number(item *ast.ListItem) string {
 		return ""
 	}
 	start := first.Lines().At(0).Start
-	m := ordinal.FindSubmatch(w.source[max(0, start-24):start])
+	m := ordinal().FindSubmatch(w.source[max(0, start-24):start])
 	if list, ok := item.Parent().(*ast.List); m == nil || !ok || !list.IsOrdered() {
 		return ""
 	}

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/ballot"
 	"council/fusion"
@@ -159,13 +160,13 @@ func wording(o fusion.Option, seat string) string {
 	return each[0]
 }
 
-var pickedLetter = regexp.MustCompile(`^(?:(?:SWITCH|KEEP|ACCEPT)(?: to)?\s*)?(?:\(?(?:none|[a-z]\d?)\)?)?\s*` +
+var pickedLetter = lazy.Regexp(`^(?:(?:SWITCH|KEEP|ACCEPT)(?: to)?\s*)?(?:\(?(?:none|[a-z]\d?)\)?)?\s*` +
 	`(?:\(also[^()]*\)\s*)?(?:[-–—:,.，：]+\s*|$)`)
 
 func reason(b ballot.Ballot, row string) (words string) {
 	for _, p := range b.Picks {
 		if p.Row == row {
-			words = pickedLetter.ReplaceAllString(p.Words, "")
+			words = pickedLetter().ReplaceAllString(p.Words, "")
 		}
 	}
 	return cmp.Or(words, b.Prose["WHAT CHANGED MY MIND"])

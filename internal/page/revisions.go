@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"html"
 	"html/template"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/markdown"
 	"council/internal/record"
@@ -39,10 +40,10 @@ func (r revision) Applied() int {
 	return len(slices.DeleteFunc(slices.Clone(r.Concerns), func(c record.Concern) bool { return !c.Applied }))
 }
 
-var disposal = regexp.MustCompile(`^\W*(?:APPLIED|DECLINED)[*_]*[\s:.,–—-]*`)
+var disposal = lazy.Regexp(`^\W*(?:APPLIED|DECLINED)[*_]*[\s:.,–—-]*`)
 
 // response is what the author said of a concern, beyond whether it was applied.
-func response(c record.Concern) string { return disposal.ReplaceAllString(c.Response, "") }
+func response(c record.Concern) string { return disposal().ReplaceAllString(c.Response, "") }
 
 func (s *source) revisions() (all []revision) {
 	if s.Outcome != nil {

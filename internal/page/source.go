@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"html"
 	"html/template"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/inert"
 	"council/internal/journal"
@@ -44,7 +45,7 @@ func (s *source) load(path string) string {
 // trusted marks HTML that this package wrote, with all other text escaped.
 func trusted(markup string) template.HTML { return template.HTML(markup) } //nolint:gosec // see above
 
-var severity = regexp.MustCompile(`(?i)^\[(?:minor|blocking)\]\s*`)
+var severity = lazy.Regexp(`(?i)^\[(?:minor|blocking)\]\s*`)
 
 func (s *source) funcs() template.FuncMap {
 	return template.FuncMap{
@@ -59,7 +60,7 @@ func (s *source) funcs() template.FuncMap {
 		"hunk":      s.hunk,
 		"moreTitle": func() string { return report.MoreTitle },
 		"join":      strings.Join,
-		"unmarked":  func(concern string) string { return severity.ReplaceAllString(concern, "") },
+		"unmarked":  func(concern string) string { return severity().ReplaceAllString(concern, "") },
 	}
 }
 

@@ -2,14 +2,15 @@ package page
 
 import (
 	"html"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/markdown"
 )
 
-var longWord = regexp.MustCompile(`[!-;=?-~]{14}`)
+var longWord = lazy.Regexp(`[!-;=?-~]{14}`)
 
 // pipeTable lays out a table that a researcher wrote, the head first.
 func pipeTable(rows [][]string) string {
@@ -49,7 +50,7 @@ func table(head []string, rows [][]string) string {
 
 // fitted lets a cell break inside a word only if it has one that could push the table off the screen.
 func fitted(cell string) string {
-	if longWord.MatchString(cell) {
+	if longWord().MatchString(cell) {
 		return `<div class="breaks">` + cell + "</div>"
 	}
 	return "<div>" + cell + "</div>"

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/lazy"
+
 	"council/internal/config"
 	"council/internal/form"
 	"council/internal/pattern/consult"
@@ -13,8 +15,8 @@ import (
 
 var (
 	defaultRoles = []string{"ambitious strategist", "conservative strategist", "critic"}
-	rolesLine    = regexp.MustCompile(`(?m)(?:^\W*(?i:roles)|\bROLES)\s*[:：](.+?)(?:[.?!](?:\s|$)|[。？]|$)`)
-	critical     = regexp.MustCompile(`(?i)\b(critic|auditor)\b`)
+	rolesLine    = lazy.Regexp(`(?m)(?:^\W*(?i:roles)|\bROLES)\s*[:：](.+?)(?:[.?!](?:\s|$)|[。？]|$)`)
+	critical     = lazy.Regexp(`(?i)\b(critic|auditor)\b`)
 	routes       = []struct {
 		name  string
 		words *regexp.Regexp
@@ -31,16 +33,16 @@ func arrangeConsult(o *config.Options, goal string) (Seating, error) {
 	}
 	o.Memory = false // each role loads its own
 	var notices []string
-	if m := rolesLine.FindStringSubmatch(goal); m != nil && !o.Given("roles") {
+	if m := rolesLine().FindStringSubmatch(goal); m != nil && !o.Given("roles") {
 		o.Roles = config.Split(form.Plain(m[1]))
 	}
 	if len(o.Roles) == 0 {
 		o.Roles = defaultRoles
 	}
 	roles := o.Roles[:min(len(o.Roles), 5)]
-	if !slices.ContainsFunc(roles, critical.MatchString) {
+	if !slices.ContainsFunc(roles, critical().MatchString) {
 		critic := "critic"
-		if i := slices.IndexFunc(o.Roles, critical.MatchString); i >= 0 {
+		if i := slices.IndexFunc(o.Roles, critical().MatchString); i >= 0 {
 			critic = o.Roles[i]
 		}
 		roles = append(slices.Clone(roles[:min(len(roles), 4)]), critic)

@@ -2,16 +2,17 @@ package prose
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"council/internal/lazy"
 
 	"council/internal/inert"
 )
 
 // bracketed matches the command that a CI runner obeys anywhere in a line of its log.
 // A runner may compare strings as a language does, to which some characters are not there.
-var bracketed = regexp.MustCompile(`(#[\p{Cf}\pM]*#[\p{Cf}\pM]*(?i:vso)?)\[`)
+var bracketed = lazy.Regexp(`(#[\p{Cf}\pM]*#[\p{Cf}\pM]*(?i:vso)?)\[`)
 
 func unseen(r rune) bool { return unicode.In(r, unicode.Cf, unicode.M) }
 
@@ -30,7 +31,7 @@ func LoggablePage(html string) string { return breakCommands(html, "&#58;", "&#9
 
 func breakCommands(text, colon, bracket string) string {
 	var b strings.Builder
-	for line := range strings.Lines(bracketed.ReplaceAllString(text, "${1}"+bracket)) {
+	for line := range strings.Lines(bracketed().ReplaceAllString(text, "${1}"+bracket)) {
 		words := strings.TrimLeftFunc(line, func(r rune) bool { return unicode.IsSpace(r) || unseen(r) })
 		b.WriteString(line[:len(line)-len(words)])
 		if rest, ok := strings.CutPrefix(words, ":"); ok && command(words) {
@@ -48,5 +49,5 @@ func JSON(v any) (string, error) {
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(v)
-	return bracketed.ReplaceAllString(inert.JSON(text.String()), `$1\u005b`), err
+	return bracketed().ReplaceAllString(inert.JSON(text.String()), `$1\u005b`), err
 }

@@ -2,9 +2,10 @@
 package prose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/inert"
 	"council/internal/markdown"
@@ -87,7 +88,7 @@ func Inline(text string) string {
 }
 
 // inAddress matches the end of a bare address. A viewer would take a backtick there into its link, and read the code as markup.
-var inAddress = regexp.MustCompile(`(?i)(://|www\.)[^ ]*$`)
+var inAddress = lazy.Regexp(`(?i)(://|www\.)[^ ]*$`)
 
 func inline(text string, inTable bool) string {
 	var b strings.Builder
@@ -108,7 +109,7 @@ func inline(text string, inTable bool) string {
 			b.WriteString(escape(s.Text))
 			continue
 		}
-		if sofar := b.String(); inAddress.MatchString(sofar[strings.LastIndexByte(sofar, ' ')+1:]) {
+		if sofar := b.String(); inAddress().MatchString(sofar[strings.LastIndexByte(sofar, ' ')+1:]) {
 			b.WriteString(" ")
 		}
 		b.WriteString(codeSpan(s.Text))
@@ -136,14 +137,14 @@ func codeSpan(code string) string {
 }
 
 // active matches a bare address or a name with underscores, which stay whole, or else something that a viewer would act on.
-var active = regexp.MustCompile("https?://[\\w./?=%#:+~@-]+|[\\pL\\d]+(?:_+[\\pL\\d]+)+|\\\\[A-Za-z\\d]|&#?\\w+;|< ?|\\][(:]|[\\\\`*_~]")
+var active = lazy.Regexp("https?://[\\w./?=%#:+~@-]+|[\\pL\\d]+(?:_+[\\pL\\d]+)+|\\\\[A-Za-z\\d]|&#?\\w+;|< ?|\\][(:]|[\\\\`*_~]")
 
 // escape is the one place where text is kept from acting. Entities stand where a bare address could swallow a backslash.
 func escape(text string) string {
-	text = active.ReplaceAllStringFunc(text, func(m string) string {
+	text = active().ReplaceAllStringFunc(text, func(m string) string {
 		switch {
 		case strings.Contains(m, "://"): // it has to lead to the same place
-			return mention.ReplaceAllString(m, "$1%40$2")
+			return mention().ReplaceAllString(m, "$1%40$2")
 		case m == "`":
 			return "&#96;"
 		case m == "<":
@@ -157,18 +158,18 @@ func escape(text string) string {
 		}
 		return m
 	})
-	return mention.ReplaceAllString(text, "$1@&#8203;$2")
+	return mention().ReplaceAllString(text, "$1@&#8203;$2")
 }
 
 // mention matches how the name of a user or a team begins, and not an email address. GitHub looks
 // for it after rendering, so no escape helps, and a space without width has to part the two.
-var mention = regexp.MustCompile(`(^|[^A-Za-z\d])@([\pL\d_])`)
+var mention = lazy.Regexp(`(^|[^A-Za-z\d])@([\pL\d_])`)
 
-var tagOrLink = regexp.MustCompile(`<[A-Za-z/!?]|\][(:]|&[#A-Za-z]\w*;`)
+var tagOrLink = lazy.Regexp(`<[A-Za-z/!?]|\][(:]|&[#A-Za-z]\w*;`)
 
 // Plain is text for a field that is meant to be plain. It looks the same, and
 // has no mention, tag, link or image for a viewer that takes it for Markdown anyway.
 func Plain(text string) string {
-	text = tagOrLink.ReplaceAllStringFunc(inert.Text(text), func(m string) string { return m[:1] + "\u200b" + m[1:] })
-	return Loggable(mention.ReplaceAllString(text, "$1@\u200b$2"))
+	text = tagOrLink().ReplaceAllStringFunc(inert.Text(text), func(m string) string { return m[:1] + "\u200b" + m[1:] })
+	return Loggable(mention().ReplaceAllString(text, "$1@\u200b$2"))
 }

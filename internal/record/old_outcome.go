@@ -3,9 +3,10 @@ package record
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/inert"
 )
@@ -29,20 +30,20 @@ var (
 		"The fused plans":                     {Title: "The plans, merged"},
 	}
 	// repeated matches the lines of a headline that only repeat, or point to, another part of the report.
-	repeated = regexp.MustCompile(`^([^:]* \(D1\): |(Recommendation|Decision): |Each track's log is in|Each closing statement follows)`)
+	repeated = lazy.Regexp(`^([^:]* \(D1\): |(Recommendation|Decision): |Each track's log is in|Each closing statement follows)`)
 	// located matches the line that says where a build worked.
-	located = regexp.MustCompile(`(?s)^(The changes are|No file was changed) in .*, (in place|a new worktree)(?: of HEAD)?` +
+	located = lazy.Regexp(`(?s)^(The changes are|No file was changed) in .*, (in place|a new worktree)(?: of HEAD)?` +
 		`(?: on the branch [^ ,;]+)?(, on top of [^;]+?)?(?:; nothing was committed)?\.$`)
 	reword = strings.NewReplacer("The recommendation (D1)", "The recommendation", "approved the motion", "approved the decisions",
 		"the motion", "the list of decisions", "The motion", "The list of decisions", "; its reasons come first below", "")
 	// citation matches code, which is left alone, or a row's id in brackets.
-	citation = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`| ?\\[[ACD]\\d+(?:[,，、;] ?[ACD]\\d+)*\\]")
+	citation = lazy.Regexp("(?s)```.*?```|`[^`\n]*`| ?\\[[ACD]\\d+(?:[,，、;] ?[ACD]\\d+)*\\]")
 )
 
 // VotedTitle heads the table of an old run that voted row by row.
 const VotedTitle = "The decisions that were voted on"
 
-var rowID = regexp.MustCompile(`\b[ACD]\d+\b`)
+var rowID = lazy.Regexp(`\b[ACD]\d+\b`)
 
 // notInstalled is a notice that was once recorded with every run on a machine without all the default CLIs.
 const notInstalled = "A default researcher is not installed, and was left out."
@@ -69,7 +70,7 @@ func (r *Run) Upgraded(old Outcome) Outcome {
 	}
 	if byRows {
 		o.Answer = old.FullAnswer()
-		if id := rowID.FindString(o.Words(TheAnswer) + " " + o.Words(Dissent) + " " + o.Words(Reservation)); id != "" {
+		if id := rowID().FindString(o.Words(TheAnswer) + " " + o.Words(Dissent) + " " + o.Words(Reservation)); id != "" {
 			o.Notes = append(o.Notes, "Marks such as "+id+" number the decisions that were voted on, which are listed with the evidence.")
 		}
 	}
@@ -79,10 +80,10 @@ func (r *Run) Upgraded(old Outcome) Outcome {
 // readLine takes what one line of the headline says. byRows means that the run voted on a table of decisions.
 func (o *Outcome) readLine(line, run string, byRows bool) {
 	opens := func(words string) bool { return strings.HasPrefix(line, words) }
-	if inert.Line(line) == inert.Line(o.Summary) || repeated.MatchString(line) || o.Review != nil && opens("COUNCIL VERDICT: ") {
+	if inert.Line(line) == inert.Line(o.Summary) || repeated().MatchString(line) || o.Review != nil && opens("COUNCIL VERDICT: ") {
 		return
 	}
-	if m := located.FindStringSubmatch(line); m != nil {
+	if m := located().FindStringSubmatch(line); m != nil {
 		o.Locate(line, run, m[1] == "The changes are", m[2] == "in place", m[3])
 		return
 	}
@@ -147,7 +148,7 @@ func (r *Run) oneVerdict() bool {
 }
 
 func uncited(text string) string {
-	return citation.ReplaceAllStringFunc(text, func(match string) string {
+	return citation().ReplaceAllStringFunc(text, func(match string) string {
 		if match[0] == '`' {
 			return match
 		}

@@ -2,10 +2,11 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/inert"
 	"council/internal/prose"
@@ -178,8 +179,8 @@ func also(f record.Finding) (lines []string) {
 }
 
 var (
-	word   = regexp.MustCompile(`[\pL\pN_]+`)
-	ending = regexp.MustCompile(`(?:ing|ed|es|e|s)$`)
+	word   = lazy.Regexp(`[\pL\pN_]+`)
+	ending = lazy.Regexp(`(?:ing|ed|es|e|s)$`)
 	filler = strings.Fields("a an the of in on at to for from with by is are be it its that this when if and can may")
 )
 
@@ -187,9 +188,9 @@ var (
 // In doubt it does: a line too many costs less than a hidden defect.
 func saysMore(title, known string) bool {
 	stems := func(text string) (all []string) {
-		for _, w := range word.FindAllString(strings.ToLower(text), -1) {
+		for _, w := range word().FindAllString(strings.ToLower(text), -1) {
 			if !slices.Contains(filler, w) {
-				all = append(all, ending.ReplaceAllString(w, ""))
+				all = append(all, ending().ReplaceAllString(w, ""))
 			}
 		}
 		return all

@@ -7,9 +7,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/deps"
 	"council/internal/record"
@@ -35,7 +36,7 @@ func isSystem(dir string) int {
 	return slices.Index([]string{"/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"}, dir)
 }
 
-var isPython = regexp.MustCompile(`/bin/(python|pypy)[\d.t]*$`)
+var isPython = lazy.Regexp(`/bin/(python|pypy)[\d.t]*$`)
 
 var manifestNames = strings.Fields("package.json pyproject.toml setup.py requirements.txt go.mod Cargo.toml")
 
@@ -63,7 +64,7 @@ func (b *Box) addDependencies(manifests []string) (bins []string) {
 	b.Caches = slices.Concat(installed.NodeModules, installed.VirtualEnvs)
 	for _, env := range installed.VirtualEnvs {
 		// The link may have come with the change, so it has to lead to a Python.
-		if python, _ := filepath.EvalSymlinks(filepath.Join(env, "bin", "python")); isPython.MatchString(python) {
+		if python, _ := filepath.EvalSymlinks(filepath.Join(env, "bin", "python")); isPython().MatchString(python) {
 			b.addProgram(filepath.Join(env, "bin", "python"))
 		}
 	}

@@ -1,9 +1,10 @@
 package textdiff
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
@@ -13,7 +14,7 @@ type Piece struct{ Same, Removed, Added string }
 
 // word is one word, a span of code in backticks, or one other character. Where words have no spaces between them,
 // a change of script is the nearest thing to the edge of one.
-var word = regexp.MustCompile(`(?s)\x60[^\x60\n]+\x60|\p{Han}|[\p{Katakana}ー]+|\p{Hiragana}+|\d+(?:[.,]\d+)*|[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Hangul}\p{Devanagari}\pM'’_]+|.\pM*`)
+var word = lazy.Regexp(`(?s)\x60[^\x60\n]+\x60|\p{Han}|[\p{Katakana}ー]+|\p{Hiragana}+|\d+(?:[.,]\d+)*|[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Hangul}\p{Devanagari}\pM'’_]+|.\pM*`)
 
 // bridge is the most bytes of unchanged text that two changes swallow, since a stray
 // "the" between them is harder to read than one longer change.
@@ -24,7 +25,7 @@ func Words(before, after string) []Piece {
 	var words []string
 	codes := map[string]rune{}
 	encode := func(text string) (encoded []rune) {
-		for _, w := range word.FindAllString(text, -1) {
+		for _, w := range word().FindAllString(text, -1) {
 			if codes[w] == 0 {
 				codes[w], words = firstCode+rune(len(words)), append(words, w) //nolint:gosec // a reply has far fewer words
 			}

@@ -1,9 +1,10 @@
 package verify
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/form"
 	"council/internal/protocol"
@@ -95,12 +96,12 @@ func checkQuotes(a *protocol.Audit) {
 	}
 }
 
-var notWords = regexp.MustCompile(`[^\pL\pN]+`)
+var notWords = lazy.Regexp(`[^\pL\pN]+`)
 
 // says reports whether text has the words of each line of quote, in their order.
 // It ignores marks and spacing, which the readers of earlier protocols tidied in their own ways.
 func says(text, quote string) bool {
-	words := func(s string) string { return notWords.ReplaceAllString(" "+form.Respaced(s)+" ", " ") }
+	words := func(s string) string { return notWords().ReplaceAllString(" "+form.Respaced(s)+" ", " ") }
 	text = words(text)
 	return !slices.ContainsFunc(strings.Split(quote, "\n"), func(line string) bool { return !strings.Contains(text, words(line)) })
 }

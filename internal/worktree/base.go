@@ -6,8 +6,9 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/git"
 )
@@ -146,7 +147,7 @@ func (m merger) load(differences []difference, d delta) error {
 }
 
 // patchHeader finds a file's old mode (group 1 or 3) and its old id, which is missing if only the mode changed.
-var patchHeader = regexp.MustCompile(
+var patchHeader = lazy.Regexp(
 	`^diff --git .*\n(?:(?:old|deleted file) mode (\d+)\n)?(?:new mode \d+\n)?(?:index ([0-9a-f]+)\.\.[0-9a-f]+(?: (\d+))?\n)?`)
 
 // startingTree fills the index with the files that c's build found, and returns their tree.
@@ -166,7 +167,7 @@ func (m merger) startingTree(c Edit, paths []string) (string, error) {
 	}
 	var index strings.Builder
 	for i, file := range files {
-		header := patchHeader.FindSubmatch(file.Patch)
+		header := patchHeader().FindSubmatch(file.Patch)
 		if header == nil || len(header[1])+len(header[3]) == 0 { // it is a new file
 			continue
 		}

@@ -5,9 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/git"
 )
@@ -61,7 +62,7 @@ func (t Target) Unrecorded() (work, caches []string, err error) {
 
 var (
 	// cacheName matches the names that only tools use.
-	cacheName = regexp.MustCompile(`^(node_modules|__pycache__|\.(\w+_)?cache|\.(parcel|sass|zig)-cache|` +
+	cacheName = lazy.Regexp(`^(node_modules|__pycache__|\.(\w+_)?cache|\.(parcel|sass|zig)-cache|` +
 		`\.(tox|nox|hypothesis|gradle|next|nuxt|turbo|svelte-kit|dart_tool|nyc_output|eslintcache|coverage|DS_Store)|` +
 		`.+\.(py[co]|o|class|tsbuildinfo|egg-info))$`)
 	// cacheMarks are the files by which tools mark a folder as theirs.
@@ -87,7 +88,7 @@ func cacheOf(root, path string, source map[string]bool) string {
 	}
 	for _, part := range append(folders(path), path) {
 		name := filepath.Base(part)
-		if !source[part] && (cacheName.MatchString(name) || holds(part, cacheMarks) || holds(filepath.Dir(part), outputBeside[name])) {
+		if !source[part] && (cacheName().MatchString(name) || holds(part, cacheMarks) || holds(filepath.Dir(part), outputBeside[name])) {
 			return part
 		}
 	}

@@ -3,9 +3,10 @@ package collaborate
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/form"
 	"council/internal/protocol/build"
@@ -14,18 +15,18 @@ import (
 const maxJobs = 12
 
 var (
-	jobID     = regexp.MustCompile(`\bT\d+\b`)
-	jobLine   = regexp.MustCompile(`^\|?[^|\pL]*(?i:task )?(T\d+)\b[^|]*\|`)
-	continues = regexp.MustCompile(`^[ \t]+\S`)
+	jobID     = lazy.Regexp(`\bT\d+\b`)
+	jobLine   = lazy.Regexp(`^\|?[^|\pL]*(?i:task )?(T\d+)\b[^|]*\|`)
+	continues = lazy.Regexp(`^[ \t]+\S`)
 )
 
 // readJobs returns a task list in dependency order.
 func readJobs(reply string, owners []string) ([]build.Job, error) {
 	var jobs []build.Job
 	for line := range strings.Lines(reply) {
-		m := jobLine.FindStringSubmatch(line)
+		m := jobLine().FindStringSubmatch(line)
 		if m == nil {
-			if n := len(jobs); n > 0 && continues.MatchString(line) {
+			if n := len(jobs); n > 0 && continues().MatchString(line) {
 				jobs[n-1].Text += "\n" + strings.TrimSpace(line)
 			}
 			continue
@@ -45,7 +46,7 @@ func readJobs(reply string, owners []string) ([]build.Job, error) {
 			return nil, fmt.Errorf("%s is listed twice", id)
 		}
 		jobs = append(jobs, build.Job{
-			ID: id, Owner: owners[owner], Write: access == "write", After: jobID.FindAllString(cells[3], -1),
+			ID: id, Owner: owners[owner], Write: access == "write", After: jobID().FindAllString(cells[3], -1),
 			Risk: strings.TrimSpace(cells[4]), Text: strings.TrimSpace(cells[5]),
 		})
 	}

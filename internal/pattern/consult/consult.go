@@ -6,11 +6,12 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"council/internal/lazy"
 
 	"council/internal/chamber"
 	"council/internal/form"
@@ -147,13 +148,13 @@ func recallFor(c *chamber.Chamber) recall {
 }
 
 var (
-	deferred  = regexp.MustCompile(`\bTBD\b|(?i)\bto be (decided|determined)\b|\bdecide later\b`)
-	dependsOn = regexp.MustCompile(`(?i)\(after:? ([^)]*)\)`)
-	digits    = regexp.MustCompile(`\d+`)
+	deferred  = lazy.Regexp(`\bTBD\b|(?i)\bto be (decided|determined)\b|\bdecide later\b`)
+	dependsOn = lazy.Regexp(`(?i)\(after:? ([^)]*)\)`)
+	digits    = lazy.Regexp(`\d+`)
 )
 
 func checkSynthesis(reply string, f reply.Fields, route string, loaded []string) error {
-	for _, id := range memory.IDs.FindAllString(reply, -1) {
+	for _, id := range memory.IDs().FindAllString(reply, -1) {
 		if !slices.Contains(loaded, id) {
 			return fmt.Errorf("it cites %s, which is not in the memory that was loaded", id)
 		}
@@ -166,11 +167,11 @@ func checkSynthesis(reply string, f reply.Fields, route string, loaded []string)
 		return errors.New("STEPS is missing")
 	}
 	for i, step := range steps {
-		after := dependsOn.FindStringSubmatch(step)
-		if after == nil || deferred.MatchString(step) {
+		after := dependsOn().FindStringSubmatch(step)
+		if after == nil || deferred().MatchString(step) {
 			return fmt.Errorf("step %d defers something, or lacks its (after: ...)", i+1)
 		}
-		for _, number := range digits.FindAllString(after[1], -1) {
+		for _, number := range digits().FindAllString(after[1], -1) {
 			if n, _ := strconv.Atoi(number); n < 1 || n > i {
 				return fmt.Errorf("step %d depends on %s, which is no earlier step", i+1, number)
 			}
@@ -181,7 +182,7 @@ func checkSynthesis(reply string, f reply.Fields, route string, loaded []string)
 
 func remember(c *chamber.Chamber, synthesis reply.Statement, advice []reply.Statement, role func(*chamber.Seat) string) []string {
 	return chamber.Step(c, "remember", func() []string {
-		importance, _ := strconv.Atoi(cmp.Or(digits.FindString(synthesis.Value["IMPORTANCE"]), "5"))
+		importance, _ := strconv.Atoi(cmp.Or(digits().FindString(synthesis.Value["IMPORTANCE"]), "5"))
 		notes := []memory.Note{{Importance: importance, Text: "Decision: " + inert.Clip(synthesis.Value["DECISION"], 1200) + "\nGoal: " + inert.Clip(c.Task, 300)}}
 		for _, a := range advice {
 			notes[0].Text += "\n" + inert.Line(role(a.Seat)) + ": " + inert.Clip(cmp.Or(a.Value["SUMMARY"], a.Value["ADVICE"]), 300)

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/ballot"
 	"council/internal/chamber"
@@ -38,7 +39,7 @@ func (t text) document() string { return "SUMMARY: " + t.Summary + "\nANSWER:\n"
 var (
 	draftSpec = form.Spec{Labels: []string{"RESPONSES", "SUMMARY", "ANSWER"}, Ends: []string{endOfDraft}}
 	// ruleAtEnd is a line that only sets one field off from the next.
-	ruleAtEnd = regexp.MustCompile(`\n\s*\n[-*_]{3,}\s*$`)
+	ruleAtEnd = lazy.Regexp(`\n\s*\n[-*_]{3,}\s*$`)
 )
 
 // readText reads a draft or a revision. From ANSWER to the terminator, nothing is a label.
@@ -49,7 +50,7 @@ func readText(reply string) (t text, err error) {
 		return t, errors.New("ANSWER is missing")
 	}
 	head := form.Form{Sections: sections[:at]}
-	t.Summary, t.Answer, t.Responses = ruleAtEnd.ReplaceAllString(head.Get("SUMMARY"), ""), sections[at].Body, readResponses(head)
+	t.Summary, t.Answer, t.Responses = ruleAtEnd().ReplaceAllString(head.Get("SUMMARY"), ""), sections[at].Body, readResponses(head)
 	if strings.Count(t.Summary, "**") == 1 { // of emphasis that opened before the label
 		t.Summary = strings.TrimSuffix(t.Summary, "**")
 	}

@@ -2,9 +2,10 @@ package council
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/form"
 )
@@ -17,9 +18,9 @@ type response struct {
 
 var (
 	// responseLine has the ids, then perhaps a remark in brackets, then the words.
-	responseLine = regexp.MustCompile(`(?i)^[^\pL]*(K\d+(?:(?:[ ,&/–-]|and)+K\d+)*)\b(?:\s*[(\[][^)\]]*[)\]]\s*[:–—-])?[^\pL]*(.*)`)
-	concernIDs   = regexp.MustCompile(`(?i)K(\d{1,3})(?:[–-]K(\d{1,3}))?`)
-	nextResponse = regexp.MustCompile(`[;,.] +(K\d+: *(?:APPLIED|PARTLY|DECLINED))`)
+	responseLine = lazy.Regexp(`(?i)^[^\pL]*(K\d+(?:(?:[ ,&/–-]|and)+K\d+)*)\b(?:\s*[(\[][^)\]]*[)\]]\s*[:–—-])?[^\pL]*(.*)`)
+	concernIDs   = lazy.Regexp(`(?i)K(\d{1,3})(?:[–-]K(\d{1,3}))?`)
+	nextResponse = lazy.Regexp(`[;,.] +(K\d+: *(?:APPLIED|PARTLY|DECLINED))`)
 )
 
 // readResponses reads what stands before the answer. An id's first response counts, and an indented line goes on with it.
@@ -30,9 +31,9 @@ func readResponses(head form.Form) map[string]response {
 			continue
 		}
 		var open []string
-		for line := range strings.Lines(nextResponse.ReplaceAllString(s.Body, "\n$1")) {
+		for line := range strings.Lines(nextResponse().ReplaceAllString(s.Body, "\n$1")) {
 			words := form.Plain(line)
-			if m := responseLine.FindStringSubmatch(words); m != nil {
+			if m := responseLine().FindStringSubmatch(words); m != nil {
 				open, words = unanswered(m[1], responses), m[2]
 			} else if len(open) > 0 && responses[open[0]].Words != "" && !strings.HasPrefix(line, " ") {
 				open = nil
@@ -49,7 +50,7 @@ func readResponses(head form.Form) map[string]response {
 
 // unanswered spells out a list of ids and ranges, less those that have a response.
 func unanswered(list string, responses map[string]response) (ids []string) {
-	for _, m := range concernIDs.FindAllStringSubmatch(list, -1) {
+	for _, m := range concernIDs().FindAllStringSubmatch(list, -1) {
 		first, _ := strconv.Atoi(m[1])
 		last, _ := strconv.Atoi(m[2]) // 0 unless it is a range
 		for n := first; n <= max(first, last); n++ {

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/chamber"
 	"council/internal/form"
@@ -89,7 +90,7 @@ func (b *Builder) repeat(check, fixer string) (last chamber.CheckRun, attempts i
 	}
 }
 
-var testLike = regexp.MustCompile(`(?i)(^|[/_.-])(tests?|specs?|checks?)([/_.-]|$)`)
+var testLike = lazy.Regexp(`(?i)(^|[/_.-])(tests?|specs?|checks?)([/_.-]|$)`)
 
 // touchedCheck lists the check's files that the build changed: those written for
 // it, those that its command names, and tests that were there before.
@@ -100,7 +101,7 @@ func (b *Builder) touchedCheck(check, start, guarded, end string) []string {
 		b.Must(cmp.Or(err, err2))
 		return slices.DeleteFunc(changed, func(path string) bool {
 			named, _ := filepath.Rel(b.target.Dir, filepath.Join(b.history.Dir, path)) // as the command would name it
-			return check == "" || !slices.Contains(written, path) && !strings.Contains(check, named) && !testLike.MatchString(path)
+			return check == "" || !slices.Contains(written, path) && !strings.Contains(check, named) && !testLike().MatchString(path)
 		})
 	})
 }

@@ -2,16 +2,17 @@ package build
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/chamber"
 	"council/internal/record"
 	"council/internal/secret"
 )
 
-var binaryContent = regexp.MustCompile(`(?m)^GIT binary patch\n(?:(?:literal|delta) \d+\n(?:\S+\n)*\n?)+`)
+var binaryContent = lazy.Regexp(`(?m)^GIT binary patch\n(?:(?:literal|delta) \d+\n(?:\S+\n)*\n?)+`)
 
 // Review has the seats that did not build review all that was built so far, and reports whether anything was.
 // If every seat has built, they all review, since each gets a new session.
@@ -27,7 +28,7 @@ func (b *Builder) Review(name string) bool {
 	b.Inspect(b.Chamber, reviewers, b.target, func() string {
 		patch, err := b.history.Diff(b.start, now)
 		b.Must(err)
-		return strings.ToValidUTF8(secret.MaskedPatch(binaryContent.ReplaceAllString(patch, "It is binary.\n")), "\ufffd")
+		return strings.ToValidUTF8(secret.MaskedPatch(binaryContent().ReplaceAllString(patch, "It is binary.\n")), "\ufffd")
 	})
 	return true
 }

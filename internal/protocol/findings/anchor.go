@@ -4,9 +4,10 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"council/internal/diff"
 	"council/internal/record"
@@ -158,13 +159,13 @@ func likeness(quote, line string) match {
 }
 
 // dressing matches what may stand around a path: a Markdown link to it, code marks, and a line number.
-var dressing = regexp.MustCompile("^\\[[^]]*\\]\\(|^`|(?:(?::|#L)\\d+(?:[-:]L?\\d+)?)?[)`]?$")
+var dressing = lazy.Regexp("^\\[[^]]*\\]\\(|^`|(?:(?::|#L)\\d+(?:[-:]L?\\d+)?)?[)`]?$")
 
 // meanings returns the files, from the project's top, that a path may stand for. A reviewer may write it as the diff
 // does, from the snapshot's root or from a subfolder, or give only a changed file's name.
 func meanings(tree fs.FS, changed []string, written string) (likeliest string, others []string) {
 	if !slices.Contains(changed, written) {
-		written = path.Clean(dressing.ReplaceAllString(strings.ReplaceAll(written, `\`, "/"), ""))
+		written = path.Clean(dressing().ReplaceAllString(strings.ReplaceAll(written, `\`, "/"), ""))
 	}
 	if known := strings.Replace(written, snapshot.Inert, "", 1); slices.Contains(changed, known) {
 		return known, nil

@@ -3,9 +3,10 @@ package findings
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"github.com/tidwall/gjson"
 
@@ -56,7 +57,7 @@ func (h hearing) sift(failOn string) (reports []record.Report, gaps []record.Quo
 		switch {
 		case h.turn == "":
 			gap(a.turn, "This reply could not be read:", a.text)
-		case a.cut && len(claimOpening.FindAllString(a.text, -1)) > len(h.claims()):
+		case a.cut && len(claimOpening().FindAllString(a.text, -1)) > len(h.claims()):
 			gap(a.turn, "This reply was cut short, and the next one said less:", a.text)
 		case severitiesIn(rest, failOn) > h.added(claims, failOn):
 			gap(a.turn, "This reply could not be read, and the next one may lack a defect that it names:", a.text)
@@ -88,13 +89,13 @@ func (h hearing) added(earlier []claim, failOn string) (n int) {
 }
 
 var (
-	claimOpening = regexp.MustCompile(`(?i)\{\s*"(?:severity|path|line|side|quote|title|why|fix)"|[\[,]\s*\{\s*"?\w*\z`)
-	severityWord = regexp.MustCompile(`(?i)\b(?:` + strings.Join(record.Severities, "|") + `)\b`)
+	claimOpening = lazy.Regexp(`(?i)\{\s*"(?:severity|path|line|side|quote|title|why|fix)"|[\[,]\s*\{\s*"?\w*\z`)
+	severityWord = lazy.Regexp(`(?i)\b(?:` + strings.Join(record.Severities, "|") + `)\b`)
 )
 
 // severitiesIn counts the form's keywords for failOn and worse in text.
 func severitiesIn(text, failOn string) (n int) {
-	for _, word := range severityWord.FindAllString(text, -1) {
+	for _, word := range severityWord().FindAllString(text, -1) {
 		if record.AtLeast(strings.ToLower(word), failOn) {
 			n++
 		}
@@ -105,7 +106,7 @@ func severitiesIn(text, failOn string) (n int) {
 // salvage reads the findings that are whole in an unusable reply. rest is the text that may hold others.
 func salvage(text string) (claims []claim, rest string) {
 	done := 0
-	for _, at := range claimOpening.FindAllStringIndex(text, -1) {
+	for _, at := range claimOpening().FindAllStringIndex(text, -1) {
 		var object json.RawMessage
 		if at[0] < done || json.NewDecoder(strings.NewReader(text[at[0]:])).Decode(&object) != nil {
 			continue

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"council/internal/lazy"
 
 	"github.com/go-json-experiment/json"
 
@@ -94,11 +95,11 @@ func (s statement) claims() []claim {
 }
 
 // wrapping matches the lines that may stand around the object: the ACK, and a fence.
-var wrapping = regexp.MustCompile("(?im)^[ \t]*(?:[*_`]*ACK FINDINGS \\S+ \\S+|(?:`{3,}|~{3,})[ \t]*(?:json\\w?)?)[ \t\r]*$")
+var wrapping = lazy.Regexp("(?im)^[ \t]*(?:[*_`]*ACK FINDINGS \\S+ \\S+|(?:`{3,}|~{3,})[ \t]*(?:json\\w?)?)[ \t\r]*$")
 
 // decode reads a reply that is one JSON object. A key that into lacks, or one given twice, is an error: either could hide a finding.
 func decode(text, end string, into any) error {
-	object := strings.Trim(wrapping.ReplaceAllString(reply.Body(text, end), ""), "\ufeff \t\r\n")
+	object := strings.Trim(wrapping().ReplaceAllString(reply.Body(text, end), ""), "\ufeff \t\r\n")
 	if !strings.HasPrefix(object, "{") || !strings.HasSuffix(object, "}") {
 		return errors.New("it must be one JSON object, with no text before or after it; put each point in a finding of its own")
 	}
@@ -112,7 +113,7 @@ func decode(text, end string, into any) error {
 // form reads the replies to a question.
 func (q question) form() chamber.Form[statement] {
 	return chamber.Form[statement]{
-		End: q.end(), ShowsBack: true, Keeps: claimOpening.MatchString,
+		End: q.end(), ShowsBack: true, Keeps: claimOpening().MatchString,
 		Read: func(seat *chamber.Seat, text string, _ func(string)) (s statement, err error) {
 			if err = decode(text, q.end(), &s); err == nil {
 				err = s.check(q, q.idsFor(seat.Name))
