@@ -24,10 +24,11 @@ type order struct {
 	Job Job
 }
 
-// A report is its last word.
+// A report is what it says as the script starts, and again as its last word.
 type report struct {
-	Exit         int
-	Limit, Error string
+	Started, Ended bool
+	Exit           int
+	Limit, Error   string
 }
 
 // confined starts this program again as the first process of new namespaces. When that ends, the kernel ends all others in them.
@@ -56,19 +57,27 @@ func (b Box) confined(ctx context.Context, job Job, out io.Writer) (int, error) 
 	}
 	var last report
 	unsent := json.NewEncoder(orders).Encode(order{b, job})
-	unread := json.NewDecoder(reports).Decode(&last)
-	ended := cmd.Wait()
+	for decoder := json.NewDecoder(reports); !last.Ended; {
+		if decoder.Decode(&last) != nil {
+			break
+		}
+	}
+	return last.outcome(errors.Join(unsent, cmd.Wait()))
+}
+
+// outcome is what the last report means. The failure is that of the first process, whose status is never the script's.
+func (last report) outcome(failure error) (int, error) {
 	switch {
 	case last.Error != "":
 		return 0, refused(errors.New(last.Error))
 	case last.Limit != "":
 		return 0, limit(last.Limit)
-	case unsent != nil:
-		return 0, unsent
-	case unread != nil: // the script may signal the first process
-		return exitCode(ended)
+	case last.Ended:
+		return last.Exit, nil
+	case last.Started: // the script may signal the first process
+		return 0, errCutShort
 	}
-	return last.Exit, nil
+	return 0, errors.Join(errors.New("the sandbox ended before the script began"), failure)
 }
 
 func refused(err error) error {

@@ -26,20 +26,21 @@ func init() {
 	runtime.LockOSThread() // capabilities are a thread's, and the script inherits this one's
 	const reportsFD = 3
 	unix.CloseOnExec(reportsFD)
-	exit, err := serve()
-	last := report{Exit: exit}
+	reports := json.NewEncoder(os.NewFile(reportsFD, "reports"))
+	exit, err := serve(reports)
+	last := report{Ended: true, Exit: exit}
 	if reached, ok := errors.AsType[limit](err); ok {
 		last.Limit = string(reached)
 	} else if err != nil {
 		last.Error = err.Error()
 	}
-	_ = json.NewEncoder(os.NewFile(reportsFD, "reports")).Encode(last) // nobody else could be told
+	_ = reports.Encode(last) // nobody else could be told
 	os.Exit(0)
 }
 
 const scriptFile = "/tmp/.script"
 
-func serve() (exit int, err error) {
+func serve(reports *json.Encoder) (exit int, err error) {
 	var o order
 	if err := json.NewDecoder(os.Stdin).Decode(&o); err != nil {
 		return 0, err
@@ -59,6 +60,10 @@ func serve() (exit int, err error) {
 	cmd := exec.Command("/usr/bin/env", "bash", scriptFile) //nolint:noctx // it ends with this process
 	cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Join(o.Box.Dir, o.Job.Folder), os.Stdout, os.Stderr
 	cmd.Env = append(o.Box.Env, "HOME="+home, "TMPDIR=/tmp")
+	cmd.SysProcAttr = &unix.SysProcAttr{Setpgid: true} // or a signal to its group would end this process too
+	if err := reports.Encode(report{Started: true}); err != nil {
+		return 0, err
+	}
 	if err := cmd.Start(); err != nil {
 		return 0, err
 	}

@@ -26,14 +26,8 @@ func New(ctx context.Context, project, tree string) Box {
 		bins = b.addDependencies(manifests(tree))
 	}
 	bins = slices.Concat(bins, b.addToolchains(ctx), strings.Fields("/usr/local/bin /usr/bin /bin /usr/sbin /sbin"))
-	// The system's directories come last, or one that a single tool is in would hide the user's own version of another.
-	slices.SortStableFunc(bins, func(a, b string) int { return cmp.Compare(isSystem(a), isSystem(b)) })
 	b.Env, b.Read = append(b.Env, "PATH="+strings.Join(bins, ":")), slices.Compact(slices.Sorted(slices.Values(b.Read)))
 	return b
-}
-
-func isSystem(dir string) int {
-	return slices.Index([]string{"/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"}, dir)
 }
 
 var isPython = lazy.Regexp(`/bin/(python|pypy)[\d.t]*$`)

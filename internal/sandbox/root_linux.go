@@ -51,11 +51,23 @@ func (o order) buildRoot() error {
 		}
 	}
 	return inOrder(
+		func() error { return o.link(root, sources) },
 		func() error { return os.Chdir(fresh) },
 		func() error { return unix.PivotRoot(".", ".") },
 		func() error { return unix.Unmount(".", unix.MNT_DETACH) },
 		func() error { return os.Chdir("/") },
 	)
+}
+
+// link makes those links to programs that no mount has brought along.
+func (o order) link(root *os.Root, mounted []source) (err error) {
+	for name, target := range o.Box.Links {
+		shown := slices.ContainsFunc(mounted, func(s source) bool { return strings.HasPrefix(name+"/", s.at+"/") })
+		if _, missing := root.Lstat(name[1:]); missing != nil && !shown {
+			err = errors.Join(err, root.MkdirAll(path.Dir(name[1:]), 0o755), root.Symlink(target, name[1:]))
+		}
+	}
+	return err
 }
 
 func inOrder(steps ...func() error) error {

@@ -23,6 +23,8 @@ type Box struct {
 	Caches []string // directories in which what a script writes is thrown away
 	Env    []string
 	Limits Limits
+
+	Links map[string]string // the links on the way to programs, each with the real path that it leads to
 }
 
 // Limits bound one script, with all that it starts.
@@ -44,7 +46,7 @@ type Job struct {
 	Script string
 	Tree   string // the directory that it gets a copy of; with none, it starts in an empty one
 	Folder string // where in that it starts
-	// Remove and then Restore change the copy first. Restore gives files the content of others. All are paths in the tree.
+	// Remove and then Restore change the copy first. Restore gives files the content and executable bit of others. All are paths in the tree.
 	Remove  []string
 	Restore map[string]string
 }
@@ -53,6 +55,9 @@ type Job struct {
 type limit string
 
 func (l limit) Error() string { return string(l) }
+
+// errCutShort means that the sandbox ended while its script ran, so that the script has no exit code.
+var errCutShort = errors.New("stopped when its sandbox ended")
 
 // Run runs a job to its end or to a limit. An error means that it could not be run, or that ctx ended.
 func (b Box) Run(ctx context.Context, job Job) (record.ScriptRun, error) {
@@ -67,6 +72,8 @@ func (b Box) Run(ctx context.Context, job Job) (record.ScriptRun, error) {
 	r := record.ScriptRun{Exit: exit, Output: out.String(), Millis: time.Since(began).Milliseconds()}
 	if reached, ok := errors.AsType[limit](err); ok {
 		r.Exit, r.Stopped, err = -1, "stopped at the limit on "+string(reached), nil
+	} else if errors.Is(err, errCutShort) {
+		r.Exit, r.Stopped, err = -1, err.Error(), nil
 	}
 	return r, err
 }
@@ -98,10 +105,14 @@ func (j Job) prepare(dir string) error {
 		if errors.Is(failure, fs.ErrNotExist) {
 			continue
 		}
+		mode := fs.FileMode(0o644)
+		if info, _ := root.Stat(from); info != nil && info.Mode()&0o100 != 0 {
+			mode = 0o755
+		}
 		if info, _ := root.Lstat(name); info != nil && !info.Mode().IsRegular() { // the change made a folder or a link of it
 			err = errors.Join(err, root.RemoveAll(name))
 		}
-		err = errors.Join(err, failure, root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, content, 0o755))
+		err = errors.Join(err, failure, root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, content, mode), root.Chmod(name, mode))
 	}
 	return err
 }
@@ -127,11 +138,9 @@ func (t *tail) Write(p []byte) (int, error) {
 // String drops a line that was cut, which could be the end of a key that can no longer be recognised.
 func (t *tail) String() string {
 	text := string(t.kept)
-	if _, whole, found := strings.Cut(text, "\n"); t.cut && found && whole != "" {
-		text = whole
-	}
 	if t.cut {
-		text = "[earlier output left out]\n" + text
+		_, whole, _ := strings.Cut(text, "\n")
+		text = "[earlier output left out]\n" + whole
 	}
 	return strings.ToValidUTF8(text, "\ufffd")
 }

@@ -177,6 +177,33 @@ func TestNothingOutlivesAScriptOrItsDriver(t *testing.T) {
 	until(false)
 }
 
+func TestAScriptCanSignalItsGroup(t *testing.T) {
+	needed(t)
+	if r := run(t, New(t.Context(), "", ""), Job{Script: "trap '' TERM; kill 0; sleep 0.2; echo on; exit 7"}); r.Exit != 7 || r.Output != "on\n" {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestTheFirstProcessGivesAScriptNoExitCode(t *testing.T) {
+	crash := errors.New("exit status 2")
+	if _, err := (report{}).outcome(crash); !errors.Is(err, crash) {
+		t.Errorf("before the script began: %v", err)
+	}
+	if _, err := (report{Started: true}).outcome(crash); !errors.Is(err, errCutShort) {
+		t.Errorf("while it ran: %v", err)
+	}
+}
+
+func TestALinkedToolFindsItsPackage(t *testing.T) {
+	needed(t)
+	dir := installed(t, `p=home/.local/lib/node_modules/npm; tool $p/bin/cli; echo found > $p/data; mkdir home/.local/bin
+		echo 'cat "$(dirname "$(readlink -f "$0")")/../data"' >> $p/bin/cli; ln -s ../lib/node_modules/npm/bin/cli home/.local/bin/npm`)
+	t.Setenv("PATH", dir+"/home/.local/bin")
+	if r := run(t, New(t.Context(), "", ""), Job{Script: "npm"}); r.Exit != 0 || r.Output != "found\n" {
+		t.Errorf("%+v", r)
+	}
+}
+
 func TestAJobCanUndoAChange(t *testing.T) {
 	needed(t)
 	tree := filepath.Join(t.TempDir(), "a, b:c")
