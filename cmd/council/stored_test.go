@@ -20,7 +20,7 @@ import (
 	"council/internal/runs"
 )
 
-// The runs in testdata/format1 and testdata/format2 were written by releases, on scripted researchers.
+// The runs in testdata/format1 and testdata/format2 were written by council, on scripted researchers.
 // Every later release has to open them: mend the program, never the data.
 const format1, format2 = "testdata/format1/", "testdata/format2/"
 
@@ -52,9 +52,14 @@ func (u user) verifies(args ...string) {
 func thaw(t *testing.T, from string) (user, *runs.Run) {
 	t.Helper()
 	u := newUser(t)
+	return u, u.keep(from)
+}
+
+func (u user) keep(from string) *runs.Run {
+	u.Helper()
 	dir := u.path("home/.local/state/council/runs/" + u.read(from).Run.Run)
 	u.must(os.CopyFS(dir, os.DirFS(from)))
-	return u, u.read(dir)
+	return u.read(dir)
 }
 
 func (u user) read(dir string) *runs.Run {
@@ -151,7 +156,7 @@ func TestStoredRunsOpen(t *testing.T) {
 	eachFrozen(t, true, func(u user, r *runs.Run) {
 		opens(u, r)
 		about := r.Title
-		if about == record.ReviewTask { // which no view shows
+		if r.Change != nil { // a review shows its files in place of its title
 			about = r.Change.Files[0].Path
 		}
 		if shown := u.output("show", r.Dir); !strings.Contains(shown, "Time and tokens") || !strings.Contains(shown, about) {
@@ -166,8 +171,15 @@ func TestStoredRunsOpen(t *testing.T) {
 func TestStoredRunsAreFollowedUp(t *testing.T) {
 	t.Parallel()
 	eachFrozen(t, true, func(u user, r *runs.Run) {
-		u.rehouse(r)
 		args := []string{"followup", r.Dir, "--yes", "And for sessions?"}
+		if p, _ := pattern.Find(r.Settings.Pattern); p.Linked { // it leads to its review
+			l, err := r.Launch()
+			u.must(err)
+			review := u.keep(format2 + "review-2")
+			scripted.Forge(u, r.Dir, "launch.json", l.Origin, review.Dir)
+			r = review
+		}
+		u.rehouse(r)
 		if r.Settings.Mode == record.Edit {
 			args = append(args, "--allow-writes")
 		}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,9 +41,9 @@ func (r *request) withPrompt(body object, field, partType string) object {
 		} else {
 			start["cache_control"] = object{"type": "ephemeral"}
 		}
-		content = append(images, start, object{"type": partType, "text": r.Prompt[r.Stable:]})
+		content = slices.Concat(images, []object{start, {"type": partType, "text": r.Prompt[r.Stable:]}})
 	} else if len(images) > 0 {
-		content = append(images, object{"type": partType, "text": r.Prompt})
+		content = slices.Concat(images, []object{{"type": partType, "text": r.Prompt}})
 	}
 	if r.marks == breakpoint {
 		body["prompt_cache_options"] = object{"mode": "explicit"}

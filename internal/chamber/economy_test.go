@@ -66,7 +66,7 @@ func TestTheBudgetPausesBeforeARound(t *testing.T) {
 	}
 	cast.Answer = nil
 	r := cast.Drive(t, dir, nil)
-	if report := r.Load("reports/details-1.md"); !strings.Contains(report, "| 90 | 0 | 10 | unknown |") {
+	if report := r.Load("reports/details-1.md"); !strings.Contains(report, "| 90 | 0 | 10 |\n") {
 		t.Errorf("the report lacks a turn's tokens, or guesses its cost:\n%s", report)
 	}
 }

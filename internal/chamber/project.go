@@ -32,7 +32,7 @@ func (c *Chamber) OpenProject(step string) {
 			return nil
 		}
 		return c.setup.TakeSnapshot(func(p Project) error {
-			text, _ := json.Marshal(p) //nolint:errchkjson // it is plain data
+			text, _ := json.Marshal(p) // it is plain data
 			return c.log.Append(record.Saved, "", nil, journal.Files{record.ProjectFile: string(text)})
 		})
 	})

@@ -116,11 +116,12 @@ func (c *Chamber) furnish(s *Seat) {
 	part := s.spec.Dir + ".part"
 	c.Must(os.RemoveAll(part))
 	c.Must(os.Mkdir(part, 0o700))
-	if s.snapshot {
+	switch {
+	case s.snapshot:
 		c.Must(snapshot.Copy(c.Snapshot(), part))
-	} else if !s.spec.Neutral {
+	case !s.spec.Neutral:
 		c.Must(snapshot.CopyProject(c.Cwd, part))
-	} else if c.hasHandouts(s) {
+	case c.hasHandouts(s):
 		c.handOut(part)
 	}
 	c.Must(os.Rename(part, s.spec.Dir))

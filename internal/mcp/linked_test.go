@@ -105,7 +105,7 @@ func TestAPullRequestGetsNoExperiments(t *testing.T) {
 	head := strings.TrimSpace(string(out))
 	u.write(bin+"/gh", fmt.Sprintf(`#!/bin/sh
 echo '{"title":"Change","url":"file://%s/pull/7","baseRefName":"base","headRefOid":"%s"}'`, remote, head))
-	must(t, os.Chmod(bin+"/gh", 0o700))
+	must(t, os.Chmod(bin+"/gh", 0o700)) //nolint:gosec // it is a program
 	u.env = append(u.env, "PATH="+bin+":"+os.Getenv("PATH"))
 	expect := func(want string, result gjson.Result) {
 		t.Helper()

@@ -81,9 +81,17 @@ func (p *Proof) Strength() int {
 	return 1 + map[string]int{NotShown: 1, FailsOnBoth: 2, Reproduced: 3}[p.Result]
 }
 
-// StillFails reports whether the proof reproduced its defect, and does so again in a follow-up.
+// StillFails reports whether the proof showed its defect, and does so again in a follow-up. One that failed before the change too
+// may be one that cannot pass, and does not count.
 func (p *Proof) StillFails() bool {
-	return p != nil && p.Result == Reproduced && p.Again != nil && p.Again.Exit == 1
+	return p.endsAgain(1) && p.Before != nil && p.Before.Exit != 1
+}
+
+// PassesNow reports whether the proof failed on the change, and passes in a follow-up.
+func (p *Proof) PassesNow() bool { return p.endsAgain(0) }
+
+func (p *Proof) endsAgain(exit int) bool {
+	return p != nil && p.After != nil && p.After.Exit == 1 && p.Again != nil && p.Again.Exit == exit
 }
 
 // BestProof is the strongest proof among the finding's reports, or nil.

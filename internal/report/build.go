@@ -45,7 +45,7 @@ func (d *Digest) inspection(run *record.Run, r record.Review) {
 
 func state(f record.Finding) string {
 	switch p := f.BestProof(); {
-	case f.Status == record.Fixed && p != nil && p.Again != nil && p.Again.Exit == 0:
+	case f.Status == record.Fixed && p.PassesNow():
 		return "fixed, and its proof passes"
 	case f.Status == record.Fixed:
 		return "fixed"
@@ -57,15 +57,19 @@ func state(f record.Finding) string {
 
 // judgeBuild makes the verdict one about the finished diff.
 func (d *Digest) judgeBuild(run *record.Run, o record.Outcome) {
+	d.Objections = ""
+	if slices.ContainsFunc(o.Sections, func(s record.Section) bool { return s.Role == record.Dissent && len(s.Blocks) > 0 }) {
+		d.Objections = notAllAgree + " "
+	}
 	switch o.Inspection.Verdict {
 	case record.Fail:
-		d.Objections = "The seats that reviewed the finished diff found it wanting: their words are above."
+		d.Objections += "The seats that reviewed the finished diff found it wanting: their words are above."
 		d.Tone, d.Label = Bad, "The change fails its review"
 	case record.Incomplete:
-		d.Objections = "Not every reviewer read all of the finished diff."
+		d.Objections += "Not every reviewer read all of the finished diff."
 		d.Tone, d.Label = Mixed, "The change is not fully reviewed"
 	default:
-		d.Objections = "Those who reviewed the finished diff found nothing " + run.Settings.FailOn + " or worse in it."
+		d.Objections += "Those who reviewed the finished diff found nothing " + run.Settings.FailOn + " or worse in it."
 		if run.Settings.Pattern == "fix" && d.Tone == Good {
 			d.Label = "Fixed"
 		}

@@ -87,6 +87,9 @@ func NewResult(dir string, run *record.Run, status record.Status, load Loader) R
 		}
 		if built := run.Outcome.Inspection; built != nil {
 			r.Verdict, r.Findings, r.Fixed = built.Verdict, newFindings(built.Findings), newFindings(built.Fixed)
+			if r.Verdict == record.Pass && run.Outcome.Short { // as when the check fails
+				r.Verdict = record.Incomplete
+			}
 		}
 		if i := run.Outcome.Independent; i != nil {
 			r.Independent = &independent{i.Agreed, i.Of}

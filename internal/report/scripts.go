@@ -14,8 +14,8 @@ func proofStanding(f record.Finding) string {
 	switch p := f.BestProof(); {
 	case p == nil:
 	case p.StillFails():
-		return "Reproduced, and its proof still fails, so it is not fixed. "
-	case p.Again != nil && p.Again.Exit == 0 && p.After.Exit == 1:
+		return "Its proof still fails, so it is not fixed. "
+	case p.PassesNow():
 		return "Its proof passes now. "
 	case p.Result == record.Reproduced:
 		return "Reproduced: its proof passes before the change and fails after it. "

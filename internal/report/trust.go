@@ -22,7 +22,10 @@ const (
 	Pending Tone = "pending"
 )
 
-const remaining = " The text does not take in these concerns:"
+const (
+	remaining   = " The text does not take in these concerns:"
+	notAllAgree = "Not all agree: their words are under the answer."
+)
 
 // weigh says how far to trust the answer.
 func (d *Digest) weigh(run *record.Run, o record.Outcome, status record.Status) {
@@ -45,7 +48,7 @@ func (d *Digest) weigh(run *record.Run, o record.Outcome, status record.Status) 
 	switch {
 	case run.Verdict != nil: // the label is the verdict, and needs no addition
 	case len(d.Dissents) > 0:
-		d.Objections = "Not all agree: their words are under the answer."
+		d.Objections = notAllAgree
 	case o.Short, len(d.Reservations) > 0: // "nobody objects" would mislead
 	case status == record.Consensus && len(d.Open) > 0:
 		d.Objections = "Nobody objects, though they would choose differently on some points."
@@ -128,6 +131,10 @@ func (d *Digest) story(run *record.Run, status record.Status) string {
 		return "The researchers are AI models, and none has been asked yet."
 	case !status.Over():
 		return who + " began work on this, and have not finished."
+	case run.Settings.Pattern == "fix" && run.Outcome.Inspection == nil:
+		return "One model was asked to mend the findings, and changed nothing."
+	case run.Settings.Pattern == "fix" && n == 1:
+		return "One model mended the findings, and reviewed its own diff in a new session."
 	case run.Settings.Pattern == "fix":
 		return who + " worked on this: one mended the findings, and the others reviewed its diff."
 	case run.Settings.Pattern == "explain":

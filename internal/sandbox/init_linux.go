@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
@@ -34,7 +35,7 @@ func init() {
 	} else if err != nil {
 		last.Error = err.Error()
 	}
-	_ = reports.Encode(last) // nobody else could be told
+	_ = reports.Encode(last) //nolint:errchkjson // nobody else could be told
 	os.Exit(0)
 }
 
@@ -59,7 +60,7 @@ func serve(reports *json.Encoder) (exit int, err error) {
 	}
 	cmd := exec.Command("/usr/bin/env", "bash", scriptFile) //nolint:noctx // it ends with this process
 	cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Join(o.Box.Dir, o.Job.Folder), os.Stdout, os.Stderr
-	cmd.Env = append(o.Box.Env, "HOME="+home, "TMPDIR=/tmp")
+	cmd.Env = slices.Concat(o.Box.Env, []string{"HOME=" + home, "TMPDIR=/tmp"})
 	cmd.SysProcAttr = &unix.SysProcAttr{Setpgid: true} // or a signal to its group would end this process too
 	if err := reports.Encode(report{Started: true}); err != nil {
 		return 0, err
@@ -109,7 +110,8 @@ func raiseLoopback() error {
 
 // renounce gives up every right that setting up took, and the user's keyring.
 func (o order) renounce() error {
-	for capability := 0; unix.Prctl(unix.PR_CAPBSET_DROP, uintptr(capability), 0, 0, 0) == nil; capability++ {
+	for capability := 0; unix.Prctl(unix.PR_CAPBSET_DROP, uintptr(capability), 0, 0, 0) == nil; {
+		capability++
 	}
 	if kept, _ := unix.PrctlRetInt(unix.PR_CAPBSET_READ, unix.CAP_SYS_ADMIN, 0, 0, 0); kept != 0 {
 		return errors.New("its capabilities cannot be dropped")

@@ -36,9 +36,9 @@ var manifestNames = strings.Fields("package.json pyproject.toml setup.py require
 
 // manifests lists the files of tree that say what depends on what.
 func manifests(tree string) (paths []string) {
-	_ = fs.WalkDir(os.DirFS(tree), ".", func(name string, e fs.DirEntry, err error) error { // what cannot be read has none
+	_ = fs.WalkDir(os.DirFS(tree), ".", func(name string, e fs.DirEntry, _ error) error { // what cannot be read has none
 		switch {
-		case err != nil:
+		case e == nil:
 		case e.IsDir() && name != "." && (e.Name()[0] == '.' || e.Name() == "node_modules"):
 			return fs.SkipDir
 		case slices.Contains(manifestNames, e.Name()):

@@ -28,7 +28,7 @@ func needed(t testing.TB) {
 }
 
 // unconfined is the control: it runs a job in the real tree, with this process's environment.
-func unconfined(b Box, ctx context.Context, job Job) (record.ScriptRun, error) {
+func unconfined(b Box, ctx context.Context, job Job) (record.ScriptRun, error) { //nolint:revive // it stands in for the method Box.Run
 	cmd := exec.CommandContext(ctx, "bash", "-c", job.Script)
 	cmd.Dir, cmd.Env = job.Tree, append(os.Environ(), b.Env...)
 	out, err := cmd.CombinedOutput()
@@ -60,7 +60,7 @@ func listen(t *testing.T, network, address string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { l.Close() })
+	t.Cleanup(func() { _ = l.Close() })
 	return l.Addr().String()
 }
 

@@ -45,5 +45,5 @@ func (v *verifier) scripts() string {
 	if n == 0 {
 		return ""
 	}
-	return prose.Plural(n, "experiment") + " ran the very script of a reply, and the seat was sent the recorded result"
+	return prose.Plural(n, "experiment") + " ran the very script of a reply, and no seat was sent another result than the recorded one"
 }

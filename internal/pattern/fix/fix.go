@@ -37,6 +37,7 @@ func fix(c *chamber.Chamber) record.Outcome {
 		plan += "\n" + inert.Line(f.ID+" ("+f.Severity+"): "+f.Title)
 	}
 	b := build.Begin(c, plan)
+	var fixed []record.Finding
 	check, attempts := chamber.CheckRun{Passed: true}, 0
 	for attempts < most && !check.Hung && (!check.Passed || len(b.Open(c.Settings.FailOn)) > 0) {
 		attempts++
@@ -49,10 +50,12 @@ func fix(c *chamber.Chamber) record.Outcome {
 			check = b.Check(fmt.Sprint("check-", attempts), c.Settings.Check)
 		}
 		if !b.Review(fmt.Sprint("mended-", attempts)) {
+			fixed = nil
 			break // its report says why it changed nothing
 		}
+		fixed = b.Last.Fixed
 	}
-	o := record.Outcome{Status: record.Done, Summary: summary(given.Last.Findings, b.Last.Fixed, attempts)}
+	o := record.Outcome{Status: record.Done, Summary: summary(given.Last.Findings, fixed, attempts)}
 	o.Headline = []string{o.Summary}
 	checks := record.Section{Title: "The check"}
 	if c.Settings.Check != "" {

@@ -82,6 +82,9 @@ func RecountInspections(a *protocol.Audit) string {
 	if a.Outcome == nil || a.Outcome.Inspection == nil && a.Files[diffFile("inspect-1")] == "" {
 		return ""
 	}
+	if a.Outcome.Inspection == nil && a.Outcome.Short && a.Content[record.DiffFile] == "" {
+		return "" // all that was reviewed was undone
+	}
 	load := func(path string) string { return a.Content[path] }
 	in, err := NewInspections(load)
 	if err != nil {
