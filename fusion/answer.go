@@ -36,22 +36,24 @@ func inCapitals(s form.Section) bool {
 }
 
 // withWholeAnswer makes one section of a plan's ANSWER, whatever headings it has of its own.
-// It ends at the terminator, or at one of the closing headings: the last of that name, written as ANSWER was.
+// It ends at the terminator, or at one of the closing headings: the last of that name, written as the notes are.
 func withWholeAnswer(f form.Form, closing []string) (_ form.Form, ok bool) {
 	all := f.Sections
 	at := slices.IndexFunc(all, func(s form.Section) bool {
 		return s.Label == answer && (inCapitals(s) || strings.ContainsAny(s.Head, "#*") && strings.HasPrefix(strings.TrimLeft(s.Body, " \r"), "\n"))
 	})
-	if at < 0 {
+	if at < 0 || len(form.Form{Sections: all[:at]}.All("DETAILS", "RISKS", "SOURCES")) > 0 { // in an outline it is only a line
 		return f, false
 	}
 	if len(form.Form{Sections: all[:at]}.All(recommendation)) == 0 {
 		closing = append(closing, recommendation)
 	}
+	// No answer has a heading for questions to its reader, so that one shows in which case the notes are written.
+	anyCase := !inCapitals(all[at]) || slices.ContainsFunc(all[at:], func(s form.Section) bool { return s.Label == questions && !inCapitals(s) })
 	end, seen := len(all), map[string]bool{}
 	for i := len(all) - 1; i > at; i-- {
 		s := all[i]
-		closes := slices.Contains(closing, s.Label) && !seen[s.Label] && (inCapitals(s) || !inCapitals(all[at]))
+		closes := slices.Contains(closing, s.Label) && !seen[s.Label] && (inCapitals(s) || anyCase) && (!seen[keyDecisions] || s.Label == recommendation)
 		if closes || s.Label == "" && s.Head != "" { // the terminator, or the end of a fence round the whole
 			end, seen[s.Label] = i, true
 		}
@@ -59,6 +61,13 @@ func withWholeAnswer(f form.Form, closing []string) (_ form.Form, ok bool) {
 	for _, s := range all[at+1 : end] {
 		all[at].Body += s.Head + s.Body
 	}
-	f.Sections = slices.Delete(all, at+1, end)
+	f.Sections = slices.Clone(all[:at+1])
+	for _, s := range all[end:] {
+		if last := len(f.Sections) - 1; s.Label == answer && last > at { // a line of the notes
+			f.Sections[last].Body += s.Head + s.Body
+		} else {
+			f.Sections = append(f.Sections, s)
+		}
+	}
 	return f, true
 }

@@ -11,6 +11,9 @@ func TestAnAnswerStaysWhole(t *testing.T) {
 		{"## RECOMMENDATION\nr\n## ANSWER\n" + own + "\n## KEY DECISIONS\n- x: y\n## DECISION CRITERIA\nc\n", own, "- x: y"},
 		{"## RECOMMENDATION\nr\n## ANSWER\n" + own + "\n", own, ""},
 		{"## Recommendation\nr\n## Answer\n" + own + "\n## Key Decisions\n- x: y\n", own, "- x: y"},
+		{"## RECOMMENDATION\nr\n## ANSWER\nYes.\n## Key decisions\n- x: y\n## Questions for user\nnone\n", "Yes.", "- x: y"},
+		{"## RECOMMENDATION\nr\n## ANSWER\nYes.\n## KEY DECISIONS\n- x: y\nAnswer: 60 s\n", "Yes.", "- x: y\nAnswer: 60 s"},
+		{"## Answer\nYes.\n### Decision criteria\nLoad.\n## Key Decisions\n- x: y\n", "Yes.\n### Decision criteria\nLoad.", "- x: y"},
 		{"ANSWER: Yes.\n## RECOMMENDATION\nr\n", "Yes.", ""},
 		{"Use Redis.\n## Details\nAnswer: it is fast.\n", "Use Redis.\n## Details\nAnswer: it is fast.", ""},
 	} {
@@ -29,5 +32,12 @@ func TestWhatSaysThatItLacksSomething(t *testing.T) {
 		if what, ok := (Plan{Text: reply + "\nEND-OF-PLAN"}).Needs(); strings.Trim(what, "`") != want || ok != (want != "") {
 			t.Errorf("%q needs %q", reply, what)
 		}
+	}
+}
+
+func TestAnOutlineKeepsItsSectionsAfterALineThatSaysAnswer(t *testing.T) {
+	p := Plan{Text: "## RECOMMENDATION\nr\n## DETAILS\nANSWER: 42\n## RISKS\ndata loss\nEND-OF-PLAN\n"}
+	if got := p.Section("RISKS", nil); got != "data loss" {
+		t.Errorf("%q", got)
 	}
 }

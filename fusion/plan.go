@@ -22,6 +22,7 @@ const (
 	recommendation = "RECOMMENDATION"
 	answer         = "ANSWER"
 	keyDecisions   = "KEY DECISIONS"
+	questions      = "QUESTIONS FOR USER"
 	endOfPlan      = "END-OF-PLAN"
 )
 
@@ -31,7 +32,7 @@ func Headings(sections []string) []string {
 	if len(sections) == 0 {
 		sections = []string{"DETAILS", "RISKS", "SOURCES"}
 	}
-	first, last := []string{recommendation, keyDecisions}, []string{"QUESTIONS FOR USER", "DECISION CRITERIA"}
+	first, last := []string{recommendation, keyDecisions}, []string{questions, "DECISION CRITERIA"}
 	for _, s := range sections {
 		s = strings.ToUpper(strings.TrimSpace(s))
 		if s != "" && s != answer && !slices.Contains(first, s) && !slices.Contains(last, s) {
