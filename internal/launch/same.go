@@ -72,6 +72,9 @@ func (p *Plan) sameLeftOut(was *record.Change) bool {
 	if len(now.LeftOut) == 0 {
 		return true
 	}
+	if was.Of != record.OfCommit || now.Of != record.OfCommit { // no head holds what was uncommitted
+		return false
+	}
 	changed, err := git.At(p.Launch.Cwd).List("diff-tree", "-r", "-z", "--name-only", was.Head, now.Head, "--")
 	return err == nil && !slices.ContainsFunc(now.LeftOut, func(f record.ChangedFile) bool { return slices.Contains(changed, f.Path) })
 }
