@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"council/internal/durable"
@@ -40,8 +41,9 @@ func (r repository) usual() string { return filepath.Join(r.common, "hooks") }
 func (r repository) kept() string { return r.usual() + keptSuffix }
 
 const (
-	keptSuffix = ".before-council"
-	madeFolder = ".no-hooks-folder" // in kept, if there was no usual folder
+	keptSuffix  = ".before-council"
+	madeFolder  = ".no-hooks-folder" // in kept, if there was no usual folder
+	draftScript = ".council-draft"   // in kept, until it takes its place
 )
 
 func exists(path string) bool {
@@ -61,15 +63,31 @@ func Install(dir, name, council string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if folder != r.usual() {
-		return filepath.Join(r.overlay(), name), r.installOverlay(folder, name, council)
+	if folder != r.usual() || r.linkedTo(name) {
+		return filepath.Join(r.overlay(), name), r.installOverlay(name, council)
 	}
-	path := filepath.Join(folder, name)
-	if err := r.keep(name); err != nil {
+	if err := durable.MkdirAll(r.kept(), 0o755); err != nil {
 		return "", err
 	}
+	// The script is written before the user's hook moves, so that a full disk leaves that one in its place.
+	path, draft := filepath.Join(folder, name), filepath.Join(r.kept(), draftScript)
 	findEarlier := `earlier="$(dirname "$0")` + keptSuffix + "/" + name + `"`
-	return path, write(path, script(name, findEarlier, council))
+	if err := write(draft, script(name, findEarlier, council)); err != nil {
+		return "", err
+	}
+	if err := r.keep(name); err != nil {
+		return "", errors.Join(err, os.Remove(draft))
+	}
+	return path, os.Rename(draft, path)
+}
+
+// linkedTo reports whether another hook in the usual folder is a link to the one called name, which then cannot move.
+func (r repository) linkedTo(name string) bool {
+	entries, _ := os.ReadDir(r.usual()) // it need not exist yet
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		target, err := os.Readlink(filepath.Join(r.usual(), e.Name()))
+		return err == nil && e.Name() != name && filepath.Base(target) == name
+	})
 }
 
 func write(path, text string) error { return durable.WriteFile(path, text, 0o755, filepath.Dir(path)) }
@@ -77,9 +95,6 @@ func write(path, text string) error { return durable.WriteFile(path, text, 0o755
 // keep makes room in the usual folder for the hook called name.
 func (r repository) keep(name string) error {
 	path, aside := filepath.Join(r.usual(), name), filepath.Join(r.kept(), name)
-	if err := durable.MkdirAll(r.kept(), 0o755); err != nil {
-		return err
-	}
 	entries, err := os.ReadDir(r.usual())
 	if errors.Is(err, fs.ErrNotExist) {
 		return errors.Join(write(filepath.Join(r.kept(), madeFolder), ""), durable.MkdirAll(r.usual(), 0o755))
@@ -136,9 +151,15 @@ func (r repository) restore() (err error) {
 			err = errors.Join(err, os.Remove(path))
 		case strings.HasPrefix(target, "../hooks/"):
 			err = errors.Join(err, os.Remove(path))
+		case exists(filepath.Join(r.usual(), e.Name())):
+			err = errors.Join(err, hint.With(fmt.Errorf("%s cannot move to %s, which has a file of that name", path, r.usual()),
+				"delete the one that you do not want, and run this again"))
 		default: // a kept hook wrote it beside itself
 			err = errors.Join(err, os.Rename(path, filepath.Join(r.usual(), e.Name())))
 		}
 	}
-	return errors.Join(err, os.Remove(r.kept()))
+	if err != nil {
+		return err
+	}
+	return os.Remove(r.kept())
 }

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"council/internal/durable"
+	"council/internal/git"
 	"council/internal/hint"
 )
 
@@ -24,18 +26,59 @@ const includes = `/council-hooks/config$`
 
 // findUsers is shell code that sets $earlier to the hook that git would run without the overlay.
 func (r repository) findUsers(name string) string {
-	return `folder=$(git config --type=path --get-all core.hooksPath | grep -vxF ` + quote(r.overlay()) + ` | tail -n 1)
-earlier="${folder:-$(git rev-parse --git-common-dir)/hooks}"/` + quote(name)
+	code := `folder=$(git config --type=path --get-all core.hooksPath | grep -vxF ` + quote(r.overlay()) + " | tail -n 1)\n"
+	if name == "post-checkout" {
+		code += fromMainCheckout
+	}
+	return code + `earlier="${folder:-$(git rev-parse --git-common-dir)/hooks}"/` + quote(name)
+}
+
+// fromMainCheckout keeps a new worktree, which may hold a stranger's commit, from supplying its own post-checkout.
+// Git runs that hook inside the worktree with an id of zeros, and does not say which checkout it was called from.
+const fromMainCheckout = `case $1 in *[!0]*) ;; *)
+	case $folder in ''|/*) ;; *) folder="$(git worktree list --porcelain | sed -n '1s/^worktree //p')/$folder" ;; esac
+esac
+`
+
+// usersFolder is where git would look for hooks without the overlay.
+func (r repository) usersFolder() string {
+	folders, _ := r.git.List("config", "-z", "--type=path", "--get-all", "core.hooksPath") // it fails when unset
+	folders = slices.DeleteFunc(folders, func(folder string) bool { return folder == r.overlay() })
+	if len(folders) == 0 {
+		return r.usual()
+	}
+	folder := folders[len(folders)-1]
+	if filepath.IsAbs(folder) {
+		return folder
+	}
+	top, _ := git.Top(r.git.Dir)
+	return filepath.Join(top, folder)
 }
 
 // installOverlay leaves the user's core.hooksPath as it is, and overrides it from an included file. The include has an
 // absolute path, so that in a repository that has moved git goes back to the user's hooks, and not to none.
-func (r repository) installOverlay(current, name, council string) error {
+func (r repository) installOverlay(name, council string) error {
+	if path := filepath.Join(r.overlay(), name); exists(path) && !ours(path) {
+		return hint.With(fmt.Errorf("another hook has replaced council's at %s", path), "move it to "+r.usersFolder()+", and run this again")
+	}
+	first := !exists(r.overlay())
 	if err := durable.MkdirAll(r.overlay(), 0o755); err != nil {
 		return err
 	}
+	err := r.includeOverlay()
+	if err == nil {
+		err = r.fillOverlay(name, council)
+	}
+	if err != nil && first {
+		return errors.Join(err, r.removeOverlay())
+	}
+	return err
+}
+
+// fillOverlay writes the hook called name and the forwarders. It leaves alone a hook that somebody else has put there.
+func (r repository) fillOverlay(name, council string) error {
 	names := forwarded
-	entries, _ := os.ReadDir(current) // it need not exist yet
+	entries, _ := os.ReadDir(r.usersFolder()) // it need not exist yet
 	for _, e := range entries {
 		if strings.Contains(e.Name(), "-") || e.Name() == "update" { // as git names its hooks
 			names = append(names, e.Name())
@@ -43,6 +86,9 @@ func (r repository) installOverlay(current, name, council string) error {
 	}
 	for _, other := range names {
 		path := filepath.Join(r.overlay(), other)
+		if exists(path) && !ours(path) {
+			continue
+		}
 		text := header + r.findUsers(other) + "\nif [ -x \"$earlier\" ]; then exec \"$earlier\" \"$@\"; fi\n"
 		if was, _ := os.ReadFile(path); other == name || isHook(other) && strings.HasSuffix(string(was), bodies[other]) {
 			text = script(other, r.findUsers(other), council)
@@ -51,6 +97,10 @@ func (r repository) installOverlay(current, name, council string) error {
 			return err
 		}
 	}
+	return nil
+}
+
+func (r repository) includeOverlay() error {
 	config := filepath.Join(r.overlay(), "config")
 	err := errors.Join(r.git.Run("config", "--file", config, "core.hooksPath", r.overlay()),
 		r.git.Run("config", "--local", "--replace-all", "include.path", config, includes))
@@ -58,10 +108,7 @@ func (r repository) installOverlay(current, name, council string) error {
 		err = hint.With(fmt.Errorf("a core.hooksPath that outranks this repository's config keeps git on %s", now),
 			"git config --show-origin core.hooksPath says where it is set")
 	}
-	if err != nil {
-		return errors.Join(err, r.removeOverlay())
-	}
-	return nil
+	return err
 }
 
 func (r repository) removeOverlay() error {
@@ -70,5 +117,21 @@ func (r repository) removeOverlay() error {
 			return err
 		}
 	}
-	return os.RemoveAll(r.overlay())
+	if !exists(r.overlay()) {
+		return nil
+	}
+	entries, err := os.ReadDir(r.overlay())
+	var others []string
+	for _, e := range entries {
+		if path := filepath.Join(r.overlay(), e.Name()); e.Name() == "config" || ours(path) {
+			err = errors.Join(err, os.Remove(path))
+		} else {
+			others = append(others, e.Name())
+		}
+	}
+	if err == nil && others != nil {
+		return hint.With(fmt.Errorf("git no longer uses %s, which has files that are not council's: %s", r.overlay(), strings.Join(others, ", ")),
+			"move them to "+r.usersFolder()+" or delete them, and run this again")
+	}
+	return errors.Join(err, os.Remove(r.overlay()))
 }
