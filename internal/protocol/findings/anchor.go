@@ -48,6 +48,15 @@ func anchorAll(root string, change record.Change, patch string, reports []record
 	return places, nil
 }
 
+// anchorMasked is anchorAll for a real directory. It looks in a snapshot, since the lines go to the record and to other seats.
+func anchorMasked(dir string, change record.Change, patch string, reports []record.Report) (places []place, err error) {
+	err = snapshot.Spec{Project: dir}.Use(func(root string) error {
+		places, err = anchorAll(root, change, patch, reports)
+		return err
+	})
+	return places, err
+}
+
 // reviewed has the snapshot's files under the names by which the user knows them.
 type reviewed struct{ *os.Root }
 

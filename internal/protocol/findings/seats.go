@@ -213,12 +213,12 @@ func (s *seats) group(step string, findings []record.Finding) [][]int {
 }
 
 func (s *seats) anchor(p part, step string, reports []record.Report) []place {
-	root := s.Snapshot()
+	root, find := s.Snapshot(), anchorAll
 	if s.inspecting() {
-		root = s.built.Recorded()
+		root, find = s.built.Recorded(), anchorMasked
 	}
 	return chamber.Step(s.Chamber, step, func() []place {
-		places, err := anchorAll(root, s.subject.change, p.patch, reports)
+		places, err := find(root, s.subject.change, p.patch, reports)
 		s.Must(err)
 		return places
 	})
