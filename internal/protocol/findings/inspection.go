@@ -30,8 +30,8 @@ func NewInspections(load func(string) string) (*Inspections, error) {
 	return in, err
 }
 
-// InspectionTurns is the most turns that one inspection takes with n reviewers.
-func InspectionTurns(n int) int { return 2 * n }
+// InspectionTurns is the most turns that one inspection takes with n reviewers. With none, the builder reviews.
+func InspectionTurns(n int) int { return 2 * max(n, 1) }
 
 // Open returns the findings that fail the build.
 func (in *Inspections) Open(failOn string) []record.Finding {
@@ -72,8 +72,12 @@ func (in *Inspections) subject(settings record.Settings, patch string) subject {
 }
 
 func (in *Inspections) take(r *review) {
-	if in.Last, in.n = r.Review, in.n+1; len(in.Open(r.settings.FailOn)) > 0 {
+	in.Last, in.n = r.Review, in.n+1
+	shown := func(f record.Finding) bool { return !f.Earlier || len(f.Checks) > 0 || f.Proof.StillFails() }
+	if open := in.Open(r.settings.FailOn); slices.ContainsFunc(open, shown) {
 		in.Last.Verdict = record.Fail
+	} else if len(open) > 0 { // only because nobody answered
+		in.Last.Verdict = record.Incomplete
 	}
 }
 

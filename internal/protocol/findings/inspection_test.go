@@ -23,3 +23,19 @@ func TestAnInspectionCopiesNoSecret(t *testing.T) {
 		t.Errorf("the places are %v: %v", places, err)
 	}
 }
+
+func TestAFixThatNobodyReviewedIsIncomplete(t *testing.T) {
+	for want, checks := range map[string][]record.Check{record.Incomplete: nil, record.Fail: {{Says: "PRESENT"}}} {
+		in := Inspections{demanded: []string{"F1"}}
+		in.take(&review{Review: record.Review{Findings: []record.Finding{{ID: "F1", Earlier: true, Checks: checks}}}})
+		if in.Last.Verdict != want {
+			t.Errorf("after %v the verdict is %s, want %s", checks, in.Last.Verdict, want)
+		}
+	}
+}
+
+func TestASingleSeatsInspectionIsCounted(t *testing.T) {
+	if got := InspectionTurns(0); got != 2 {
+		t.Errorf("it takes %d turns", got)
+	}
+}
