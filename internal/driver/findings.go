@@ -15,6 +15,7 @@ import (
 	"council/internal/hint"
 	"council/internal/launch"
 	"council/internal/pattern"
+	reviewing "council/internal/protocol/findings"
 	"council/internal/record"
 	"council/internal/runs"
 )
@@ -91,9 +92,7 @@ func (d Driver) failing(review *runs.Run) ([]record.Finding, error) {
 	return all, err
 }
 
-func isOf(d dismissal.Dismissal, f record.Finding) bool {
-	return d.Path == f.Path && d.Code == f.Code && d.Title == f.Title
-}
+func isOf(d dismissal.Dismissal, f record.Finding) bool { return reviewing.Dismisses(d.Finding, f) }
 
 // IsFinding reports whether a word is a finding's id.
 func IsFinding(word string) bool { return findingID().MatchString(word) }

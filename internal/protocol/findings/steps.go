@@ -84,11 +84,12 @@ func (p part) step(name string) string {
 // conduct takes every part of a change through the steps, and judges the whole.
 func conduct(from source, s subject) *review {
 	r := &review{Review: record.Review{Findings: []record.Finding{}, Numbered: s.earlier.Numbered}, subject: s, from: from}
-	dismissed := byPart(s.dismissed, s.patches)
+	partAt := func(i int) part { return part{i + 1, len(s.patches), s.patches[i], s.inspection} }
+	for i, own := range byPart(s.dismissed, s.patches) { // first, since a reviewer of one part may report a defect in another
+		r.findWaivers(partAt(i), own)
+	}
 	for i, own := range byPart(s.earlier.Findings, s.patches) {
-		p := part{i + 1, len(s.patches), s.patches[i], s.inspection}
-		r.findWaivers(p, dismissed[i])
-		r.take(p, r.unwaived(own))
+		r.take(partAt(i), r.unwaived(own))
 	}
 	r.Findings = append(r.Findings, r.numbered(r.waived())...)
 	for _, seat := range slices.Sorted(slices.Values(from.dropped())) {

@@ -22,14 +22,53 @@ func (r *review) findWaivers(p part, dismissed []record.Finding) {
 	}
 }
 
+// sameCode reports whether two reports are at one line. Its neighbours, on one side at least, tell it from others with its text.
 func sameCode(a, b record.Report) bool {
-	return a.Path == b.Path && a.Old == b.Old && slices.Equal(strings.Fields(a.Code), strings.Fields(b.Code))
+	aboveA, belowA := neighbours(a)
+	aboveB, belowB := neighbours(b)
+	return a.Path == b.Path && a.Old == b.Old && sameText(a.Code, b.Code) &&
+		(len(a.Hunk) == 0 || len(b.Hunk) == 0 || startAlike(aboveA, aboveB) || startAlike(belowA, belowB))
 }
 
+func sameText(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }
+
+// neighbours returns the lines above and below a report's that are not removed, the nearest first.
+func neighbours(r record.Report) (above, below []string) {
+	passed := false
+	for _, l := range r.Hunk {
+		switch {
+		case number(l) == r.Line && r.Old == (l.New == 0):
+			passed = true
+		case l.New == 0:
+		case passed:
+			below = append(below, l.Text)
+		default:
+			above = slices.Insert(above, 0, l.Text)
+		}
+	}
+	return above, below
+}
+
+// startAlike compares as many lines as both have. No lines are like no others.
+func startAlike(a, b []string) bool {
+	n := min(len(a), len(b))
+	return (n > 0 || len(a) == len(b)) && slices.EqualFunc(a[:n], b[:n], sameText)
+}
+
+// Dismisses reports whether the user's dismissal of one finding holds for f, of a finished review.
+func Dismisses(dismissed, f record.Finding) bool { return covers(dismissed, f, false) }
+
 // covers reports whether each report of f is at the code of one of the waiver's and, unless anyTitle, has its title.
+// Of a finding that is dismissed already, only the leading report counts: the clerk may have added others.
 func covers(waiver, f record.Finding, anyTitle bool) bool {
-	return !slices.ContainsFunc(f.Reports, func(report record.Report) bool {
-		return !slices.ContainsFunc(waiver.Reports, func(w record.Report) bool {
+	reports := f.Reports
+	if f.Status == record.Dismissed || len(reports) == 0 {
+		reports = []record.Report{f.Report}
+	}
+	return !slices.ContainsFunc(reports, func(report record.Report) bool {
+		// Only a finding that has no id yet was anchored in the same tree as the waiver.
+		twin := f.ID == "" && report.Anchored && sameCode(waiver.Report, report) && report.Line != waiver.Line
+		return twin || !slices.ContainsFunc(append([]record.Report{waiver.Report}, waiver.Reports...), func(w record.Report) bool {
 			return sameCode(w, report) && (anyTitle || form.Same(w.Title, report.Title))
 		})
 	})
