@@ -36,7 +36,7 @@ func (d Driver) origin(run string) (*runs.Run, error) {
 	return d.origin(l.Origin)
 }
 
-// findingsOf returns the findings of a finished review that ids name.
+// findingsOf returns the findings of a finished review that ids name, each once.
 func findingsOf(r *runs.Run, ids []string) (named []record.Finding, err error) {
 	if r.Outcome == nil || r.Outcome.Review == nil {
 		return nil, hint.With(fmt.Errorf("%s is no finished review", r.Run.Run), "council list review finds one")
@@ -47,7 +47,9 @@ func findingsOf(r *runs.Run, ids []string) (named []record.Finding, err error) {
 		if at < 0 {
 			return nil, hint.With(fmt.Errorf("%s has no finding %q", r.Run.Run, id), "council show "+r.Run.Run+" lists them")
 		}
-		named = append(named, all[at])
+		if !slices.ContainsFunc(named, func(f record.Finding) bool { return f.ID == all[at].ID }) {
+			named = append(named, all[at])
+		}
 	}
 	return named, nil
 }
@@ -58,7 +60,7 @@ func (d Driver) Fix(ctx context.Context, run string, ids []string, r Request) (S
 	if err != nil {
 		return State{}, err
 	}
-	named, err := findingsOf(review, slices.Compact(ids))
+	named, err := findingsOf(review, ids)
 	if len(ids) == 0 && err == nil {
 		named, err = d.failing(review)
 	}
@@ -84,7 +86,7 @@ func (d Driver) Fix(ctx context.Context, run string, ids []string, r Request) (S
 func (d Driver) failing(review *runs.Run) ([]record.Finding, error) {
 	dismissed, err := dismissal.Of(d.Dir).List()
 	all := slices.DeleteFunc(slices.Clone(review.Outcome.Review.Findings), func(f record.Finding) bool {
-		return !f.Fails(review.Settings.FailOn) || slices.ContainsFunc(dismissed, func(x dismissal.Dismissal) bool { return isOf(x, f) })
+		return !f.Fails(review.Settings.FailOn) || isDismissed(dismissed, f)
 	})
 	if len(all) == 0 && err == nil {
 		err = hint.With(fmt.Errorf("no finding fails %s", review.Run.Run), "name those to mend, as in: council fix "+review.Run.Run+" F1")
@@ -93,6 +95,10 @@ func (d Driver) failing(review *runs.Run) ([]record.Finding, error) {
 }
 
 func isOf(d dismissal.Dismissal, f record.Finding) bool { return reviewing.Dismisses(d.Finding, f) }
+
+func isDismissed(all []dismissal.Dismissal, f record.Finding) bool {
+	return slices.ContainsFunc(all, func(d dismissal.Dismissal) bool { return isOf(d, f) })
+}
 
 // IsFinding reports whether a word is a finding's id.
 func IsFinding(word string) bool { return findingID().MatchString(word) }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"council/internal/dismissal"
 	"council/internal/git"
 	"council/internal/record"
 	"council/internal/runs"
@@ -15,13 +16,17 @@ import (
 )
 
 // Prove runs the proofs of a review's findings on the caller's files, in the sandbox, and shows each result.
-// With no ids, it runs all that showed a defect.
+// With no ids, it runs all that showed a defect which the user has not dismissed.
 func (d Driver) Prove(ctx context.Context, run string, ids []string, show func(record.Finding, record.ScriptRun)) error {
 	r, err := d.origin(run)
 	if err != nil {
 		return err
 	}
-	findings, err := withProofs(r, ids)
+	dismissed, err := dismissal.Of(d.Dir).List()
+	if err != nil {
+		return Failed(err)
+	}
+	findings, err := withProofs(r, ids, dismissed)
 	if err != nil {
 		return err
 	}
@@ -55,7 +60,7 @@ func (d Driver) Prove(ctx context.Context, run string, ids []string, show func(r
 	return Exit{Code: exit}
 }
 
-func withProofs(r *runs.Run, ids []string) ([]record.Finding, error) {
+func withProofs(r *runs.Run, ids []string, dismissed []dismissal.Dismissal) ([]record.Finding, error) {
 	findings, err := findingsOf(r, ids)
 	if err != nil {
 		return nil, err
@@ -64,7 +69,8 @@ func withProofs(r *runs.Run, ids []string) ([]record.Finding, error) {
 		return nil, fmt.Errorf("%s has no proof", findings[at].ID)
 	}
 	for _, f := range r.Outcome.Review.Findings {
-		if p := f.BestProof(); len(ids) == 0 && p != nil && p.After != nil && p.After.Exit == 1 && f.Stands() && f.Origin != record.Older {
+		counts := f.Stands() && f.Origin != record.Older && !isDismissed(dismissed, f)
+		if p := f.BestProof(); len(ids) == 0 && counts && p != nil && p.After != nil && p.After.Exit == 1 {
 			findings = append(findings, f)
 		}
 	}
