@@ -53,7 +53,9 @@ func fix(c *chamber.Chamber) record.Outcome {
 			fixed = nil
 			break // its report says why it changed nothing
 		}
-		fixed = b.Last.Fixed
+		if fixed = b.Last.Fixed; check.Passed && b.Last.Verdict == record.Incomplete {
+			break // nobody has said what else to mend
+		}
 	}
 	o := record.Outcome{Status: record.Done, Summary: summary(given.Last.Findings, fixed, attempts)}
 	o.Headline = []string{o.Summary}
