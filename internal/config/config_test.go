@@ -84,3 +84,19 @@ func TestOptionsNeedNoFlags(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestExperimentsStayOffIfTheConfigOrTheEarlierRunSaysSo(t *testing.T) {
+	for _, c := range []struct{ file, earlier, flag, want string }{
+		{"off", "on", "", "off"}, {"on", "off", "", "off"}, {"on", "on", "", "on"}, {"off", "off", "--experiments=on", "on"},
+	} {
+		o, err := load(t, "experiments = '"+c.file+"'", strings.Fields(c.flag)...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		earlier := Defaults().Settings
+		earlier.Experiments = c.earlier
+		if o.Inherit(earlier, nil, 3); o.Experiments != c.want {
+			t.Errorf("%+v: experiments are %s", c, o.Experiments)
+		}
+	}
+}

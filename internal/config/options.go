@@ -87,7 +87,10 @@ func Default[T any](o *Options, name string, option *T, value T) {
 func (o *Options) Inherit(s record.Settings, agents []string, seats int) {
 	earlier := Defaults()
 	s.FailOn = cmp.Or(s.FailOn, earlier.FailOn) // a run in format 1 has none
-	s.Experiments = cmp.Or(s.Experiments, o.Experiments)
+	// The config's off holds, whatever the earlier run had.
+	if s.Experiments == "" || o.Experiments == "off" {
+		s.Experiments = o.Experiments
+	}
 	earlier.Settings, earlier.Agents, earlier.N = s, agents, seats
 	for _, name := range append([]string{"check", "in-place"}, Keys...) {
 		if o.Given(name) || name == "backup" || name == "n" && (s.Personas == nil || o.Given("personas")) {
