@@ -57,7 +57,7 @@ func (p *Plan) followFindings(r Request, brief string) error {
 			p.attach(a.Name, a.Path, earlier.Load(a.Path))
 		}
 	}
-	if earlier.Change.Of == record.OfCommit && change.HasCommit(p.Launch.Cwd, earlier.Change.Head) {
+	if p.Pattern.Linked && earlier.Change.Of == record.OfCommit && change.HasCommit(p.Launch.Cwd, earlier.Change.Head) {
 		p.Launch.Tree, p.Launch.Earlier.Commit = git.Tree{Commit: earlier.Change.Head}, earlier.Change.Head
 	}
 	if p.Pattern.Name == "fix" {
@@ -79,14 +79,40 @@ func (p *Plan) checkFixable(r Request) error {
 	was, dir := r.Follows.Change, p.Launch.Cwd
 	now, _ := git.At(dir).Text("branch", "--show-current") // it is empty when detached
 	switch head, _ := git.At(dir).Text("rev-parse", "HEAD"); {
-	case was.Of == record.OfCommit && p.Launch.Earlier.Commit == "", was.Of != record.OfCommit && r.Follows.Project != p.Start.Project:
+	case p.Launch.Earlier.Commit == "" && r.Follows.Project != p.Start.Project:
 		return hint.With(errors.New("that review was of another repository"), "run this there")
+	case was.Of == record.OfCommit && p.Launch.Earlier.Commit == "":
+		return hint.With(fmt.Errorf("that review was of the commit %.12s, which this repository does not have", was.Head), "fetch it first")
 	case was.Of == record.OfCommit && r.Options.InPlace && head != was.Head:
 		return hint.With(fmt.Errorf("that review was of the commit %.12s, which is not checked out", was.Head), "leave out --in-place")
 	case was.Of != record.OfCommit && was.Branch != now && was.Head != head && was.Branch != "":
 		return hint.With(fmt.Errorf("that review was of the branch %s, and this is %s", was.Branch, cmp.Or(now, "no branch")), "switch back first")
+	case was.Of == record.OfCommit:
+		return checkTrusted(r, dir)
 	}
 	return nil
+}
+
+// checkTrusted refuses to start builders in what may be a stranger's commit, since their CLIs run the hooks that they find there.
+// A commit in the history of what the user has checked out is the user's own.
+func checkTrusted(r Request, dir string) error {
+	const way = "if you trust it, check it out and run this again"
+	g, commit := git.At(dir), r.Follows.Change.Head
+	if g.Run("merge-base", "--is-ancestor", commit, "HEAD") == nil {
+		return nil
+	}
+	if ofPullRequest(r.Follows) {
+		return hint.With(fmt.Errorf("the pull request's commit %.12s is not checked out, and the agents would run any hooks in it", commit), way)
+	}
+	args := []string{"diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", "HEAD", commit, "--"}
+	for _, name := range append(projectSettings(r.Options.Kinds), ".github/hooks") {
+		args = append(args, ":(top,icase,glob)**/"+name, ":(top,icase,glob)**/"+name+"/**")
+	}
+	differing, err := g.List(args...)
+	if err != nil || len(differing) == 0 {
+		return err
+	}
+	return hint.With(fmt.Errorf("the commit %.12s has agent settings that differ from yours, such as %q", commit, differing[0]), way)
 }
 
 // attachDismissals gives a review what the user has dismissed in the project.
