@@ -58,7 +58,11 @@ func Shell(ctx context.Context, dir, command string, timeout time.Duration, keep
 
 // HasSandbox reports whether this machine can confine a check.
 func (c *Chamber) HasSandbox(id string) bool {
-	return Step(c, id, func() bool { return c.lab.tested() == nil })
+	return Step(c, id, func() bool {
+		err := c.lab.tested()
+		c.Must(c.ctx.Err()) // an interrupted test says nothing about the machine
+		return err == nil
+	})
 }
 
 // RunConfinedCheck is RunCheck in the sandbox, on a copy of the target's files.

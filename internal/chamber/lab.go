@@ -1,9 +1,9 @@
 package chamber
 
 import (
-	"cmp"
-	"path"
-	"slices"
+	"errors"
+	"io/fs"
+	"os"
 	"strings"
 	"sync"
 
@@ -26,7 +26,23 @@ type lab struct {
 }
 
 func (c *Chamber) newLab() *lab {
-	return &lab{tested: sync.OnceValue(func() error { return sandbox.SelfTest(c.ctx) }), benches: make(chan struct{}, 2), boxes: map[string]sandbox.Box{}}
+	tested := untilPassed(func() error { return sandbox.SelfTest(c.ctx) })
+	return &lab{tested: tested, benches: make(chan struct{}, 2), boxes: map[string]sandbox.Box{}}
+}
+
+// untilPassed returns a function that repeats test at each call, until it has passed once.
+func untilPassed(test func() error) func() error {
+	var mu sync.Mutex
+	var passed bool
+	return func() (err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if !passed {
+			err = test()
+			passed = err == nil
+		}
+		return err
+	}
 }
 
 // Experimenting reports whether seats may have scripts run.
@@ -36,7 +52,7 @@ func (c *Chamber) Experimenting() bool { return c.Settings.Experiments == "on" }
 func (c *Chamber) RunScript(step string, e record.Experiment, before bool) record.Experiment {
 	return Record(c, record.Ran, step, func(journal.Files) record.Experiment {
 		if before {
-			e.Before = new(c.onWhatSeatsRead(c.undo(e.Script)))
+			e.Before = new(c.onBase(e.Script))
 		}
 		e.After = c.onWhatSeatsRead(sandbox.Job{Script: e.Script})
 		return e
@@ -53,18 +69,32 @@ func (c *Chamber) RunScriptIn(step string, e record.Experiment, built worktree.T
 	})
 }
 
-// undo is a job that takes the change back first.
-func (c *Chamber) undo(script string) sandbox.Job {
-	job := sandbox.Job{Script: script, Restore: map[string]string{}}
-	for _, f := range slices.Concat(c.Change.Files, c.Change.LeftOut) {
-		if f.Status == "added" || f.From != "" {
-			job.Remove = append(job.Remove, f.Path)
+// onBase runs a script in a copy of the commit that the change starts from.
+func (c *Chamber) onBase(script string) record.ScriptRun {
+	return c.confined(func(project string) (r record.ScriptRun, err error) {
+		err = snapshot.Spec{Project: project, Tree: git.Tree{Commit: c.Change.Base}}.Use(func(tree string) (err error) {
+			r, err = c.box(project, c.Snapshot()).Run(c.ctx, sandbox.Job{Script: script, Tree: tree})
+			return err
+		})
+		return r, err
+	})
+}
+
+// ownNames maps the project's name of each file that the snapshot at root has set aside to its name there.
+// A script needs them back, or it would fail after a change only because a file was renamed.
+func ownNames(root string) (map[string]string, error) {
+	names := map[string]string{}
+	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+		if path == snapshot.Extras {
+			return fs.SkipDir
 		}
-		if old := cmp.Or(f.From, f.Path); f.Status != "added" {
-			job.Restore[old] = path.Join(snapshot.Extras, snapshot.Before, old)
+		own := strings.ReplaceAll(path, snapshot.Inert, "")
+		if err == nil && own != path && entry.Type().IsRegular() && snapshot.Path(root, own) == path {
+			names[own] = path
 		}
-	}
-	return job
+		return err
+	})
+	return names, err
 }
 
 func (c *Chamber) onWhatSeatsRead(job sandbox.Job) record.ScriptRun {
@@ -73,10 +103,17 @@ func (c *Chamber) onWhatSeatsRead(job sandbox.Job) record.ScriptRun {
 		case record.Neutral:
 			return c.box("", "").Run(c.ctx, job)
 		case record.Live:
+			if snapshot.HoldsHome(project) {
+				return record.ScriptRun{}, errors.New("the run started in a folder that holds the home directory, which is not copied for a script")
+			}
 			job.Folder = strings.TrimPrefix(c.Cwd, project)
 			return sandbox.RunOnFiles(c.ctx, project, project, job, sandbox.DefaultLimits)
 		}
-		job.Tree = c.Snapshot()
+		names, err := ownNames(c.Snapshot())
+		if err != nil {
+			return record.ScriptRun{}, err
+		}
+		job.Tree, job.Restore = c.Snapshot(), names
 		return c.box(project, job.Tree).Run(c.ctx, job)
 	})
 }
