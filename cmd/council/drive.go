@@ -53,6 +53,10 @@ func (f *driveFlags) drive(cmd *cobra.Command, call func(driver.Driver) (driver.
 	}
 	if f.quiet {
 		printQuiet(stdout(), s)
+		if s.Result.Status.Over() { // it then names a workspace that stays open, and says nothing else
+			d.Progress = os.Stderr
+			d.WrapUp(cmd.Context(), s)
+		}
 		return s.Exit()
 	}
 	err = conclude(s, f.json)
