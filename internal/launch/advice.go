@@ -69,12 +69,13 @@ type adviser struct {
 	*config.Options
 	task      string
 	installed []string // those of different makers first
+	unasked   bool     // the advice is taken without being shown to the user
 }
 
 // Questions lists, in the order to ask them, the options that nothing has set and
 // that apply to the pattern; while that is unset, to the recommended one.
 func Questions(o *config.Options, task string, installed []string) []Question {
-	a := adviser{o, opening(task), byMaker(o.Kinds, installed)}
+	a := adviser{Options: o, task: opening(task), installed: byMaker(o.Kinds, installed)}
 	first := a.pattern()
 	name := first.Options[0].Value
 	if o.IsSet("pattern") {
@@ -99,7 +100,7 @@ func Questions(o *config.Options, task string, installed []string) []Question {
 func TakeContext(o *config.Options, task string) {
 	p, err := pattern.Find(o.Pattern)
 	if err == nil && !p.Reviews && p.Takes("context") && !o.IsSet("context") {
-		config.Default(o, "context", &o.Context, adviser{Options: o, task: opening(task)}.context(p).Options[0].Value)
+		config.Default(o, "context", &o.Context, adviser{Options: o, task: opening(task), unasked: true}.context(p).Options[0].Value)
 	}
 }
 
@@ -229,7 +230,7 @@ func (a adviser) context(p pattern.Pattern) Question {
 		return q.recommend(record.Repo, "the researchers need to see the project")
 	case !snapshot.IsProject(a.Dir):
 		return q.recommend(record.Neutral, "this directory is no project")
-	case a.asksForChange():
+	case a.InPlace || a.asksForChange() && !a.unasked: // a verb alone does not show that the task is about the project
 		return q.recommend(record.Repo, "the task asks to change files")
 	case codebase().MatchString(a.task):
 		return q.recommend(record.Repo, "the task mentions this codebase")

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"council/internal/config"
+	"council/internal/rig"
 )
 
 func TestRecommendations(t *testing.T) {
@@ -59,6 +60,20 @@ func TestTheOffer(t *testing.T) {
 		}
 		if o.IsSet("web") || !offer.Options.IsSet("web") {
 			t.Errorf("%+v: the recommendations belong in the offer, and only there", c)
+		}
+	}
+}
+
+func TestAVerbAloneSharesNoFiles(t *testing.T) {
+	dir := rig.Project(t, "git init -q; echo 'func loadConfig() {}' >a.go")
+	for task, want := range map[string]string{
+		"Rewrite this email more politely": "neutral", "Convert 5 miles to km": "neutral", "Fix loadConf": "neutral",
+		"Fix a.go": "repo", "Rename loadConfig": "repo", "Add a cache to this project": "repo",
+	} {
+		o := config.Defaults()
+		o.Dir = dir
+		if TakeContext(&o, task); o.Context != want {
+			t.Errorf("%q: %s, want %s", task, o.Context, want)
 		}
 	}
 }

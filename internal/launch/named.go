@@ -50,7 +50,8 @@ func namedInProject(o *config.Options, task string) string {
 	}
 	// It must be declared, called or assigned there: a product's name in a comment does not count.
 	either := "(" + strings.Join(names, "|") + ")"
-	used := `(class|def|enum|fn|func|function|interface|struct|trait|type|const|var|let) ` + either + `\b|\b` + either + `(\(| *:?=)`
+	used := `(class|def|enum|fn|func|function|interface|struct|trait|type|const|var|let) ` + either + `($|[^[:alnum:]_])|` +
+		`(^|[^[:alnum:]_])` + either + `(\(| *:?=)` // git on macOS does not know \b
 	found, _ := project.Text("grep", "--untracked", "-I", "-h", "-o", "-E", "-e", used, "--", ":!*.md") // it fails if there is none
 	return regexp.MustCompile(either).FindString(found)
 }
