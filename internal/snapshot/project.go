@@ -1,9 +1,9 @@
 package snapshot
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"council/internal/git"
@@ -16,10 +16,27 @@ func HoldsHome(dir string) bool {
 	return err == nil && (dir == "/" || strings.HasPrefix(home+"/", dir+"/"))
 }
 
-// IsProject reports whether a snapshot taken from dir would be of a project, and not of all the user's files.
+// projectMarks are the names that tell a project's top from any other folder.
+var projectMarks = []string{
+	".git", ".hg", ".jj", ".svn", "go.mod", "package.json", "Cargo.toml", "pyproject.toml", "setup.py", "requirements.txt", "Gemfile",
+	"pom.xml", "build.gradle", "build.gradle.kts", "composer.json", "mix.exs", "Package.swift", "CMakeLists.txt", "Makefile",
+}
+
+// IsProject reports whether a snapshot taken from dir would be of a project, and not of the user's other files.
 func IsProject(dir string) bool {
-	top, _ := git.Top(dir)
-	return !HoldsHome(top)
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return false
+	}
+	for top, _ := git.Top(dir); !HoldsHome(top); top = filepath.Dir(top) {
+		if slices.ContainsFunc(projectMarks, func(name string) bool {
+			_, err := os.Lstat(filepath.Join(top, name))
+			return err == nil
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // Use takes the snapshot for as long as use runs.
@@ -28,11 +45,18 @@ func (s Spec) Use(use func(root string) error) error {
 	if err != nil {
 		return err
 	}
-	defer pending.End()
 	s.Launch = pending.ID
 	root, _, err := s.Take()
 	if err != nil {
+		pending.End()
 		return err
 	}
-	return errors.Join(use(root), Remove(root))
+	defer func() {
+		if Remove(root) == nil {
+			pending.End()
+		} else {
+			_ = pending.lock.Close() // the mark stays, so RemoveOrphans tries again
+		}
+	}()
+	return use(root)
 }
