@@ -41,3 +41,14 @@ func TestSourcesComeInOrderOfNeedAndFromNowhereElse(t *testing.T) {
 		t.Errorf("want two node_modules, an environment and two caches, got %q", got)
 	}
 }
+
+func TestALinkedEnvironmentIsToldByWhatItHolds(t *testing.T) {
+	t.Setenv("VIRTUAL_ENV", "")
+	for target, want := range map[string]int{"envs/py312": 1, ".": 0, "private-venv": 0} {
+		dir := rig.Project(t, `mkdir myvenv; cd myvenv; mkdir -p envs/py312/lib envs/py312/bin private-venv
+			touch pyvenv.cfg envs/py312/pyvenv.cfg private-venv/pyvenv.cfg private-venv/.env; ln -s `+target+" .venv")
+		if got := Installed(dir+"/myvenv", nil).VirtualEnvs; len(got) != want {
+			t.Errorf("with a link to %s: %q", target, got)
+		}
+	}
+}

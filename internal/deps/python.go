@@ -15,6 +15,7 @@ var (
 	pyNeeded   = lazy.Regexp(`(?m)^Requires-Dist: *([\w.-]+.*)`)
 	pyModule   = lazy.Regexp(`(?m)^(_?[A-Za-z]\w*(?:\.py)?)[/,]`)
 	pyName     = lazy.Regexp(`[\w.-]+`)
+	pyEnvEntry = lazy.Regexp(`^(bin|etc|include|lib|lib64|man|share|pyvenv\.cfg|CACHEDIR\.TAG|\.gitignore|\.lock|\.DS_Store)$`)
 	pySpelling = strings.NewReplacer("-", "_", ".", "_")
 )
 
@@ -22,13 +23,19 @@ var (
 func (s Search) virtualEnvs() (dirs []string) {
 	for _, folder := range s.folders() {
 		for _, name := range []string{".venv", "venv"} {
-			if dir := within(s.Project, path.Join(folder, name)); strings.HasSuffix(dir, "venv") { // a link could lead to the whole project
+			dir := within(s.Project, path.Join(folder, name))
+			if _, err := os.Readlink(path.Join(s.Project, folder, name)); err != nil || onlyEnvironment(dir) {
 				dirs = append(dirs, dir)
 			}
 		}
 	}
 	dirs = append(dirs, within(os.Getenv("VIRTUAL_ENV"), "."))
 	return slices.Compact(slices.DeleteFunc(dirs, func(dir string) bool { return within(dir, "pyvenv.cfg") == "" }))
+}
+
+// onlyEnvironment reports whether dir holds nothing but an environment. A link could lead to any folder of the project, or to its top.
+func onlyEnvironment(dir string) bool {
+	return !slices.ContainsFunc(list(dir, ".", "*"), func(name string) bool { return !pyEnvEntry().MatchString(name) })
 }
 
 func (s Search) python() (imported, direct []pkg) {
