@@ -70,11 +70,17 @@ func Writable(dir string, inPlace bool) error {
 	return nil
 }
 
-// Make creates the worktree of the checkout in dir, unless it is there, and brings the earlier builds into the target.
+// Make creates the worktree of the checkout in dir, and brings the earlier builds into the target.
+// It may be repeated until the build starts.
 func (t Target) Make(dir string, from Lineage) error {
 	top, _ := git.Top(dir)
 	if t.Branch == "" {
 		return from.apply(top)
+	}
+	if from.Commit == "" && t.Tip(top) != "" { // an earlier try was cut short, and the user's files may have changed since
+		if err := t.Remove(dir); err != nil {
+			return err
+		}
 	}
 	if !git.IsTop(t.Root) {
 		args := []string{"worktree", "add", "--quiet", t.Root, t.Branch}

@@ -1,8 +1,8 @@
 package worktree
 
 import (
-	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -13,9 +13,10 @@ import (
 	"council/internal/secret"
 )
 
-// copyUncommitted gives a new checkout of HEAD the user's edits and new files, those of submodules included, less the secret ones.
+// copyUncommitted gives a new checkout of HEAD the user's edits and new files, those of submodules included.
+// It leaves out the untracked files that are withheld or unreadable, and the untracked links that lead outside.
 func copyUncommitted(from, to string) error {
-	status, err := git.At(from).List("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
+	status, err := git.At(from).List("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
 	if err != nil {
 		return err
 	}
@@ -24,15 +25,29 @@ func copyUncommitted(from, to string) error {
 		return err
 	}
 	defer root.Close()
-	gate := secret.NewGate(from)
+	// Deletions come first, since a link or a file may have taken the place of their folder.
+	var present []string
 	for _, line := range status {
+		if deleted := line[:2] == "D " || line[1] == 'D' && line[0] != 'U'; !deleted {
+			present = append(present, line)
+		} else if err := removeFile(root, line[len("XY "):]); err != nil {
+			return err
+		}
+	}
+	gate := secret.NewGate(from)
+	for _, line := range present {
 		name, untracked := strings.TrimSuffix(line[len("XY "):], "/"), strings.HasPrefix(line, "??")
-		switch theirs, ours := filepath.Join(from, name), filepath.Join(to, name); {
-		case git.IsTop(theirs) && git.IsTop(ours):
-			err = copyUncommitted(theirs, ours)
-		case git.IsTop(theirs), untracked && gate.Withheld(name) != "":
-		default:
-			err = copyFile(theirs, root, name)
+		theirs, ours := filepath.Join(from, name), filepath.Join(to, name)
+		switch target, notLink := os.Readlink(theirs); {
+		case untracked && gate.Withheld(name) != "":
+		case notLink == nil:
+			if target, inside := linkTarget(from, name, target); inside || !untracked {
+				err = errors.Join(makeRoom(root, name), root.Symlink(target, name))
+			}
+		case !git.IsTop(theirs):
+			err = copyFile(theirs, root, name, untracked)
+		case git.IsTop(ours):
+			err = copySubmodule(theirs, ours)
 		}
 		if err != nil {
 			return err
@@ -41,25 +56,76 @@ func copyUncommitted(from, to string) error {
 	return nil
 }
 
-// copyFile makes name in root what the file at from is: a file, a link, or gone.
-func copyFile(from string, root *os.Root, name string) error {
-	info, err := os.Lstat(from)
-	if err != nil || info.IsDir() { // the files of a folder that has taken its place follow
-		if now, _ := root.Lstat(name); now != nil && !now.IsDir() {
-			return root.Remove(name)
-		}
-		return nil
-	}
-	if err := errors.Join(root.RemoveAll(name), root.MkdirAll(path.Dir(name), 0o777)); err != nil {
-		return err
-	}
-	if info.Mode()&fs.ModeSymlink != 0 {
-		target, err := os.Readlink(from)
-		return cmp.Or(err, root.Symlink(target, name))
-	}
-	content, err := os.ReadFile(from)
+// copySubmodule moves a submodule's clone to the commit that the user's is at, and copies what is uncommitted there.
+func copySubmodule(from, to string) error {
+	head, err := git.At(from).Text("rev-parse", "HEAD")
 	if err != nil {
 		return err
 	}
-	return root.WriteFile(name, content, info.Mode().Perm())
+	if err := git.At(to).WithHooks().Run("checkout", "--quiet", "--detach", head); err != nil {
+		return err
+	}
+	if err := fillSubmodules(from, to); err != nil {
+		return err
+	}
+	return copyUncommitted(from, to)
+}
+
+// linkTarget returns what a copy of the link name points to, and whether that is inside the checkout.
+// An absolute path into the checkout at top becomes relative, so that the copy does not lead back to the user's files.
+func linkTarget(top, name, target string) (copied string, inside bool) {
+	if !filepath.IsAbs(target) {
+		return target, filepath.IsLocal(path.Join(path.Dir(name), target))
+	}
+	fromTop, err := filepath.Rel(resolved(top), resolved(target))
+	if err != nil || !filepath.IsLocal(fromTop) {
+		return target, false
+	}
+	copied, err = filepath.Rel(path.Dir(name), fromTop)
+	return copied, err == nil
+}
+
+// resolved follows the links in as much of an absolute path as exists.
+func resolved(file string) string {
+	if found, err := filepath.EvalSymlinks(file); err == nil {
+		return found
+	}
+	return filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file))
+}
+
+// copyFile makes name in root a copy of the file at from, or removes it if that is no file any more.
+func copyFile(from string, root *os.Root, name string, untracked bool) error {
+	info, err := os.Lstat(from)
+	if err != nil || !info.Mode().IsRegular() { // the files of a folder that has taken its place follow
+		return removeFile(root, name)
+	}
+	source, err := os.Open(from)
+	if untracked && errors.Is(err, fs.ErrPermission) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer source.Close()
+	if err := makeRoom(root, name); err != nil {
+		return err
+	}
+	dest, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(dest, source)
+	return errors.Join(err, dest.Close())
+}
+
+// makeRoom removes whatever is at name, and makes its folder.
+func makeRoom(root *os.Root, name string) error {
+	return errors.Join(root.RemoveAll(name), root.MkdirAll(path.Dir(name), 0o777))
+}
+
+// removeFile removes name if it is a file or a link.
+func removeFile(root *os.Root, name string) error {
+	if now, _ := root.Lstat(name); now != nil && !now.IsDir() {
+		return root.Remove(name)
+	}
+	return nil
 }
