@@ -45,14 +45,3 @@ func BaseFiles(top, base string, paths []string) (map[string]string, error) {
 	}, "cat-file", "--batch", "--follow-symlinks")
 	return files, err
 }
-
-// BaseExecutables returns those of paths that are executable files in the commit base.
-func BaseExecutables(top, base string, paths []string) (found []string, err error) {
-	entries, err := git.Inherit(top).List("ls-tree", "-r", "-z", "--full-tree", base)
-	for _, entry := range entries {
-		if _, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, "100755 ") && slices.Contains(paths, path) {
-			found = append(found, path)
-		}
-	}
-	return found, err
-}

@@ -162,10 +162,3 @@ func TestAStagedChangeInAHookIsOfTheHooksIndex(t *testing.T) {
 	}
 	rig.Shell(t, dir, "cmp .git/next ../was")
 }
-
-func TestBaseExecutables(t *testing.T) {
-	dir := rig.Project(t, `git init -q; touch run other text; chmod +x run other; save; chmod -x run; chmod +x text`)
-	if got, err := BaseExecutables(dir, "HEAD", []string{"run", "text"}); err != nil || !slices.Equal(got, []string{"run"}) {
-		t.Errorf("%q, %v", got, err)
-	}
-}

@@ -97,16 +97,11 @@ func (p *Plan) addExtras(s snapshot.Spec) error {
 	if err != nil {
 		return err
 	}
-	executables, err := change.BaseExecutables(s.Project, c.Base, old)
-	if err != nil {
-		return err
-	}
 	for name, text := range before {
 		p.extras[snapshot.Before+"/"+name] = text
 	}
 	sources := deps.Search{Project: s.Project, Head: root, Changed: s.Changed}.Sources(deps.Budget{Bytes: 12 << 20, Files: 2000})
 	err = snapshot.AddExtras(root, p.extras, sources)
-	err = cmp.Or(err, snapshot.MarkExecutable(root, executables))
 	for _, name := range s.Settings {
 		err = cmp.Or(err, snapshot.MakeInert(root, filepath.Join(snapshot.Extras, snapshot.Before, filepath.Base(name))))
 	}

@@ -46,8 +46,7 @@ type Job struct {
 	Script string
 	Tree   string // the directory that it gets a copy of; with none, it starts in an empty one
 	Folder string // where in that it starts
-	// Remove and then Restore change the copy first. Restore gives files the content and executable bit of others. All are paths in the tree.
-	Remove  []string
+	// Restore first gives files of the copy the content and executable bit of others. All are paths in the tree.
 	Restore map[string]string
 }
 
@@ -97,9 +96,6 @@ func (j Job) prepare(dir string) error {
 		return err
 	}
 	defer root.Close()
-	for _, name := range j.Remove {
-		err = errors.Join(err, root.RemoveAll(name))
-	}
 	for name, from := range j.Restore {
 		content, failure := root.ReadFile(from)
 		if errors.Is(failure, fs.ErrNotExist) {
@@ -108,9 +104,6 @@ func (j Job) prepare(dir string) error {
 		mode := fs.FileMode(0o644)
 		if info, _ := root.Stat(from); info != nil && info.Mode()&0o100 != 0 {
 			mode = 0o755
-		}
-		if info, _ := root.Lstat(name); info != nil && !info.Mode().IsRegular() { // the change made a folder or a link of it
-			err = errors.Join(err, root.RemoveAll(name))
 		}
 		err = errors.Join(err, failure, root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, content, mode), root.Chmod(name, mode))
 	}

@@ -204,11 +204,11 @@ func TestALinkedToolFindsItsPackage(t *testing.T) {
 	}
 }
 
-func TestAJobCanUndoAChange(t *testing.T) {
+func TestAJobCanRestoreFiles(t *testing.T) {
 	needed(t)
 	tree := filepath.Join(t.TempDir(), "a, b:c")
-	rig.Shell(t, filepath.Dir(tree), `mkdir -p "a, b:c"/was/gone; cd a*; echo new | tee added > changed; echo old | tee was/changed > was/gone/file`)
-	job := Job{Tree: tree, Remove: []string{"added"}, Restore: map[string]string{"changed": "was/changed", "gone/file": "was/gone/file"}}
+	rig.Shell(t, filepath.Dir(tree), `mkdir -p "a, b:c"/was/gone; cd a*; echo new > changed; echo old | tee was/changed > was/gone/file`)
+	job := Job{Tree: tree, Restore: map[string]string{"changed": "was/changed", "gone/file": "was/gone/file"}}
 	job.Script = "cat changed gone/file; rm -r was; ls; exit 7"
 	if r := run(t, New(t.Context(), "", ""), job); r.Exit != 7 || r.Output != "old\nold\nchanged\ngone\n" {
 		t.Errorf("%+v", r)

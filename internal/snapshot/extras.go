@@ -84,17 +84,6 @@ func addExtra(root, name string, content []byte) error {
 	return err
 }
 
-// MarkExecutable makes the old versions of paths executable in the snapshot at root, where it has them.
-func MarkExecutable(root string, paths []string) (err error) {
-	for _, path := range paths {
-		file := filepath.Join(root, Extras, Before, path)
-		if info, _ := os.Lstat(file); info != nil && info.Mode().IsRegular() && filepath.IsLocal(path) {
-			err = errors.Join(err, os.Chmod(file, 0o700)) //nolint:gosec // it is to be run
-		}
-	}
-	return err
-}
-
 // isInstructions reports whether a CLI loads a file of this name by itself, on a file system that may ignore case.
 func isInstructions(path string) bool {
 	names := []string{"agents.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md"}

@@ -22,14 +22,3 @@ func TestExtrasCannotBeForgedOrLeadOut(t *testing.T) {
 		t.Errorf("the snapshot holds %s, want %s", got, want)
 	}
 }
-
-func TestOldVersionsCanBeExecutable(t *testing.T) {
-	root := t.TempDir()
-	if err := AddExtras(root, map[string]string{"before/run": "x", "before/text": "x"}, nil); err != nil {
-		t.Fatal(err)
-	}
-	if err := MarkExecutable(root, []string{"run", "absent"}); err != nil {
-		t.Fatal(err)
-	}
-	rig.Shell(t, root, "cd .council-review/before; test -x run; test ! -x text")
-}
