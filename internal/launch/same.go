@@ -42,7 +42,7 @@ func bearing(s record.Settings) record.Settings {
 // seating describes the reviewers and clerks, whatever their names and order.
 func seating(l chamber.Launch) (seats []string) {
 	for _, spec := range l.Everyone() {
-		kind, _ := json.Marshal(spec.Kind) // every run stores it so
+		kind, _ := json.Marshal(spec.Kind) //nolint:errchkjson // every run stores it so
 		seats = append(seats, string(kind)+spec.Model)
 	}
 	slices.Sort(seats)

@@ -15,7 +15,7 @@ func (r *review) findWaivers(p part, dismissed []record.Finding) {
 		leading = append(leading, f.Report)
 	}
 	for i, now := range r.anchored(p, "anchors-dismissed", leading) {
-		if f := dismissed[i]; now.Anchored == f.Anchored && sameCode(now, f.Report) { //nolint:gosec // there is a report for each
+		if f := dismissed[i]; now.Anchored == f.Anchored && sameCode(now, f.Report) {
 			f.Report, f.ID, f.Status, f.Checks, f.Earlier = now, "", record.Dismissed, nil, false
 			r.waivers = append(r.waivers, f)
 		}

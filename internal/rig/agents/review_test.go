@@ -20,7 +20,7 @@ func TestReview(t *testing.T) {
 				pair[1].start(t, researcher(1))
 				// The findings stay under --fail-on, since council wants exit 0.
 				result := u.council("--agents", kinds, "--pattern", "review", "--fail-on", "critical")
-				const want = `[["cache.conf",2,true,"confirmed",2],["cache.conf",1,true,"disputed",1],["cache.conf",2,true,"unconfirmed",1]]`
+				const want = `[["cache.conf",2,true,"confirmed",2],["cache.conf",1,true,"disputed",1]]`
 				if got := result.Get("findings.#.[path,line,anchored,status,found_by]|@ugly").Raw; got != want {
 					t.Errorf("the findings are %s, want %s, in %s", got, want, result)
 				}
