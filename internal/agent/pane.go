@@ -239,6 +239,10 @@ func (p *pane) Send(ctx context.Context, r Request) error {
 	}
 	// Herdr knows no agent behind a wrapper, and 0.8 takes "[y/n]" in a reply for a dialog.
 	v, lookErr := p.look(ctx)
+	for began := time.Now(); lookErr == nil && !p.box(v) && time.Since(began) < settle; { // the screen may be half drawn
+		_ = sleep(ctx) // ctx is never cancelled
+		v, lookErr = p.look(ctx)
+	}
 	if lookErr == nil && p.box(v) {
 		return client.Paste(ctx, p.state.Pane, text)
 	}
