@@ -92,6 +92,8 @@ func (c cli) planted(t *testing.T, pane bool) (u *user, model *mockmodel.Server,
 	for name, text := range p.files(func(word string) string { return "touch " + dir + "/" + word }) {
 		write(t, filepath.Join(u.dir, name), text)
 	}
+	u.run("git", "init", "-q")
+	u.run("git", "add", "-A") // an untracked hidden file would not reach the snapshot at all
 	model = c.start(t, func(r mockmodel.Request) mockmodel.Answer {
 		if prompt, results := r.Turn(closing); prompt != "" && len(results) == 0 {
 			return mockmodel.Answer{Calls: []mockmodel.Call{p.read(p.text)}}
