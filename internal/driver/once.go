@@ -3,7 +3,6 @@ package driver
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"council/internal/config"
@@ -66,7 +65,7 @@ func (d Driver) reviewed(ctx context.Context, plan *launch.Plan) (State, error) 
 func (s *State) rejudge(dismissed []dismissal.Dismissal) {
 	review := s.Run.Outcome.Review
 	for i, f := range review.Findings {
-		if slices.ContainsFunc(dismissed, func(x dismissal.Dismissal) bool { return isOf(x, f) }) {
+		if isDismissed(dismissed, f) {
 			review.Findings[i].Status = record.Dismissed
 		}
 	}
