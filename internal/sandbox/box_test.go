@@ -33,7 +33,7 @@ func TestOnlyAnInstallationIsShownWhole(t *testing.T) {
 	t.Setenv("PATH", dir+"/home/dot/bin:"+dir+"/node/bin")
 	read := New(t.Context(), "", "").Read
 	personal := slices.DeleteFunc(slices.Clone(read), func(name string) bool { return strings.HasPrefix(name, dir+"/node/") })
-	if !slices.Equal(personal, []string{dir + "/home/dot/bin/jq"}) || !slices.Contains(read, dir+"/node/lib") {
+	if !slices.Equal(personal, []string{dir + "/home/dot/bin/jq"}) || !slices.Contains(read, dir+"/node/lib") || slices.Contains(read, dir+"/node/conf") {
 		t.Errorf("it may read %q", read)
 	}
 }

@@ -171,8 +171,11 @@ func markedPrefix(bin string, patterns ...string) (paths []string) {
 	if !marked || filepath.Base(bin) != "bin" || strings.HasPrefix(bin, "/usr/") || snapshot.HoldsHome(prefix) || filepath.Base(prefix) == ".local" {
 		return nil
 	}
-	for _, dir := range strings.Fields("bin lib lib64 libexec include share conf pyvenv.cfg") {
+	for _, dir := range strings.Fields("bin lib lib64 libexec include share pyvenv.cfg") {
 		paths = append(paths, filepath.Join(prefix, dir))
+	}
+	if exists(filepath.Join(bin, "java")) { // no other tool needs conf, where a user may keep keys
+		paths = append(paths, filepath.Join(prefix, "conf"))
 	}
 	return paths
 }
