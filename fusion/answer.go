@@ -35,6 +35,8 @@ func inCapitals(s form.Section) bool {
 	return strings.Contains(strings.ReplaceAll(s.Head, "_", " "), s.Label)
 }
 
+func level(s form.Section) int { return strings.Count(s.Head, "#") }
+
 // withWholeAnswer makes one section of a plan's ANSWER, whatever headings it has of its own.
 // It ends at the terminator, or at one of the closing headings: the last of that name, written as the notes are.
 func withWholeAnswer(f form.Form, closing []string) (_ form.Form, ok bool) {
@@ -42,18 +44,23 @@ func withWholeAnswer(f form.Form, closing []string) (_ form.Form, ok bool) {
 	at := slices.IndexFunc(all, func(s form.Section) bool {
 		return s.Label == answer && (inCapitals(s) || strings.ContainsAny(s.Head, "#*") && strings.HasPrefix(strings.TrimLeft(s.Body, " \r"), "\n"))
 	})
-	if at < 0 || len(form.Form{Sections: all[:at]}.All("DETAILS", "RISKS", "SOURCES")) > 0 { // in an outline it is only a line
+	if at < 0 {
 		return f, false
 	}
-	if len(form.Form{Sections: all[:at]}.All(recommendation)) == 0 {
+	before := form.Form{Sections: all[:at]}
+	if outline := len(before.All("DETAILS", "RISKS", "SOURCES")) > 0; outline && (len(before.All(keyDecisions)) > 0 || level(all[at]) == 0) {
+		return f, false // in an outline it is only a line
+	}
+	if len(before.All(recommendation)) == 0 {
 		closing = append(closing, recommendation)
 	}
-	// No answer has a heading for questions to its reader, so that one shows in which case the notes are written.
-	anyCase := !inCapitals(all[at]) || slices.ContainsFunc(all[at:], func(s form.Section) bool { return s.Label == questions && !inCapitals(s) })
+	// Where no heading after the answer is in capitals, one for questions shows that the notes are in another case.
+	after := form.Form{Sections: all[at:]}
+	anyCase := !inCapitals(all[at]) || len(after.All(questions)) > 0 && !slices.ContainsFunc(after.All(keyDecisions, questions), inCapitals)
 	end, seen := len(all), map[string]bool{}
 	for i := len(all) - 1; i > at; i-- {
 		s := all[i]
-		closes := slices.Contains(closing, s.Label) && !seen[s.Label] && (inCapitals(s) || anyCase) && (!seen[keyDecisions] || s.Label == recommendation)
+		closes := slices.Contains(closing, s.Label) && !seen[s.Label] && (inCapitals(s) || anyCase) && (!seen[keyDecisions] || level(s) <= level(all[at]))
 		if closes || s.Label == "" && s.Head != "" { // the terminator, or the end of a fence round the whole
 			end, seen[s.Label] = i, true
 		}

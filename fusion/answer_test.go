@@ -14,6 +14,9 @@ func TestAnAnswerStaysWhole(t *testing.T) {
 		{"## RECOMMENDATION\nr\n## ANSWER\nYes.\n## Key decisions\n- x: y\n## Questions for user\nnone\n", "Yes.", "- x: y"},
 		{"## RECOMMENDATION\nr\n## ANSWER\nYes.\n## KEY DECISIONS\n- x: y\nAnswer: 60 s\n", "Yes.", "- x: y\nAnswer: 60 s"},
 		{"## Answer\nYes.\n### Decision criteria\nLoad.\n## Key Decisions\n- x: y\n", "Yes.\n### Decision criteria\nLoad.", "- x: y"},
+		{"## RECOMMENDATION\nr\nRisks: low\n## ANSWER\nYes.\n## KEY DECISIONS\n- x: y\n", "Yes.", "- x: y"},
+		{"## ANSWER\nYes.\n## QUESTIONS FOR USER\nnone\n## KEY DECISIONS\n- x: y\n", "Yes.", "- x: y"},
+		{"## ANSWER\nYes.\n## Questions for user\nWhy?\n## KEY DECISIONS\n- x: y\n", "Yes.\n## Questions for user\nWhy?", "- x: y"},
 		{"ANSWER: Yes.\n## RECOMMENDATION\nr\n", "Yes.", ""},
 		{"Use Redis.\n## Details\nAnswer: it is fast.\n", "Use Redis.\n## Details\nAnswer: it is fast.", ""},
 	} {
