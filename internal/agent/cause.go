@@ -151,7 +151,7 @@ func (v view) fault(nonce, otherwise string) *Fault {
 		if strings.IndexAny(bare, messageMarks) == 0 || strings.HasPrefix(line, "• ") { // an indented • is an item of a list
 			message = text[offset-len(line):]
 		}
-		if bare != "" && strings.HasPrefix(strings.TrimSpace(text[offset:]), "[exited with ") { // the wrapper's line
+		if bare != "" && strings.HasPrefix(strings.TrimSpace(text[offset:]), exitLine) {
 			lastWords = text[offset-len(line):]
 		}
 	}

@@ -131,10 +131,24 @@ func (p *pane) look(ctx context.Context) (view, error) {
 		return view{}, nil
 	case slices.ContainsFunc(running, p.launched):
 		return v, nil
-	case p.fresh: // no model has spoken yet
+	}
+	if v = p.lastWords(ctx, v); p.fresh { // no model has spoken yet
 		return v, Classify(v.tail(12), Exited)
 	}
 	return v, v.fault("", Exited)
+}
+
+// lastWords waits for the screen of a program that has ended. Herdr reads processes and output apart,
+// so the program can be gone before what it printed is drawn. The wrapper's line comes after all of that.
+func (p *pane) lastWords(ctx context.Context, v view) view {
+	for began := time.Now(); !strings.Contains(unwrapped(v.tail(3)), exitLine) && time.Since(began) < settle && sleep(ctx) == nil; {
+		screen, err := p.workspace.Herdr.Screen(ctx, v.ID)
+		if err != nil {
+			break
+		}
+		v.screen = screen
+	}
+	return v
 }
 
 // launched reports whether argv is the seat's command. Herdr leaves out empty

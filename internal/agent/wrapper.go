@@ -19,6 +19,9 @@ var (
 // reports no command line at all if it has an empty argument.
 const emptyArgument = "council-empty-argument"
 
+// exitLine is how the line starts that the wrapper prints once its program has ended.
+const exitLine = "[exited with "
+
 // paneWrapper runs its arguments in a pane.
 //
 // A pane starts with the server's environment, and Herdr can only add to that.
@@ -36,7 +39,7 @@ done
 council_extra=$(command -p awk 'BEGIN {
 	for (n in ENVIRON) if (n ~ /^[A-Za-z_][A-Za-z0-9_]*$/ && !index(ENVIRON["COUNCIL_KEEP"], " " n " ")) print n
 }') && { command unset $council_extra 2>/dev/null; "$@"; }
-printf '\n[exited with %s]\n' $?
+printf '\n` + exitLine + `%s]\n' $?
 exec cat >/dev/null`
 
 // wrappedLaunch returns a pane that runs l with the driver's environment, and with those of Herdr's variables that are named.

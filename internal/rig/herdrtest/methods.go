@@ -142,6 +142,9 @@ func (d *double) onPane(p *pane, method string, params gjson.Result) (object, er
 	case "pane.report_metadata":
 		p.shownAs = params.Get("display_agent").Str
 	case "pane.read":
+		if d.quirks[LateScreen] && len(d.requests[method]) <= 5 {
+			return object{"read": object{"text": ""}}, nil
+		}
 		return object{"read": object{"text": p.text(params.Get("source").Str != "visible")}}, nil
 	case "pane.process_info":
 		return object{"process_info": object{"foreground_processes": each(p.foreground(), func(argv []string) object { return object{"argv": argv} })}}, nil

@@ -170,6 +170,8 @@ const (
 	AlwaysIdle Quirk = "always idle"
 	// AlwaysBlocked calls an agent blocked, as when its reply reads like a question.
 	AlwaysBlocked Quirk = "always blocked"
+	// LateScreen has drawn nothing yet at the first few reads of a screen.
+	LateScreen Quirk = "late screen"
 )
 
 // Enable turns quirks on. Against real Herdr it skips the test, if there are any.

@@ -122,12 +122,16 @@ func TestAnAgentThatHangsIsStopped(t *testing.T) {
 }
 
 func TestAnAgentThatCannotStartSaysWhy(t *testing.T) {
-	s := newWorkspace(t).seat(standin.Script{}, func(s *agent.Spec) {
-		s.Kind.Executable, s.Kind.Rules = "/bin/sh", []agent.Rule{{Args: []string{"-c", "echo Please run /login; exit 3", ""}}}
-	})
-	var fault *agent.Fault
-	if err := s.Ready(t.Context()); !errors.As(err, &fault) || fault.Class != agent.LoggedOut {
-		t.Errorf("got %v", err)
+	for name, quirks := range map[string][]herdrtest.Quirk{"plain": nil, "its words are drawn late": {herdrtest.LateScreen}} {
+		t.Run(name, func(t *testing.T) {
+			s := newWorkspace(t, quirks...).seat(standin.Script{}, func(s *agent.Spec) {
+				s.Kind.Executable, s.Kind.Rules = "/bin/sh", []agent.Rule{{Args: []string{"-c", "echo Please run /login; exit 3", ""}}}
+			})
+			var fault *agent.Fault
+			if err := s.Ready(t.Context()); !errors.As(err, &fault) || fault.Class != agent.LoggedOut {
+				t.Errorf("got %v", err)
+			}
+		})
 	}
 }
 
