@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"council/internal/driver"
+	"council/internal/record"
 	"council/internal/rig"
 	"council/internal/runs"
 )
@@ -123,27 +124,29 @@ func BenchmarkStart(b *testing.B) {
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	u.timed(build, 0)
 	cpu := func(argv ...string) float64 {
-		var times []float64
-		for range 51 {
-			cmd := u.command(argv...)
-			u.timed(cmd, 0)
-			times = append(times, (cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()).Seconds()*1000)
-		}
-		return median(times)
+		cmd := u.command(argv...)
+		u.timed(cmd, 0)
+		return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds() * 1000
 	}
 	for b.Loop() {
-		metrics(b, map[string]float64{"cpu-ms": cpu(council, "--version"), "floor-cpu-ms": cpu(u.path("empty"))})
+		var times, floors []float64
+		for range 101 { // by turns, so that both meet the same load
+			times, floors = append(times, cpu(council, "--version")), append(floors, cpu(u.path("empty")))
+		}
+		metrics(b, map[string]float64{"cpu-ms": median(times), "floor-cpu-ms": median(floors)})
 	}
 }
 
-// The floor is starting the binary, and tail reading the ends of the journals.
+// The floor is head and tail reading the ends of the journals.
 func BenchmarkList1000(b *testing.B) {
 	council, u := rig.Council(b), newUser(b)
 	u.timed(u.command(council, "demo", "--run-dir", u.path("run")), 0)
-	journal, err := os.ReadFile(u.path("run/journal.jsonl"))
-	u.must(err)
-	for i := range 999 {
-		u.write(filepath.Join("home/.local/state/council/runs", fmt.Sprint("council-copy-", i), "journal.jsonl"), string(journal))
+	for _, name := range []string{"journal.jsonl", record.LaunchFile} { // all that list reads
+		content, err := os.ReadFile(u.path("run/" + name))
+		u.must(err)
+		for i := range 999 {
+			u.write(filepath.Join("home/.local/state/council/runs", fmt.Sprint("council-copy-", i), name), string(content))
+		}
 	}
 	if out, err := u.command(council, "list").Output(); err != nil || strings.Count(string(out), " consensus ") != 1000 {
 		b.Fatalf("%v: %.300s", err, out)

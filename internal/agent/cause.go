@@ -15,16 +15,16 @@ import (
 
 var causes = []struct {
 	class string
-	words *regexp.Regexp
+	words func() *regexp.Regexp
 }{
-	{Denied, regexp.MustCompile(`headless mode cannot prompt for`)}, // first, because it quotes the model's request
-	{OutOfQuota, regexp.MustCompile(`(?i)quota|usage limit|credits? balance|out of (\w+ )?(credits|usage)|(hit|reached) your [\w-]* ?limit|` +
+	{Denied, lazy.Regexp(`headless mode cannot prompt for`)}, // first, because it quotes the model's request
+	{OutOfQuota, lazy.Regexp(`(?i)quota|usage limit|credits? balance|out of (\w+ )?(credits|usage)|(hit|reached) your [\w-]* ?limit|` +
 		`spend(ing)? (limit|cap)|billing_error|(http|status|error|code)\W{1,4}402\b|payment required`)},
-	{RateLimited, regexp.MustCompile(`(?i)\b429\b|rate.?limit|too many requests`)},
-	{LoggedOut, regexp.MustCompile(`(?i)\b401\b|unauthori[sz]ed|authenticat|logged (in|out)|please (run /?)?(log|sign) ?in|` +
+	{RateLimited, lazy.Regexp(`(?i)\b429\b|rate.?limit|too many requests`)},
+	{LoggedOut, lazy.Regexp(`(?i)\b401\b|unauthori[sz]ed|authenticat|logged (in|out)|please (run /?)?(log|sign) ?in|` +
 		`invalid api key|api key not valid|auth method|` +
 		`(log|sign) ?in again|token could not be refreshed|failed to sign in|no longer supported for gemini`)},
-	{Usage, regexp.MustCompile(`(?im)^\s*usage:|unknown (option|argument|flag)|unexpected argument`)},
+	{Usage, lazy.Regexp(`(?im)^\s*usage:|unknown (option|argument|flag)|unexpected argument`)},
 }
 
 // Classify names the cause in a program's own words; otherwise is the class if they name none.
@@ -32,7 +32,7 @@ var causes = []struct {
 func Classify(words, otherwise string) *Fault {
 	words = strings.TrimSpace(inert.Text(words[max(len(words)-2000, 0):]))
 	for _, c := range causes {
-		if !c.words.MatchString(words) {
+		if !c.words().MatchString(words) {
 			continue
 		}
 		if c.class == OutOfQuota && passesSoon(words) {

@@ -19,11 +19,11 @@ var (
 	critical     = lazy.Regexp(`(?i)\b(critic|auditor)\b`)
 	routes       = []struct {
 		name  string
-		words *regexp.Regexp
+		words func() *regexp.Regexp
 	}{
-		{"reflect", regexp.MustCompile(`(?i)\b(reflect|retrospective|look back|consult on next|(past|earlier|previous) decisions)\b`)},
-		{"debate", regexp.MustCompile(`(?i)\b(debate|vs|versus|compare|pros and cons|trade-?offs?|which is better)\b`)},
-		{"plan", regexp.MustCompile(`(?i)\b(plan|roadmap|step by step|steps to|prd)\b`)},
+		{"reflect", lazy.Regexp(`(?i)\b(reflect|retrospective|look back|consult on next|(past|earlier|previous) decisions)\b`)},
+		{"debate", lazy.Regexp(`(?i)\b(debate|vs|versus|compare|pros and cons|trade-?offs?|which is better)\b`)},
+		{"plan", lazy.Regexp(`(?i)\b(plan|roadmap|step by step|steps to|prd)\b`)},
 	}
 )
 
@@ -52,7 +52,7 @@ func arrangeConsult(o *config.Options, goal string) (Seating, error) {
 	}
 	o.Roles, o.AutoRoute = roles, o.Route == ""
 	for _, r := range routes {
-		if o.Route == "" && r.words.MatchString(goal) {
+		if o.Route == "" && r.words().MatchString(goal) {
 			o.Route = r.name
 		}
 	}

@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -19,20 +17,17 @@ import (
 
 // Describe adds what the ends of a journal do not say: the project's path, which is private, and the gist of a stored run.
 func Describe(all []Summary) {
-	paths := map[string]string{} // by digest
-	var reading sync.WaitGroup
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for i := range all {
-		s := &all[i]
-		if s.Status.Over() && s.Label == "" {
-			slots <- struct{}{}
-			reading.Go(func() { s.Gist = storedGist(s.Dir); <-slots })
+	onEveryCore(len(all), func(i int) {
+		if s := &all[i]; s.Status.Over() && s.Label == "" {
+			s.Gist = storedGist(s.Dir)
 		}
-		if paths[s.project] == "" {
+	})
+	paths := map[string]string{} // by digest
+	for i := range all {
+		if s := &all[i]; paths[s.project] == "" {
 			paths[s.project] = projectPath(s)
 		}
 	}
-	reading.Wait()
 	for i := range all {
 		all[i].Project = paths[all[i].project]
 	}

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -46,39 +48,60 @@ func (s Summary) Reviews(files []record.ChangedFile) bool {
 
 // List returns the user's runs, the latest first. Of most journals it reads only the two ends.
 func List() []Summary {
-	all := []Summary{}
-	entries, _ := os.ReadDir(journal.Runs()) // there is none before the first run
-	for _, e := range entries {
-		s := Summary{Run: e.Name(), Dir: filepath.Join(journal.Runs(), e.Name())}
-		if e.Type()&os.ModeSymlink != 0 {
-			s.Dir, _ = os.Readlink(s.Dir)
-		}
-		first, last, err := journal.Ends(s.Dir)
-		if err != nil {
-			continue
-		}
-		start := gjson.GetManyBytes(first, "time", "data.settings.pattern", "data.title", "data.project", "data.run", "data.scripted", "data.continues")
-		if start[4].Str != s.Run && e.Type()&os.ModeSymlink != 0 {
-			continue // the linked directory holds another run by now
-		}
-		s.Started, s.Pattern, s.Title, s.project = start[0].Time(), start[1].Str, start[2].Str, start[3].Str
-		s.Updated, s.Scripted, s.Continues = gjson.GetBytes(last, "time").Time(), start[5].Bool(), start[6].Str
-		if s.Pattern == "review" && json.Unmarshal([]byte(gjson.GetBytes(first, "data.change").Raw), &s.change) == nil && s.change != nil {
-			s.Reviewed = report.Subject(s.change)
-		}
-		if kind := gjson.GetBytes(last, "type").Str; kind == record.Finished || kind == record.Stopped {
-			var end record.Finish                                              // a stop has its status in the same place
-			_ = json.Unmarshal([]byte(gjson.GetBytes(last, "data").Raw), &end) // verify names any damage
-			s.Status, s.Gist = end.Status, end.Gist
-		} else if journal.Driven(s.Dir) {
-			s.Status = record.Running
-		} else {
-			s.Status = leftAs(s.Dir)
-		}
-		all = append(all, s)
-	}
-	slices.SortFunc(all, func(a, b Summary) int { return b.Started.Compare(a.Started) })
+	dir := journal.Runs()
+	entries, _ := os.ReadDir(dir) // there is none before the first run
+	all := make([]Summary, len(entries))
+	onEveryCore(len(entries), func(i int) { all[i] = summarise(dir, entries[i]) })
+	all = slices.DeleteFunc(all, func(s Summary) bool { return s.Run == "" })
+	slices.SortStableFunc(all, func(a, b Summary) int { return b.Started.Compare(a.Started) })
 	return all
+}
+
+// onEveryCore calls work with each number below n.
+func onEveryCore(n int, work func(i int)) {
+	var workers sync.WaitGroup
+	cores := runtime.GOMAXPROCS(0)
+	for first := range cores {
+		workers.Go(func() {
+			for i := first; i < n; i += cores {
+				work(i)
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// summarise returns the zero Summary for an entry of dir that is no run.
+func summarise(dir string, e os.DirEntry) Summary {
+	s, linked := Summary{Run: e.Name(), Dir: filepath.Join(dir, e.Name())}, e.Type()&os.ModeSymlink != 0
+	if linked {
+		s.Dir, _ = os.Readlink(s.Dir)
+	}
+	first, last, err := journal.Ends(s.Dir)
+	if err != nil {
+		return Summary{}
+	}
+	start, end := gjson.GetBytes(first, "data"), gjson.ParseBytes(last)
+	if linked && start.Get("run").Str != s.Run {
+		return Summary{} // the linked directory holds another run by now
+	}
+	s.Started, s.Updated = gjson.GetBytes(first, "time").Time(), end.Get("time").Time()
+	s.Pattern, s.Title, s.project = start.Get("settings.pattern").Str, start.Get("title").Str, start.Get("project").Str
+	s.Scripted, s.Continues = start.Get("scripted").Bool(), start.Get("continues").Str
+	if s.Pattern == "review" && json.Unmarshal([]byte(start.Get("change").Raw), &s.change) == nil && s.change != nil {
+		s.Reviewed = report.Subject(s.change)
+	}
+	switch kind := end.Get("type").Str; {
+	case kind == record.Finished || kind == record.Stopped:
+		var finish record.Finish                                 // a stop has its status in the same place
+		_ = json.Unmarshal([]byte(end.Get("data").Raw), &finish) // verify names any damage
+		s.Status, s.Gist = finish.Status, finish.Gist
+	case journal.Driven(s.Dir):
+		s.Status = record.Running
+	default:
+		s.Status = leftAs(s.Dir)
+	}
+	return s
 }
 
 // leftAs is the status of a run that nobody drives, and whose last event does not state one. That event

@@ -38,7 +38,7 @@ func Survey(ctx context.Context, client *herdr.Client, all []Summary) {
 		live, err = client.Workspaces(ctx)
 		reached = err == nil
 	}
-	for i := range all {
+	onEveryCore(len(all), func(i int) {
 		s := &all[i]
 		ids := workspaceIDs(s.Dir)
 		switch {
@@ -50,7 +50,7 @@ func Survey(ctx context.Context, client *herdr.Client, all []Summary) {
 		default:
 			s.Workspace = Closed
 		}
-	}
+	})
 }
 
 // workspaceIDs lists every id that the run's workspace has had, without reading its journal.

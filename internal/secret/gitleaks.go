@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"council/internal/lazy"
+
 	"github.com/pelletier/go-toml/v2"
 	"github.com/zricethezav/gitleaks/v8/config"
 )
@@ -40,7 +42,7 @@ type allowlist struct {
 type pattern struct{ get func() *regexp.Regexp }
 
 func (p *pattern) UnmarshalText(text []byte) error {
-	p.get = lazy(string(text))
+	p.get = lazy.Regexp(string(text))
 	return nil
 }
 

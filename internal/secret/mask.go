@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/lazy"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -41,7 +43,7 @@ func Masked(text string) string {
 	return masked
 }
 
-var jsonString = lazy(`"(?:[^"\\]|\\.)*"`)
+var jsonString = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
 
 // MaskedJSON is Masked for each string of a JSON document.
 func MaskedJSON(document string) string {
@@ -76,10 +78,10 @@ func MaskedPatch(patch string) string {
 
 var (
 	// filePatch matches a file's old and new name in a patch, and its hunks or its binary content.
-	filePatch = lazy(`(?m)^diff --git (.*?)"? "?b/(.+?)"?\n(?:(?:[^@d\n]|de|dis).*\n){1,9}?` +
+	filePatch = lazy.Regexp(`(?m)^diff --git (.*?)"? "?b/(.+?)"?\n(?:(?:[^@d\n]|de|dis).*\n){1,9}?` +
 		`(@@ .*\n(?:[-+ @\\].*\n?)*|GIT binary patch\n(?:(?:literal|delta) \d+\n(?:\S+\n)+\n?)+)`)
 	// keyLine matches a full line of a PEM or OpenSSH key. A hunk, or its heading, may have one without the key's markers.
-	keyLine = lazy(`^[\s"'#]*([A-Za-z0-9+/]{70}|[A-Za-z0-9+/]{64})(?:\\n)?["',+\s]*$`)
+	keyLine = lazy.Regexp(`^[\s"'#]*([A-Za-z0-9+/]{70}|[A-Za-z0-9+/]{64})(?:\\n)?["',+\s]*$`)
 )
 
 // maskedHunks masks each line without its sign, as the file has it.

@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"council/internal/lazy"
+)
 
 const (
 	secretWords = `(?:pass|pwd|secret|token|key|auth|cred|private|dsn|salt|cookie|session|webhook)` //nolint:gosec // names, not values
@@ -8,20 +12,20 @@ const (
 )
 
 var (
-	addressWithPassword = lazy(`\b[a-z][a-z0-9+]*://[^\s:/@]*:((?:[^\s/@$<{%*\[]|%[[:xdigit:]]{2})[^\s/@]*(?:@[^\s/@"',;?]*)*)@([\w.-]+)`)
-	harmlessPassword    = lazy(`(?i)^(.?.|pass|password|%\w+%)$`)
-	harmlessHost        = lazy(`(?i)^([\w-]+|127\.[\d.]+|0\.0\.0\.0|(.+\.)?(example(\.\w+)?|test|invalid|localhost))$`)
+	addressWithPassword = lazy.Regexp(`\b[a-z][a-z0-9+]*://[^\s:/@]*:((?:[^\s/@$<{%*\[]|%[[:xdigit:]]{2})[^\s/@]*(?:@[^\s/@"',;?]*)*)@([\w.-]+)`)
+	harmlessPassword    = lazy.Regexp(`(?i)^(.?.|pass|password|%\w+%)$`)
+	harmlessHost        = lazy.Regexp(`(?i)^([\w-]+|127\.[\d.]+|0\.0\.0\.0|(.+\.)?(example(\.\w+)?|test|invalid|localhost))$`)
 
-	assignment = lazy(`^[\s#;-]*(?:export\s+)?["']?([^\s"'=]+?)["']?\s*(?:=|:\s|:$|:")[\s"']*(.*?)["',\s]*$`)
+	assignment = lazy.Regexp(`^[\s#;-]*(?:export\s+)?["']?([^\s"'=]+?)["']?\s*(?:=|:\s|:$|:")[\s"']*(.*?)["',\s]*$`)
 	// innerPair matches a telling label and its value anywhere in a line, as in compact JSON or a connection string.
-	innerPair = lazy(`(?i)` + secretWords + `[\w.-]*["']?\s*` +
+	innerPair = lazy.Regexp(`(?i)` + secretWords + `[\w.-]*["']?\s*` +
 		`(?:[:=]\s*(?:"((?:[^"\\]|\\.)+)"|'([^']+)')|(?:=|:\s)\s*([^\s"',;&{}\[$][^\s"',;&}]*))`)
-	unlabelled   = lazy(`(?:^\s*|\bpassword\s+)(\S+)(?:\s*$|\s+(?:login|account)\b)`) // as in .pgpass and .netrc
-	padded       = lazy(`^\s*([\w+/-]{19,}==?)\s*$`)
-	secretLabel  = lazy(`(?i)` + secretWords)
-	commandLabel = lazy(`^(run|script|command|cmd|shell|uses|image)$`)
-	noValue      = lazy(`^(#\s.*|` + placeholder + `)$`)
-	noSetting    = lazy(`^\s*([#;].*|\[.*\]|` + placeholder + `)\s*$`)
+	unlabelled   = lazy.Regexp(`(?:^\s*|\bpassword\s+)(\S+)(?:\s*$|\s+(?:login|account)\b)`) // as in .pgpass and .netrc
+	padded       = lazy.Regexp(`^\s*([\w+/-]{19,}==?)\s*$`)
+	secretLabel  = lazy.Regexp(`(?i)` + secretWords)
+	commandLabel = lazy.Regexp(`^(run|script|command|cmd|shell|uses|image)$`)
+	noValue      = lazy.Regexp(`^(#\s.*|` + placeholder + `)$`)
+	noSetting    = lazy.Regexp(`^\s*([#;].*|\[.*\]|` + placeholder + `)\s*$`)
 )
 
 // urlPasswords finds the passwords in addresses, other than variables. A local or made-up host counts only in a file of secrets.

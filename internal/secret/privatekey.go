@@ -1,18 +1,22 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"council/internal/lazy"
+)
 
 // lineGap matches what may stand between two lines of a key that is indented, quoted or in a comment.
 const lineGap = `(?:\\+[rn]|\s\+|\s//|[\s"'#,\\])`
 
 var (
-	keyBlock = lazy(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----((?:-{0,4}[^-])*)|Private-Lines: \d+(.*?)Private-MAC|` +
+	keyBlock = lazy.Regexp(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----((?:-{0,4}[^-])*)|Private-Lines: \d+(.*?)Private-MAC|` +
 		`((?:[^\n]{0,8}[A-Za-z0-9+/=]+\r?\n)+)[^\n]{0,8}-----END [A-Z0-9 ]*PRIVATE KEY`)
-	keyHeader = lazy(`(?:Comment|Version|Charset|Proc-Type|DEK-Info): .*`)
-	longRun   = lazy(`[A-Za-z0-9+/]{40,}={0,2}`)
-	lastRun   = lazy(`\A` + lineGap + `+([A-Za-z0-9+/]+={0,2})(?:` + lineGap + `+=\S{4})?(?:` + lineGap + `|-)*\z`) // PGP adds a checksum
-	bareLines = lazy(`\A(?:\r?\n)?(?:[A-Za-z0-9+/]+={0,2}\r?(?:\n|\z))+`)
-	word      = lazy(`\S+`)
+	keyHeader = lazy.Regexp(`(?:Comment|Version|Charset|Proc-Type|DEK-Info): .*`)
+	longRun   = lazy.Regexp(`[A-Za-z0-9+/]{40,}={0,2}`)
+	lastRun   = lazy.Regexp(`\A` + lineGap + `+([A-Za-z0-9+/]+={0,2})(?:` + lineGap + `+=\S{4})?(?:` + lineGap + `|-)*\z`) // PGP adds a checksum
+	bareLines = lazy.Regexp(`\A(?:\r?\n)?(?:[A-Za-z0-9+/]+={0,2}\r?(?:\n|\z))+`)
+	word      = lazy.Regexp(`\S+`)
 )
 
 // privateKeys finds the body of each private key, also where a hunk or a clipped log has only its start or its end.

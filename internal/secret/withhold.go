@@ -4,10 +4,9 @@ package secret
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
+	"council/internal/lazy"
 	"council/internal/textfile"
 )
 
@@ -58,16 +57,11 @@ func isToolConfig(name string) bool {
 	return true
 }
 
-// lazy compiles a pattern on first use, to keep it out of start-up.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 // dataFile matches the ending of a file that holds settings or data, and no source code.
 const dataFile = `(\.(json|ya?ml|toml|ini|cfg|conf|cnf|txt|csv|xml|properties))?`
 
 var (
-	secretName = lazy(`(?i)(^|/)(` +
+	secretName = lazy.Regexp(`(?i)(^|/)(` +
 		`\.env([._-][^/]+)?|\.envrc|\.dev\.vars|` +
 		`[^/]+\.(env|pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|ovpn|tfvars|tfvars\.json|tfstate(\.\d+)?|kubeconfig|secrets?|token)|` +
 		`id_(rsa|dsa|ecdsa|ed25519)([_-][^/.]+)?|` +
@@ -78,9 +72,9 @@ var (
 		`\.?secrets/[^/.]+` + dataFile + `|service[_-]?account[^/]*\.json|[^/]*adminsdk[^/]*\.json|` +
 		`kubeconfig([._-][^/.]+)?` + dataFile + `|\.kube/config|\.docker/config\.json` +
 		`)(\.(bak|backup|old|orig|save)|~)?$`)
-	sampleName   = lazy(`(?i)(^|[./_-])(example|sample|template|dist)(\.env|\.tfvars)?` + dataFile + `$`)
-	workflowName = lazy(`(^|/)\.(github|gitea|forgejo)/workflows/[^/]+\.ya?ml$`)
-	toolConfig   = lazy(`^\.(github|gitlab|gitea|forgejo|circleci|buildkite|woodpecker|tekton|semaphore|ci|husky|githooks|devcontainer|` +
+	sampleName   = lazy.Regexp(`(?i)(^|[./_-])(example|sample|template|dist)(\.env|\.tfvars)?` + dataFile + `$`)
+	workflowName = lazy.Regexp(`(^|/)\.(github|gitea|forgejo)/workflows/[^/]+\.ya?ml$`)
+	toolConfig   = lazy.Regexp(`^\.(github|gitlab|gitea|forgejo|circleci|buildkite|woodpecker|tekton|semaphore|ci|husky|githooks|devcontainer|` +
 		`changeset|storybook|vitepress|cargo|mvn|well-known|gitattributes|gitmodules|gitkeep|keep|mailmap|editorconfig|htaccess|nvmrc|` +
 		`flake8|rspec|tool-versions|[\w-]+-version|[\w-]*ignore|clang-(format|tidy)|` +
 		`(gitlab-ci|travis|drone|cirrus|appveyor|woodpecker|readthedocs|codecov|golangci|goreleaser|pre-commit-(config|hooks)|rubocop|` +
@@ -88,7 +82,7 @@ var (
 		`(eslint|prettier|babel|stylelint|commitlint|lintstaged|mocha|nyc|swc|release|renovate|browserslist|pylint|coverage|bazel|` +
 		`shellcheck)rc(\.\w+)?)$`)
 	// exported matches how each of council's outputs begins: the page, the report, --json, SARIF and the GitHub review.
-	exported = lazy(`\A(?:<!doctype html>(?s:.{0,600})<title>Council: |# Council report: |\{\s*"run": "council-|` +
+	exported = lazy.Regexp(`\A(?:<!doctype html>(?s:.{0,600})<title>Council: |# Council report: |\{\s*"run": "council-|` +
 		`\{\s*"\$schema": "[^"]*sarif(?s:.*)"name": "council"|` +
 		`\{\s*("commit_id": "\w+",\s*)?"event": "COMMENT",\s*"body": "# Council report: )`)
 )

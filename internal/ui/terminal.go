@@ -105,12 +105,14 @@ func (t *Terminal) Columns(rows [][]string) { t.Annotated(rows, nil) }
 
 // Annotated is Columns with a dim line under each row that has a note.
 func (t *Terminal) Annotated(rows [][]string, notes []string) {
+	var all strings.Builder
 	for i, line := range aligned(rows, inert.Line) {
-		t.write(t.fit(line) + "\n")
+		all.WriteString(t.fit(line) + "\n")
 		if i < len(notes) && notes[i] != "" {
-			t.write(t.dim.Render(t.fit("  "+inert.Line(notes[i]))) + "\n")
+			all.WriteString(t.dim.Render(t.fit("  "+inert.Line(notes[i]))) + "\n")
 		}
 	}
+	t.write(all.String())
 }
 
 func aligned(rows [][]string, clean func(string) string) (lines []string) {
