@@ -135,10 +135,12 @@ type Chamber struct {
 }
 
 func newChamber(ctx context.Context, s Setup, m mode) *Chamber {
-	return &Chamber{
+	c := &Chamber{
 		ctx: ctx, mode: m, setup: s, log: s.Log,
 		phases: map[string]string{}, refinements: map[string]refinement{}, cutOff: map[string]bool{}, reached: map[string]bool{},
 	}
+	c.lab = c.newLab()
+	return c
 }
 
 // Run drives a run until it stops, or until finish has taken the outcome, which
@@ -146,6 +148,7 @@ func newChamber(ctx context.Context, s Setup, m mode) *Chamber {
 func Run(ctx context.Context, s Setup, steps Steps, finish func(step string, o record.Outcome) error) error {
 	c := newChamber(ctx, s, live)
 	defer c.tidying.Wait()
+	defer c.lab.close()
 	halted := catch(func() {
 		c.rehearse(steps)
 		c.convene()
@@ -175,7 +178,7 @@ func Preview(ctx context.Context, s Setup, steps Steps) (string, error) {
 }
 
 func (c *Chamber) convene() {
-	c.Start, c.lab = c.log.Start, c.newLab()
+	c.Start = c.log.Start
 	c.Settings.Timeout = cmp.Or(max(c.setup.Timeout, 0), c.Settings.Timeout)
 	c.Task, c.Cwd, c.style = c.Text(record.TaskFile), c.setup.Launch.Cwd, c.Load(record.ContractFile)
 	for _, a := range c.Attachments {

@@ -21,13 +21,35 @@ type lab struct {
 	tested  func() error
 	benches chan struct{} // one for each script that may run at once
 
-	mu    sync.Mutex
-	boxes map[string]sandbox.Box // by tree
+	mu       sync.Mutex
+	boxes    map[string]sandbox.Box // by tree
+	copies   map[string]string      // the trees that scripts share, by what they are of
+	releases []func()               // one removes each
 }
 
 func (c *Chamber) newLab() *lab {
 	tested := untilPassed(func() error { return sandbox.SelfTest(c.ctx) })
-	return &lab{tested: tested, benches: make(chan struct{}, 2), boxes: map[string]sandbox.Box{}}
+	return &lab{tested: tested, benches: make(chan struct{}, 2), boxes: map[string]sandbox.Box{}, copies: map[string]string{}}
+}
+
+// shared takes a snapshot for the first script that needs it, and keeps it for the others until the lab closes.
+func (l *lab) shared(name string, spec snapshot.Spec) (string, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.copies[name] == "" {
+		root, release, err := spec.Hold()
+		if err != nil {
+			return "", err
+		}
+		l.copies[name], l.releases = root, append(l.releases, release)
+	}
+	return l.copies[name], nil
+}
+
+func (l *lab) close() {
+	for _, release := range l.releases {
+		release()
+	}
 }
 
 // untilPassed returns a function that repeats test at each call, until it has passed once.
@@ -59,11 +81,15 @@ func (c *Chamber) RunScript(step string, e record.Experiment, before bool) recor
 	})
 }
 
-// RunScriptIn is RunScript on a copy of the files that a build has left.
-func (c *Chamber) RunScriptIn(step string, e record.Experiment, built worktree.Target) record.Experiment {
+// RunScriptIn is RunScript on a copy of the files that a build has left. The scripts of one attempt share that copy.
+func (c *Chamber) RunScriptIn(step string, e record.Experiment, built worktree.Target, attempt string) record.Experiment {
 	return Record(c, record.Ran, step, func(journal.Files) record.Experiment {
 		e.After = c.confined(func(project string) (record.ScriptRun, error) {
-			return sandbox.RunOnFiles(c.ctx, project, built.Recorded(), sandbox.Job{Script: e.Script}, sandbox.DefaultLimits)
+			tree, err := c.lab.shared(attempt, snapshot.Spec{Project: built.Recorded()})
+			if err != nil {
+				return record.ScriptRun{}, err
+			}
+			return c.box(project, tree).Run(c.ctx, sandbox.Job{Script: e.Script, Tree: tree})
 		})
 		return e
 	})
@@ -71,12 +97,12 @@ func (c *Chamber) RunScriptIn(step string, e record.Experiment, built worktree.T
 
 // onBase runs a script in a copy of the commit that the change starts from.
 func (c *Chamber) onBase(script string) record.ScriptRun {
-	return c.confined(func(project string) (r record.ScriptRun, err error) {
-		err = snapshot.Spec{Project: project, Tree: git.Tree{Commit: c.Change.Base}}.Use(func(tree string) (err error) {
-			r, err = c.box(project, c.Snapshot()).Run(c.ctx, sandbox.Job{Script: script, Tree: tree})
-			return err
-		})
-		return r, err
+	return c.confined(func(project string) (record.ScriptRun, error) {
+		tree, err := c.lab.shared("base", snapshot.Spec{Project: project, Tree: git.Tree{Commit: c.Change.Base}})
+		if err != nil {
+			return record.ScriptRun{}, err
+		}
+		return c.box(project, c.Snapshot()).Run(c.ctx, sandbox.Job{Script: script, Tree: tree})
 	})
 }
 

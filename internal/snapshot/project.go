@@ -39,24 +39,32 @@ func IsProject(dir string) bool {
 	return false
 }
 
-// Use takes the snapshot for as long as use runs.
-func (s Spec) Use(use func(root string) error) error {
+// Hold takes the snapshot, which lasts until release is called.
+func (s Spec) Hold() (root string, release func(), err error) {
 	pending, err := BeginLaunch()
 	if err != nil {
-		return err
+		return "", nil, err
 	}
 	s.Launch = pending.ID
-	root, _, err := s.Take()
-	if err != nil {
+	if root, _, err = s.Take(); err != nil {
 		pending.End()
-		return err
+		return "", nil, err
 	}
-	defer func() {
+	return root, func() {
 		if Remove(root) == nil {
 			pending.End()
 		} else {
 			_ = pending.lock.Close() // the mark stays, so RemoveOrphans tries again
 		}
-	}()
+	}, nil
+}
+
+// Use takes the snapshot for as long as use runs.
+func (s Spec) Use(use func(root string) error) error {
+	root, release, err := s.Hold()
+	if err != nil {
+		return err
+	}
+	defer release()
 	return use(root)
 }

@@ -7,17 +7,31 @@ import (
 	"council/internal/record"
 )
 
-// proved runs the proof of each report that has one.
-func (r *review) proved(step string, reports []record.Report) []record.Report {
-	var all []*record.Report
-	for i := range reports {
-		all = append(all, &reports[i])
-	}
+// mostProofs bounds the time of one step, since each script may take minutes. The gravest findings come first.
+const mostProofs = 40
+
+// proved returns findings, which have one report each, with their proofs run.
+func (r *review) proved(step string, findings []record.Finding) []record.Finding {
 	if r.inspection != "" { // there is no tree from before the build to run them on
-		return reports
+		return findings
+	}
+	proved := slices.Clone(findings)
+	var all []*record.Report
+	for i := range proved {
+		proved[i].Reports = slices.Clone(proved[i].Reports)
+		if report := &proved[i].Reports[0]; report.Proof != nil {
+			all = append(all, report)
+		}
+	}
+	if len(all) > mostProofs {
+		slices.SortStableFunc(all, func(a, b *record.Report) int { return bySeverity(*a, *b) })
+		all = all[:mostProofs]
 	}
 	r.runProofs(step, all, true, func(report *record.Report, e record.Experiment) { report.Proof = e.Proof() })
-	return reports
+	for i, f := range proved {
+		proved[i] = judged(f)
+	}
+	return proved
 }
 
 // provedAgain runs the proofs of an earlier review's findings on the change as it is now.

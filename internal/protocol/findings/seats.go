@@ -191,7 +191,7 @@ func proofShown(p *record.Proof) string {
 func (s *seats) prove(steps []string, scripts []record.Experiment, before bool) []record.Experiment {
 	return chamber.Parallel(s.Chamber, scripts, func(i int, e record.Experiment) record.Experiment {
 		if s.inspecting() {
-			return s.RunScriptIn(steps[i], e, s.built)
+			return s.RunScriptIn(steps[i], e, s.built, s.subject.inspection)
 		}
 		return s.RunScript(steps[i], e, before)
 	})

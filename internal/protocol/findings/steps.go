@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"council/internal/record"
 )
@@ -112,14 +111,25 @@ func (r *review) take(p part, earlier []record.Finding) {
 	}
 	r.followUp(p, earlier, heard)
 	var known []record.Finding
-	fresh := r.reported(p, "anchors", heard)
+	fresh, proofs := r.reported(p, "", heard), p.step("proofs")
 	if !r.settings.Quick {
-		known = r.numbered(merged(nil, fresh, r.group(p.step("merge"), fresh)))
+		known = r.numbered(r.provedAndMerged(p, fresh))
 		heard = r.from.hear(question{part: p, step: p.step("examine"), stage: lookingAgain, ask: known, known: r.Findings, waivers: r.waived()})
 		addChecks(known, heard)
-		fresh = r.reported(p, "anchors-2", heard)
+		fresh, proofs = r.reported(p, "-2", heard), p.step("proofs-2")
 	}
-	r.Findings = append(r.Findings, r.settle(p, known, fresh)...)
+	r.Findings = append(r.Findings, r.settle(p, known, r.proved(proofs, fresh))...)
+}
+
+// provedAndMerged runs the proofs of the first reports while the clerk, who is shown no proof, groups them.
+func (r *review) provedAndMerged(p part, fresh []record.Finding) []record.Finding {
+	var proved []record.Finding
+	var groups [][]int
+	merge := p.step("merge")
+	r.from.beside([]string{merge},
+		func() { proved = r.proved(p.step("proofs"), fresh) },
+		func() { groups = r.group(merge, fresh) })
+	return merged(nil, proved, groups)
 }
 
 // settle is the last step. The clerk merges the fresh reports, while the seats check those that would fail the change.
@@ -137,7 +147,8 @@ func (r *review) settle(p part, known, fresh []record.Finding) []record.Finding 
 		func() { groups = r.group(merge, slices.Concat(known, grave, rest)) },
 		func() { heard = r.from.hear(question{part: p, step: check, stage: checking, ask: grave}) })
 	addChecks(grave, heard)
-	return r.numbered(append(merged(known, slices.Concat(grave, rest), groups), r.reported(p, "anchors-3", heard)...))
+	late := r.proved(p.step("proofs-3"), r.reported(p, "-3", heard))
+	return r.numbered(append(merged(known, slices.Concat(grave, rest), groups), late...))
 }
 
 // group asks the clerk, unless there is nothing to merge or the user has chosen to do without.
@@ -151,8 +162,8 @@ func (r *review) group(step string, findings []record.Finding) [][]int {
 	return r.from.group(step, findings)
 }
 
-// reported makes a finding of each report that was heard, and notes the gaps in the hearings.
-func (r *review) reported(p part, step string, heard []hearing) (findings []record.Finding) {
+// reported makes a finding of each report that was heard, and notes the gaps in the hearings. The suffix tells its steps from other rounds'.
+func (r *review) reported(p part, suffix string, heard []hearing) (findings []record.Finding) {
 	var reports []record.Report
 	for _, h := range heard {
 		said, gaps := h.sift(r.settings.FailOn)
@@ -161,10 +172,10 @@ func (r *review) reported(p part, step string, heard []hearing) (findings []reco
 		}
 		reports, r.Gaps = append(reports, said...), append(r.Gaps, gaps...)
 	}
-	for _, report := range r.proved(p.step(strings.Replace(step, "anchors", "proofs", 1)), r.anchored(p, step, reports)) {
+	for _, report := range r.anchored(p, "anchors"+suffix, reports) {
 		findings = append(findings, judged(record.Finding{Reports: []record.Report{report}}))
 	}
-	return r.regrouped(p.step(strings.Replace(step, "anchors", "dismissed", 1)), r.unwaived(findings))
+	return r.regrouped(p.step("dismissed"+suffix), r.unwaived(findings))
 }
 
 func (r *review) anchored(p part, step string, reports []record.Report) []record.Report {
