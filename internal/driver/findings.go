@@ -86,7 +86,7 @@ func (d Driver) Fix(ctx context.Context, run string, ids []string, r Request) (S
 func (d Driver) failing(review *runs.Run) ([]record.Finding, error) {
 	dismissed, err := dismissal.Of(d.Dir).List()
 	all := slices.DeleteFunc(slices.Clone(review.Outcome.Review.Findings), func(f record.Finding) bool {
-		return !f.Fails(review.Settings.FailOn) || isDismissed(dismissed, f)
+		return !f.Fails(review.Settings.FailOn) || isDismissed(dismissed, f, review.Outcome.Review)
 	})
 	if len(all) == 0 && err == nil {
 		err = hint.With(fmt.Errorf("no finding fails %s", review.Run.Run), "name those to mend, as in: council fix "+review.Run.Run+" F1")
@@ -94,10 +94,9 @@ func (d Driver) failing(review *runs.Run) ([]record.Finding, error) {
 	return all, err
 }
 
-func isOf(d dismissal.Dismissal, f record.Finding) bool { return reviewing.Dismisses(d.Finding, f) }
-
-func isDismissed(all []dismissal.Dismissal, f record.Finding) bool {
-	return slices.ContainsFunc(all, func(d dismissal.Dismissal) bool { return isOf(d, f) })
+// isDismissed reports whether one of the dismissals holds for a finding of the review.
+func isDismissed(all []dismissal.Dismissal, f record.Finding, review *record.Review) bool {
+	return slices.ContainsFunc(all, func(d dismissal.Dismissal) bool { return reviewing.Dismisses(d.Finding, f, review.Findings) })
 }
 
 // IsFinding reports whether a word is a finding's id.
@@ -174,7 +173,7 @@ func (d Driver) Undismiss(run, id string) (f record.Finding, err error) {
 	} else if _, f, err = d.dismissable(run, id); err != nil {
 		return f, err
 	}
-	if all = slices.DeleteFunc(all, func(x dismissal.Dismissal) bool { return !isOf(x, f) }); len(all) == 0 {
+	if all = slices.DeleteFunc(all, func(x dismissal.Dismissal) bool { return !reviewing.Dismisses(x.Finding, f, nil) }); len(all) == 0 {
 		return f, hint.With(fmt.Errorf("%s is not dismissed", f.ID), "council dismiss --list shows those that are")
 	}
 	for _, x := range all {

@@ -65,7 +65,7 @@ func (d Driver) reviewed(ctx context.Context, plan *launch.Plan) (State, error) 
 func (s *State) rejudge(dismissed []dismissal.Dismissal) {
 	review := s.Run.Outcome.Review
 	for i, f := range review.Findings {
-		if isDismissed(dismissed, f) {
+		if isDismissed(dismissed, f, review) {
 			review.Findings[i].Status = record.Dismissed
 		}
 	}

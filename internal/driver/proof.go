@@ -69,7 +69,7 @@ func withProofs(r *runs.Run, ids []string, dismissed []dismissal.Dismissal) ([]r
 		return nil, fmt.Errorf("%s has no proof", findings[at].ID)
 	}
 	for _, f := range r.Outcome.Review.Findings {
-		counts := f.Stands() && f.Origin != record.Older && !isDismissed(dismissed, f)
+		counts := f.Stands() && f.Origin != record.Older && !isDismissed(dismissed, f, r.Outcome.Review)
 		if p := f.BestProof(); len(ids) == 0 && counts && p != nil && p.After != nil && p.After.Exit == 1 {
 			findings = append(findings, f)
 		}

@@ -48,7 +48,12 @@ func (p *Plan) gather(o *config.Options, task string) error {
 		return err
 	}
 	if p.Pattern.Reviews {
-		if err := cmp.Or(p.attachRules(project), p.attachDismissals()); err != nil {
+		if err := p.attachRules(project); err != nil {
+			return err
+		}
+	}
+	if p.Pattern.Reviews || o.Mode == record.Edit { // what is built is reviewed too
+		if err := p.attachDismissals(); err != nil {
 			return err
 		}
 	}

@@ -99,6 +99,8 @@ type Report struct {
 	Old    bool      `json:"old,omitempty"`    // Line is a removed line, and counts in the file as it was
 	Hunk   diff.Hunk `json:"hunk,omitempty"`   // an anchored line, among its neighbours
 	Proof  *Proof    `json:"proof,omitempty"`
+	// FileTag stands for the content of the file in which the quote was not found, so that a dismissal ends when that changes.
+	FileTag string `json:"file_tag,omitempty"`
 }
 
 // Where a defect comes from.

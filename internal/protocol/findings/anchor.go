@@ -23,24 +23,28 @@ type place struct {
 	Anchored bool      `json:"anchored"`
 	Code     string    `json:"code"`
 	Hunk     diff.Hunk `json:"hunk,omitempty"`
+	FileTag  string    `json:"file_tag,omitempty"`
 }
 
 // of returns a report as it stands at the place.
 func (p place) of(r record.Report) record.Report {
 	r.Path, r.Line, r.Old, r.Anchored, r.Code, r.Hunk = p.Path, p.Line, p.Old, p.Anchored, p.Code, p.Hunk
+	r.FileTag = p.FileTag
 	return r
 }
 
-// anchorAll looks for each report's quote in the reviewed tree at root, and among the lines that the patch removes.
-func anchorAll(root string, change record.Change, patch string, reports []record.Report) (places []place, err error) {
+// anchorAll looks for each report's quote in the reviewed tree at root, and among the lines that the hunks remove.
+func anchorAll(root string, change record.Change, hunks map[string][]diff.Hunk, reports []record.Report) (places []place, err error) {
 	dir, err := os.OpenRoot(root)
 	if err != nil {
 		return nil, err
 	}
 	defer dir.Close()
-	t := tree{files: reviewed{dir}, hunks: diff.Parse(patch)}
+	t := tree{files: reviewed{dir}, hunks: hunks, renamed: map[string]string{}}
 	for _, f := range slices.Concat(change.Files, change.LeftOut) {
-		t.changed = append(t.changed, f.Path)
+		if t.changed = append(t.changed, f.Path); f.From != "" {
+			t.renamed[f.From] = f.Path
+		}
 	}
 	for _, r := range reports {
 		places = append(places, t.anchor(r))
@@ -49,43 +53,49 @@ func anchorAll(root string, change record.Change, patch string, reports []record
 }
 
 // anchorMasked is anchorAll for a real directory. It looks in a snapshot, since the lines go to the record and to other seats.
-func anchorMasked(dir string, change record.Change, patch string, reports []record.Report) (places []place, err error) {
+func anchorMasked(dir string, change record.Change, hunks map[string][]diff.Hunk, reports []record.Report) (places []place, err error) {
 	err = snapshot.Spec{Project: dir}.Use(func(root string) error {
-		places, err = anchorAll(root, change, patch, reports)
+		places, err = anchorAll(root, change, hunks, reports)
 		return err
 	})
 	return places, err
 }
 
 // reviewed has the snapshot's files under the names by which the user knows them.
-type reviewed struct{ *os.Root }
+type reviewed struct{ root *os.Root }
 
 func (r reviewed) Open(name string) (fs.File, error) {
-	return r.FS().Open(snapshot.Path(r.Name(), name))
+	return r.root.FS().Open(snapshot.Path(r.root.Name(), name))
 }
 
 // A tree is the reviewed files, and how they changed.
 type tree struct {
 	files   fs.FS
 	changed []string
+	renamed map[string]string // old paths to new ones
 	hunks   map[string][]diff.Hunk
 }
 
 // anchor moves a report to the line of its file that fits its quote best. If there is none, it stays, unanchored.
 func (t tree) anchor(r record.Report) place {
-	const context = 3
 	likeliest, others := meanings(t.files, t.changed, r.Path)
+	if now, ok := t.renamed[likeliest]; ok {
+		others = append(others, now)
+	}
 	for _, file := range append([]string{likeliest}, others...) {
 		lines := t.lines(file)
 		if at := locate(lines, r); at >= 0 {
-			l := lines[at]
-			return place{
-				Path: file, Line: number(l), Old: l.New == 0, Anchored: true, Code: l.Text,
-				Hunk: slices.Clone(lines[max(at-context, 0):min(at+context+1, len(lines))]),
-			}
+			return placeAt(file, lines, at)
 		}
 	}
-	return place{Path: likeliest, Line: r.Line, Old: r.Old, Code: r.Code}
+	content, _ := fs.ReadFile(t.files, likeliest) // one that is missing counts as empty
+	return place{Path: likeliest, Line: r.Line, Old: r.Old, Code: r.Code, FileTag: record.Tag(string(content))}
+}
+
+func placeAt(file string, lines diff.Hunk, at int) place {
+	const context = 3
+	l, hunk := lines[at], lines[max(at-context, 0):min(at+context+1, len(lines))]
+	return place{Path: file, Line: number(l), Old: l.New == 0, Anchored: true, Code: l.Text, Hunk: slices.Clone(hunk)}
 }
 
 // lines returns the whole of a file as one hunk: its lines as they are now, with the removed ones among them.
@@ -119,8 +129,8 @@ func number(l diff.Line) int {
 	return l.New
 }
 
-// locate returns the index of the line that fits a report best, or -1. The line that it names wins if it has the quote.
-// Then comes one with the whole quote, one on the side that it names, and the nearest.
+// locate returns the index of the line that fits a report best, or -1. Of those with the quote, one between the neighbours
+// that the report had before wins. Then comes the line that it names, one with the whole quote, one on its side, and the nearest.
 func locate(lines diff.Hunk, r record.Report) int {
 	best, bestRank := -1, []int(nil)
 	for i, l := range lines {
@@ -134,6 +144,9 @@ func locate(lines diff.Hunk, r record.Report) int {
 		}
 		if number(l) == r.Line || r.Old && l.Old == r.Line {
 			rank[0] = 1
+		}
+		if len(r.Hunk) > 0 {
+			rank = slices.Insert(rank, 0, sharedNeighbours(r, placeAt(r.Path, lines, i).of(r)))
 		}
 		if slices.Compare(rank, bestRank) > 0 {
 			best, bestRank = i, rank

@@ -73,7 +73,7 @@ func (h hearing) sift(failOn string) (reports []record.Report, gaps []record.Quo
 
 // isIn reports whether a report says what the claim does, and takes it no more lightly.
 func (c claim) isIn(r record.Report) bool {
-	return form.Same(c.Title, r.Title) && c.Path == r.Path && record.AtLeast(r.Severity, c.Severity) &&
+	return form.Same(c.Title, r.Title) && c.Path == r.Path && (c.ungraded || record.AtLeast(r.Severity, c.Severity)) &&
 		(r.Origin != record.Older || c.Origin == record.Older)
 }
 
@@ -89,7 +89,7 @@ func (h hearing) added(earlier []claim, failOn string) (n int) {
 }
 
 var (
-	claimOpening = lazy.Regexp(`(?i)\{\s*"(?:severity|path|line|side|quote|title|why|fix)"|[\[,]\s*\{\s*"?\w*\z`)
+	claimOpening = lazy.Regexp(`(?i)\{\s*"(?:severity|origin|path|line|side|quote|title|why|fix|proof)"|[\[,]\s*\{\s*"?\w*\z`)
 	severityWord = lazy.Regexp(`(?i)\b(?:` + strings.Join(record.Severities, "|") + `)\b`)
 )
 
@@ -105,10 +105,13 @@ func severitiesIn(text, failOn string) (n int) {
 
 // salvage reads the findings that are whole in an unusable reply. rest is the text that may hold others.
 func salvage(text string) (claims []claim, rest string) {
-	done := 0
+	text, done := withoutTabs(text), 0
 	for _, at := range claimOpening().FindAllStringIndex(text, -1) {
 		var object json.RawMessage
 		if at[0] < done || json.NewDecoder(strings.NewReader(text[at[0]:])).Decode(&object) != nil {
+			continue
+		}
+		if gjson.GetBytes(object, "says").Exists() { // a check, which has an origin too
 			continue
 		}
 		c, more := looseClaim(gjson.ParseBytes(object))
@@ -137,7 +140,7 @@ func looseClaim(object gjson.Result) (c claim, more string) {
 	})
 	c.Line, c.Title = int(object.Get("line").Int()), cmp.Or(c.Title, c.Why, "A finding without a title")
 	if written := c.Severity; keyword("", &c.Severity, record.Severities...) != nil {
-		c.Severity, more = "high", more+" "+written
+		c.Severity, c.ungraded, more = "high", true, more+" "+written
 	}
 	if keyword("", &c.Origin, origins...) != nil {
 		c.Origin = record.New

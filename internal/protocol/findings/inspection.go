@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,17 +18,20 @@ type Inspections struct {
 	Last record.Review // before the first: the findings that the build is to mend, if any
 	n    int
 	// demanded are the ids of those findings. Each fails the build until it is fixed, whatever its severity.
-	demanded []string
+	demanded  []string
+	dismissed []record.Finding // by the user, and not among those
 }
 
 // NewInspections starts with the findings that the run was given.
 func NewInspections(load func(string) string) (*Inspections, error) {
 	given, err := stored(load, record.EarlierFindingsFile)
-	in := &Inspections{Last: given}
+	dismissed, err2 := stored(load, record.DismissedFile)
+	in := &Inspections{Last: given, dismissed: dismissed.Findings}
 	for _, f := range given.Findings {
 		in.demanded = append(in.demanded, f.ID)
+		in.dismissed = slices.DeleteFunc(in.dismissed, func(d record.Finding) bool { return Dismisses(d, f, given.Findings) })
 	}
-	return in, err
+	return in, cmp.Or(err, err2)
 }
 
 // InspectionTurns is the most turns that one inspection takes with n reviewers. With none, the builder reviews.
@@ -61,7 +65,8 @@ func (in *Inspections) Inspect(c *chamber.Chamber, reviewers []*chamber.Seat, ta
 // subject asks again about what was found fixed, since another attempt may have undone that.
 func (in *Inspections) subject(settings record.Settings, patch string) subject {
 	settings.Quick, settings.Align = true, "lexical"
-	s := subject{settings: settings, patches: []string{patch}, inspection: in.nextStep(), earlier: record.Review{Numbered: in.Last.Numbered}}
+	s := subject{settings: settings, patches: []string{patch}, inspection: in.nextStep(), dismissed: in.dismissed}
+	s.earlier.Numbered = in.Last.Numbered
 	s.earlier.Findings = slices.DeleteFunc(slices.Concat(in.Last.Findings, in.Last.Fixed), func(f record.Finding) bool {
 		return f.Status == record.Refuted
 	})

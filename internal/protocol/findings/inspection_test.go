@@ -18,7 +18,7 @@ func TestAnInspectionCopiesNoSecret(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	places, err := anchorMasked(dir, record.Change{}, "", []record.Report{{Path: ".env", Code: "API_TOKEN="}, {Path: "app.py", Code: "connect(host)"}})
+	places, err := anchorMasked(dir, record.Change{}, nil, []record.Report{{Path: ".env", Code: "API_TOKEN="}, {Path: "app.py", Code: "connect(host)"}})
 	if err != nil || strings.Contains(fmt.Sprint(places), key) || !places[1].Anchored {
 		t.Errorf("the places are %v: %v", places, err)
 	}

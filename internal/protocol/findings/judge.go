@@ -122,15 +122,10 @@ func byLine(findings []record.Finding) (groups [][]int) {
 	return groups
 }
 
-// followUp anchors the earlier findings anew, and sorts them by what this run's reviewers say of them.
-func (r *review) followUp(p part, earlier []record.Finding, heard []hearing) {
-	var leading []record.Report
+// followUp sorts the earlier findings by what this run's reviewers say of them.
+func (r *review) followUp(earlier []record.Finding, heard []hearing) {
 	for _, f := range earlier {
-		leading = append(leading, f.Report)
-	}
-	for i, report := range r.anchored(p, "anchors-earlier", leading) {
-		f := earlier[i] //nolint:gosec // there is a report for each
-		f.Report, f.Earlier, f.Checks = report, true, nil
+		f.Earlier, f.Checks = true, nil
 		f.Turn, f.Proof = "", f.BestProof() // its turn is in another run
 		for _, h := range heard {
 			if c, ok := h.answer(f.ID, h.Earlier); ok {

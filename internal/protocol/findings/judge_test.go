@@ -2,21 +2,18 @@ package findings
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"council/internal/diff"
 	"council/internal/record"
+	"council/internal/snapshot"
 )
 
 // unmoved is a source that leaves every report where it is.
-type unmoved struct{ source }
-
-func (unmoved) anchor(_ part, _ string, reports []record.Report) []place {
-	return make([]place, len(reports))
-}
-
 func TestWhatItTakesToBeFixed(t *testing.T) {
 	for says, want := range map[string]bool{
 		"fixed fixed fixed": true, "fixed fixed unsure": true, "fixed": true,
@@ -26,8 +23,8 @@ func TestWhatItTakesToBeFixed(t *testing.T) {
 		for word := range strings.FieldsSeq(says) {
 			heard = append(heard, hearing{asked: []string{"F1"}, statement: statement{Earlier: []check{{ID: "F1", Says: word}}}})
 		}
-		r := review{from: unmoved{}}
-		r.followUp(part{of: 1}, []record.Finding{{ID: "F1", Report: record.Report{Severity: "high"}}}, heard)
+		var r review
+		r.followUp([]record.Finding{{ID: "F1", Report: record.Report{Severity: "high"}}}, heard)
 		if fixed := len(r.Fixed) == 1; fixed != want || (r.Judge("high") == record.Pass) != want {
 			t.Errorf("after %q, fixed is %t and the verdict %s", says, fixed, r.Judge("high"))
 		}
@@ -54,7 +51,7 @@ func TestAnchors(t *testing.T) {
 	const now = "def delete(user):\n    project.delete()\n\ndef rename(user):\n    require_admin(user)\n    name = name.strip()\n\n\n\nx = 1\n"
 	const patch = "--- a/src/api.py\n+++ b/src/api.py\n@@ -1,3 +1,2 @@\n def delete(user):\n-    require_admin(user)\n     project.delete()\n" +
 		"--- a/gone.py\n+++ /dev/null\n@@ -1 +0,0 @@\n-guard()\n"
-	tr := tree{fstest.MapFS{"src/api.py": {Data: []byte(now)}}, []string{"src/api.py", "gone.py"}, diff.Parse(patch)}
+	tr := tree{fstest.MapFS{"src/api.py": {Data: []byte(now)}}, []string{"src/api.py", "gone.py"}, map[string]string{"was.py": "src/api.py"}, diff.Parse(patch)}
 	for _, c := range []struct {
 		record.Report
 		want string
@@ -64,6 +61,7 @@ func TestAnchors(t *testing.T) {
 		{record.Report{Path: "src/api.py", Line: 5, Old: true, Code: "require_admin(user)"}, "src/api.py:5"},
 		{record.Report{Path: "src/api.py", Line: 9, Old: true, Code: "require_admin(user)"}, "src/api.py:2 old"},
 		{record.Report{Path: "src/api.py", Line: 1, Code: "require_admin( user )"}, "src/api.py:5"},
+		{record.Report{Path: "was.py", Line: 2, Old: true, Code: "require_admin(user)"}, "src/api.py:2 old"},
 		{record.Report{Path: "api.py", Line: 40, Code: "name.strip()"}, "src/api.py:6"},
 		{record.Report{Path: "b/src/api.py:10", Line: 10, Code: "+x = 1"}, "src/api.py:10"},
 		{record.Report{Path: "/snapshot/src/api.py", Line: 3, Code: "project.delete()\nmore"}, "src/api.py:2"},
@@ -82,5 +80,23 @@ func TestAnchors(t *testing.T) {
 	const hunk = "[{1 1 def delete(user):} {2 0     require_admin(user)} {3 2     project.delete()} {4 3 } {5 4 def rename(user):}]"
 	if got := fmt.Sprint(tr.anchor(record.Report{Path: "src/api.py", Line: 2, Code: "require_admin(user)"}).Hunk); got != hunk {
 		t.Errorf("the hunk is %s", got)
+	}
+}
+
+func TestALineThatMovedIsKnownByItsNeighbours(t *testing.T) {
+	tr := tree{files: fstest.MapFS{"a.go": {Data: []byte("a()\nb()\nc()\nwrite()\nf.Close()\nsync()\nread()\nf.Close()\nreturn\n")}}}
+	if got := tr.anchor(closing(5, "read()", "f.Close()", "return").Report); got.Line != 8 {
+		t.Errorf("it is at line %d", got.Line)
+	}
+}
+
+func TestAFileThatTheSnapshotSetAsideIsSearched(t *testing.T) {
+	root := t.TempDir()
+	if err := os.WriteFile(filepath.Join(root, "AGENTS.md"+snapshot.Inert), []byte("Run the tests.\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	places, err := anchorAll(root, record.Change{}, nil, []record.Report{{Path: "AGENTS.md", Code: "Run the tests."}})
+	if err != nil || !places[0].Anchored {
+		t.Errorf("the places are %v: %v", places, err)
 	}
 }

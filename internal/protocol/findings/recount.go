@@ -88,7 +88,7 @@ func (r *recorded) hear(q question) (heard []hearing) {
 }
 
 // anchor takes the recorded anchors. The reviewed tree is gone by now, so each is only checked against its quote.
-func (r *recorded) anchor(_ part, step string, reports []record.Report) (places []place) {
+func (r *recorded) anchor(step string, reports []record.Report) (places []place) {
 	if json.Unmarshal(r.Steps[step], &places) != nil || len(places) != len(reports) {
 		r.Fail("the recorded anchors are not those of the findings")
 		return nil

@@ -76,6 +76,8 @@ type claim struct {
 	Why      string `json:"why"`
 	Fix      string `json:"fix"`
 	Proof    string `json:"proof,omitempty"`
+
+	ungraded bool // its severity is code's, since its writer's was no keyword
 }
 
 type check struct {
@@ -103,12 +105,14 @@ func decode(text, end string, into any) error {
 	if !strings.HasPrefix(object, "{") || !strings.HasSuffix(object, "}") {
 		return errors.New("it must be one JSON object, with no text before or after it; put each point in a finding of its own")
 	}
-	// A tab that was copied into a quote would make the string invalid.
-	if err := json.Unmarshal([]byte(strings.ReplaceAll(object, "\t", " ")), into, json.RejectUnknownMembers(true)); err != nil {
+	if err := json.Unmarshal([]byte(withoutTabs(object)), into, json.RejectUnknownMembers(true)); err != nil {
 		return fmt.Errorf("it is not one JSON object with only the form's keys: %w", err)
 	}
 	return nil
 }
+
+// withoutTabs keeps a tab that was copied into a quote from making the string invalid.
+func withoutTabs(text string) string { return strings.ReplaceAll(text, "\t", " ") }
 
 // form reads the replies to a question.
 func (q question) form() chamber.Form[statement] {

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"council/internal/demo"
@@ -131,7 +132,8 @@ func TestWhatAReviewComesTo(t *testing.T) {
 		"all, but for a file":               {play{again: voices{0: {strings.Replace(found(), "[]", `["a.go"]`, 1)}}}, "", "INCOMPLETE", 6},
 		"a fence is no fault":               {play{find: voices{0: {"```json\n" + found(low) + "\n```"}}}, "", "PASS F1:low/new/confirmed×1", 6},
 		"chatter goes back once":            {play{find: voices{0: {"Here it is:\n" + found(low), found(low)}}}, "", "PASS F1:low/new/confirmed×1", 7},
-		"a retry forgets nothing":           {play{find: voices{0: {found(high, finding("minor", "Nit")), found(low)}}}, "--fail-on=critical", "PASS F1:high/new/confirmed×1 F2:high/new/confirmed×1 F3:low/new/confirmed×1", 8},
+		"a retry forgets nothing":           {play{find: voices{0: {found(high, finding("minor", "Nit")), found()}}}, "--fail-on=critical", "PASS F1:high/new/confirmed×1 F2:high/new/confirmed×1", 8},
+		"a retry may grade what was not":    {play{find: voices{0: {found(finding("minor", "Nit")), found(low)}}}, "", "PASS F1:low/new/confirmed×1", 7},
 		"cut short, then less":              {play{find: voices{0: {found(low)[:50] + "✂", found()}}}, "", "INCOMPLETE", 7},
 		"cut short, then whole":             {play{find: voices{0: {found(high)[:70] + "✂", found(high)}}}, "", "FAIL F1:high/new/confirmed×1", 7},
 		"a qualified keyword is none":       {play{find: voices{0: {found(high)}}, says: both("refuted:no")}, "", "FAIL F1:high/new/unconfirmed×1", 8},
@@ -162,6 +164,20 @@ func TestEveryAngleIsDealt(t *testing.T) {
 				t.Errorf("%s: %d have the angle %q, want %d", agents, got, angle, want[i])
 			}
 		}
+	}
+}
+
+func TestEverySeatLooksAgainFromAnotherAngle(t *testing.T) {
+	angle := regexp.MustCompile(`What worked before|State, order and failure|does all that it claims`)
+	for _, agents := range []string{"0,1,2", "0,1,2,3", "0,1,2,3,4"} {
+		var first sync.Map
+		dir, _ := scripted.Create(t, "--pattern=review", "--agents="+agents)
+		(&scripted.Cast{Reply: func(voice int, prompt string) string {
+			if had, again := first.LoadOrStore(voice, angle.FindString(prompt)); again && had == angle.FindString(prompt) {
+				t.Errorf("%s: seat %d has %q twice", agents, voice, had)
+			}
+			return play{}.reply(voice, prompt)
+		}}).Drive(t, dir, nil)
 	}
 }
 
@@ -198,6 +214,10 @@ var awkward = []func(low, grave string) string{
 		return found(low, strings.Replace(grave, `"w"`, "\"a \"quoted\"\nword\"", 1))
 	},
 	func(low, grave string) string { return found(low, grave+",") },
+	func(low, grave string) string {
+		return found(finding("low", ""), strings.Replace(grave, "ttl", "\tttl", 1), low)
+	},
+	func(low, grave string) string { return found(finding("low", ""), `{"origin": "new", `+grave[1:], low) },
 	func(low, grave string) string { return found(low, strings.ReplaceAll(grave, `"`, "'")) },
 	func(low, grave string) string { return "[" + low + "," + grave + "]" },
 	func(low, grave string) string { return found(low, grave) + "✂" },

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"council/internal/chamber"
+	"council/internal/diff"
 	"council/internal/inert"
 	"council/internal/record"
 	"council/internal/worktree"
@@ -24,7 +25,8 @@ type seats struct {
 	subject   subject
 	reviewers []*chamber.Seat
 	clerks    []*chamber.Seat
-	built     worktree.Target // where the change is, in an inspection
+	hunks     map[string][]diff.Hunk // of every part, once they are needed
+	built     worktree.Target        // where the change is, in an inspection
 }
 
 // Review takes the run's change through the steps, and records the verdict.
@@ -52,8 +54,9 @@ func (s *seats) hear(q question) (heard []hearing) {
 			s.Restart(q.step, seat)
 		}
 	}
+	spare := q.stage != finding && q.part.number == q.part.of // a seat that fails now is not needed again
 	round := chamber.Round[statement]{
-		Step: q.step, Seats: asked, Form: q.form(), Optional: q.stage != finding || s.inspecting(), Tests: !s.inspecting(), Arrived: s.announce,
+		Step: q.step, Seats: asked, Form: q.form(), Optional: spare || s.inspecting(), Tests: !s.inspecting(), Arrived: s.announce,
 		Prompt: func(seat *chamber.Seat) chamber.Prompt { return s.prompt(q, asked, seat) },
 	}
 	round.Form.Words = wordsFactor * s.Settings.Words
@@ -93,7 +96,7 @@ func (s *seats) prompt(q question, asked []*chamber.Seat, seat *chamber.Seat) ch
 		place++ // it has searched from its first angle already
 	}
 	v := chamber.Vars{
-		"Angles": angles(place%len(asked), len(asked)), "IDs": q.idsFor(seat.Name), "Part": q.part.number, "Parts": q.part.of,
+		"Angles": angles(place%min(len(asked), 3), len(asked)), "IDs": q.idsFor(seat.Name), "Part": q.part.number, "Parts": q.part.of,
 		"Rules":   slices.ContainsFunc(s.Attachments, func(a record.Attachment) bool { return path.Dir(a.Path) == record.RulesFolder }),
 		"Earlier": listed(q.ask), "Dismissed": false, "Proofs": s.Experimenting() && !s.inspecting(), "Built": s.inspecting(),
 	}
@@ -104,6 +107,10 @@ func (s *seats) prompt(q question, asked []*chamber.Seat, seat *chamber.Seat) ch
 	}
 	if s.inspecting() {
 		known = append(known, chamber.Block{Key: q.part.step("diff"), Text: chamber.Material("the diff of what was built", q.part.patch)})
+	}
+	if q.stage == finding && len(q.known) > 0 {
+		text := chamber.Material("findings of the other parts, which need not be reported again", titles(q.known))
+		known = append(known, chamber.Block{Key: q.part.step("known"), Text: text})
 	}
 	if len(q.waivers) > 0 {
 		var list strings.Builder
@@ -116,9 +123,9 @@ func (s *seats) prompt(q question, asked []*chamber.Seat, seat *chamber.Seat) ch
 	return prompt(s.Chamber, [...]string{finding: "find", lookingAgain: "look again", checking: "check"}[q.stage], v, known...)
 }
 
-// angles deals the three angles to the seat at a place among n. Those that are left over are shared.
+// angles deals the three angles to the seat at one of the first three places among n. Those that are left over are shared.
 func angles(place, n int) []int {
-	dealt := []int{place%3 + 1}
+	dealt := []int{place + 1}
 	for shared := n + 1; shared <= 3; shared++ {
 		dealt = append(dealt, shared)
 	}
@@ -139,13 +146,19 @@ func (q question) listing() string {
 	if text == "" {
 		text = "Nobody has reported a defect.\n"
 	}
-	for i, f := range q.known {
-		if i == 0 {
-			text += "\nKnown from elsewhere, and not to be checked:\n"
-		}
-		text += fmt.Sprintf("- %s:%d - %s\n", inert.Line(f.Path), f.Line, inert.Line(f.Title))
+	if len(q.known) > 0 {
+		text += "\nKnown from elsewhere, and not to be checked:\n" + titles(q.known)
 	}
 	return text
+}
+
+// titles has a line for each finding.
+func titles(findings []record.Finding) string {
+	var b strings.Builder
+	for _, f := range findings {
+		fmt.Fprintf(&b, "- %s:%d - %s\n", inert.Line(f.Path), f.Line, inert.Line(f.Title))
+	}
+	return b.String()
 }
 
 // listed shows every report of each finding, without saying whose it is.
@@ -212,13 +225,16 @@ func (s *seats) group(step string, findings []record.Finding) [][]int {
 	return nil
 }
 
-func (s *seats) anchor(p part, step string, reports []record.Report) []place {
+func (s *seats) anchor(step string, reports []record.Report) []place {
 	root, find := s.Snapshot(), anchorAll
 	if s.inspecting() {
 		root, find = s.built.Recorded(), anchorMasked
 	}
 	return chamber.Step(s.Chamber, step, func() []place {
-		places, err := find(root, s.subject.change, p.patch, reports)
+		if s.hunks == nil {
+			s.hunks = diff.Parse(strings.Join(s.subject.patches, ""))
+		}
+		places, err := find(root, s.subject.change, s.hunks, reports)
 		s.Must(err)
 		return places
 	})

@@ -17,7 +17,7 @@ type source interface {
 	// hear puts a question to the reviewers, and returns what came of it for each, in the order of their names.
 	hear(q question) []hearing
 	// anchor finds the line of each report.
-	anchor(p part, step string, reports []record.Report) []place
+	anchor(step string, reports []record.Report) []place
 	// prove runs scripts, each as a step. With before, they also run without the change.
 	prove(steps []string, scripts []record.Experiment, before bool) []record.Experiment
 	// group returns the clerk's groups of findings, by their numbers from 1, or nil if it gave none.
@@ -88,7 +88,7 @@ func conduct(from source, s subject) *review {
 		r.findWaivers(partAt(i), own)
 	}
 	for i, own := range byPart(s.earlier.Findings, s.patches) {
-		r.take(partAt(i), r.unwaived(own))
+		r.take(partAt(i), r.unwaived(r.anchoredAgain(partAt(i), "anchors-earlier", own)))
 	}
 	r.Findings = append(r.Findings, r.numbered(r.waived())...)
 	for _, seat := range slices.Sorted(slices.Values(from.dropped())) {
@@ -103,13 +103,13 @@ func conduct(from source, s subject) *review {
 // take reviews one part. earlier are the findings in it of the review that this one follows up.
 func (r *review) take(p part, earlier []record.Finding) {
 	earlier = r.provedAgain(p, earlier)
-	heard := r.from.hear(question{part: p, step: p.step("find"), stage: finding, ask: earlier, waivers: r.waived()})
+	heard := r.from.hear(question{part: p, step: p.step("find"), stage: finding, ask: earlier, known: r.Findings, waivers: r.waived()})
 	for _, h := range heard {
 		if h.turn != "" {
 			r.finds = append(r.finds, h.turn)
 		}
 	}
-	r.followUp(p, earlier, heard)
+	r.followUp(earlier, heard)
 	var known []record.Finding
 	fresh, proofs := r.reported(p, "", heard), p.step("proofs")
 	if !r.settings.Quick {
@@ -182,10 +182,23 @@ func (r *review) anchored(p part, step string, reports []record.Report) []record
 	if len(reports) == 0 {
 		return nil
 	}
-	for i, at := range r.from.anchor(p, p.step(step), reports) {
+	for i, at := range r.from.anchor(p.step(step), reports) {
 		reports[i] = at.of(reports[i])
 	}
 	return reports
+}
+
+// anchoredAgain returns findings of another tree, each with its leading report where that now is.
+func (r *review) anchoredAgain(p part, step string, findings []record.Finding) []record.Finding {
+	var leading []record.Report
+	for _, f := range findings {
+		leading = append(leading, f.Report)
+	}
+	findings = slices.Clone(findings)
+	for i, report := range r.anchored(p, step, leading) {
+		findings[i].Report = report
+	}
+	return findings
 }
 
 // numbered puts findings in order, and gives an id to each that has none.

@@ -10,23 +10,20 @@ import (
 
 // findWaivers keeps those of the user's dismissals whose lines are still as they were.
 func (r *review) findWaivers(p part, dismissed []record.Finding) {
-	var leading []record.Report
-	for _, f := range dismissed {
-		leading = append(leading, f.Report)
-	}
-	for i, now := range r.anchored(p, "anchors-dismissed", leading) {
-		if f := dismissed[i]; now.Anchored == f.Anchored && sameCode(now, f.Report) {
-			f.Report, f.ID, f.Status, f.Checks, f.Earlier = now, "", record.Dismissed, nil, false
+	for i, f := range r.anchoredAgain(p, "anchors-dismissed", dismissed) {
+		if was := dismissed[i]; f.Anchored == was.Anchored && sameCode(f.Report, was.Report) {
+			f.ID, f.Status, f.Checks, f.Earlier = "", record.Dismissed, nil, false
 			r.waivers = append(r.waivers, f)
 		}
 	}
 }
 
 // sameCode reports whether two reports are at one line. Its neighbours, on one side at least, tell it from others with its text.
+// Where the line was not found, the whole file has to be the same.
 func sameCode(a, b record.Report) bool {
 	aboveA, belowA := neighbours(a)
 	aboveB, belowB := neighbours(b)
-	return a.Path == b.Path && a.Old == b.Old && sameText(a.Code, b.Code) &&
+	return a.Path == b.Path && a.Old == b.Old && a.FileTag == b.FileTag && sameText(a.Code, b.Code) &&
 		(len(a.Hunk) == 0 || len(b.Hunk) == 0 || startAlike(aboveA, aboveB) || startAlike(belowA, belowB))
 }
 
@@ -49,14 +46,34 @@ func neighbours(r record.Report) (above, below []string) {
 	return above, below
 }
 
+// alike counts the lines with which both lists start.
+func alike(a, b []string) (n int) {
+	for n < min(len(a), len(b)) && sameText(a[n], b[n]) {
+		n++
+	}
+	return n
+}
+
 // startAlike compares as many lines as both have. No lines are like no others.
 func startAlike(a, b []string) bool {
 	n := min(len(a), len(b))
-	return (n > 0 || len(a) == len(b)) && slices.EqualFunc(a[:n], b[:n], sameText)
+	return (n > 0 || len(a) == len(b)) && alike(a, b) == n
 }
 
-// Dismisses reports whether the user's dismissal of one finding holds for f, of a finished review.
-func Dismisses(dismissed, f record.Finding) bool { return covers(dismissed, f, false) }
+func sharedNeighbours(a, b record.Report) int {
+	aboveA, belowA := neighbours(a)
+	aboveB, belowB := neighbours(b)
+	return alike(aboveA, aboveB) + alike(belowA, belowB)
+}
+
+// Dismisses reports whether the user's dismissal holds for f, one of all the findings of a finished review.
+// Of several that are alike but for their lines, it holds for the nearest.
+func Dismisses(dismissed, f record.Finding, all []record.Finding) bool {
+	nearer := func(other record.Finding) bool {
+		return covers(dismissed, other, false) && distance(other.Line, dismissed.Line) < distance(f.Line, dismissed.Line)
+	}
+	return covers(dismissed, f, false) && !slices.ContainsFunc(all, nearer)
+}
 
 // covers reports whether each report of f is at the code of one of the waiver's and, unless anyTitle, has its title.
 // Of a finding that is dismissed already, only the leading report counts: the clerk may have added others.
@@ -66,12 +83,16 @@ func covers(waiver, f record.Finding, anyTitle bool) bool {
 		reports = []record.Report{f.Report}
 	}
 	return !slices.ContainsFunc(reports, func(report record.Report) bool {
-		// Only a finding that has no id yet was anchored in the same tree as the waiver.
-		twin := f.ID == "" && report.Anchored && sameCode(waiver.Report, report) && report.Line != waiver.Line
-		return twin || !slices.ContainsFunc(append([]record.Report{waiver.Report}, waiver.Reports...), func(w record.Report) bool {
+		return !slices.ContainsFunc(append([]record.Report{waiver.Report}, waiver.Reports...), func(w record.Report) bool {
 			return sameCode(w, report) && (anyTitle || form.Same(w.Title, report.Title))
 		})
 	})
+}
+
+// waives is covers for a waiver and a finding that were anchored in the same tree, where another line with the same text is other code.
+func waives(waiver, f record.Finding, anyTitle bool) bool {
+	twin := f.Anchored && sameCode(waiver.Report, f.Report) && f.Line != waiver.Line
+	return !twin && covers(waiver, f, anyTitle)
 }
 
 // absorb lists f under a waiver, which takes its id if it has one.
@@ -86,7 +107,7 @@ func absorb(waiver *record.Finding, f record.Finding) {
 // unwaived returns findings less those that repeat a dismissed one word for word.
 func (r *review) unwaived(findings []record.Finding) []record.Finding {
 	return slices.DeleteFunc(findings, func(f record.Finding) bool {
-		at := slices.IndexFunc(r.waivers, func(w record.Finding) bool { return covers(w, f, false) })
+		at := slices.IndexFunc(r.waivers, func(w record.Finding) bool { return waives(w, f, false) })
 		if at >= 0 {
 			absorb(&r.waivers[at], f)
 		}
@@ -100,7 +121,7 @@ func (r *review) regrouped(step string, findings []record.Finding) []record.Find
 	var near []int
 	all := slices.Clone(r.waivers)
 	for i, f := range findings {
-		if slices.ContainsFunc(r.waivers, func(w record.Finding) bool { return covers(w, f, true) }) {
+		if slices.ContainsFunc(r.waivers, func(w record.Finding) bool { return waives(w, f, true) }) {
 			near, all = append(near, i), append(all, f)
 		}
 	}
@@ -109,7 +130,7 @@ func (r *review) regrouped(step string, findings []record.Finding) []record.Find
 	}
 	for _, group := range r.from.group(step, all) {
 		for _, n := range group {
-			if first := slices.Min(group); first <= len(r.waivers) && n > len(r.waivers) && covers(all[first-1], all[n-1], true) {
+			if first := slices.Min(group); first <= len(r.waivers) && n > len(r.waivers) && waives(all[first-1], all[n-1], true) {
 				absorb(&r.waivers[first-1], all[n-1])
 				findings[near[n-1-len(r.waivers)]].Status = record.Dismissed
 			}

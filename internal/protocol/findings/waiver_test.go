@@ -2,6 +2,7 @@ package findings
 
 import (
 	"testing"
+	"testing/fstest"
 
 	"council/internal/diff"
 	"council/internal/record"
@@ -17,8 +18,6 @@ func closing(line int, above, code, below string) record.Finding {
 
 func TestWhatADismissalHoldsFor(t *testing.T) {
 	dismissed := closing(5, "read()", "f.Close()", "return")
-	twin := closing(9, "read()", "f.Close()", "return")
-	twin.ID = ""
 	merged := closing(5, "read()", "f.Close()", "return")
 	merged.Reports = append(merged.Reports, record.Report{Path: "a.go", Code: "other()", Title: "It leaks"})
 	absorbed := merged
@@ -29,13 +28,36 @@ func TestWhatADismissalHoldsFor(t *testing.T) {
 	}{
 		"moved and indented":       {closing(9, "log()", "\tf.Close()", "return"), true},
 		"the same text elsewhere":  {closing(9, "write()", "f.Close()", "sync()"), false},
-		"a fresh report at a twin": {twin, false},
 		"merged with another":      {merged, false},
 		"dismissed in other words": {absorbed, true},
 	} {
-		if got := Dismisses(dismissed, c.Finding); got != c.want {
+		if got := Dismisses(dismissed, c.Finding, nil); got != c.want {
 			t.Errorf("%s: dismissed is %t", name, got)
 		}
+	}
+}
+
+func TestADismissalSparesATwinOfItsLine(t *testing.T) {
+	first, twin := closing(5, "read()", "f.Close()", "return"), closing(9, "read()", "f.Close()", "return")
+	if all := []record.Finding{first, twin}; !Dismisses(first, first, all) || Dismisses(first, twin, all) {
+		t.Error("in a finished review, it does not hold for its own finding alone")
+	}
+	for _, id := range []string{"", "F2"} { // reported anew, or carried into a follow-up
+		twin.ID = id
+		r := review{waivers: []record.Finding{first}}
+		if left := r.unwaived([]record.Finding{first, twin}); len(left) != 1 || left[0].Line != 9 {
+			t.Errorf("with the id %q, %v is left", id, left)
+		}
+	}
+}
+
+func TestADismissalWithNoLineEndsWhenItsFileChanges(t *testing.T) {
+	in := func(content string) record.Finding {
+		r := record.Report{Path: "a.go", Title: "It has no test"}
+		return record.Finding{Report: tree{files: fstest.MapFS{"a.go": {Data: []byte(content)}}}.anchor(r).of(r)}
+	}
+	if !Dismisses(in("x"), in("x"), nil) || Dismisses(in("x"), in("y"), nil) {
+		t.Error("it does not hold for the same file alone")
 	}
 }
 
@@ -49,7 +71,7 @@ func (*listener) dropped() []string { return nil }
 
 func (*listener) prove([]string, []record.Experiment, bool) []record.Experiment { return nil }
 
-func (*listener) anchor(_ part, _ string, reports []record.Report) []place {
+func (*listener) anchor(_ string, reports []record.Report) []place {
 	return []place{{Path: reports[0].Path, Line: reports[0].Line, Anchored: true, Code: reports[0].Code}}
 }
 
