@@ -21,6 +21,14 @@ type cargoLock struct {
 	}
 }
 
+// readCargoLock returns an empty lock for a folder that has no valid one.
+func readCargoLock(top, folder string) (lock cargoLock) {
+	if toml.Unmarshal([]byte(read(top, path.Join(folder, "Cargo.lock"))), &lock) != nil {
+		return cargoLock{}
+	}
+	return lock
+}
+
 func cargoHome() string {
 	home, _ := os.UserHomeDir() // without one, there is only CARGO_HOME
 	return within(cmp.Or(os.Getenv("CARGO_HOME"), home+"/.cargo"), ".")
@@ -38,8 +46,8 @@ func cargoRegistries() (dirs []string) {
 
 func (s Search) cargo() (imported, direct []pkg) {
 	for _, folder := range s.folders() {
-		var lock cargoLock
-		if err := toml.Unmarshal([]byte(read(s.Head, path.Join(folder, "Cargo.lock"))), &lock); err != nil || lock.Package == nil {
+		lock := readCargoLock(s.Head, folder)
+		if lock.Package == nil {
 			continue
 		}
 		used, registries := s.imports(folder, rustImport(), ".rs"), cargoRegistries()

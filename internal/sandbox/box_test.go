@@ -29,7 +29,7 @@ func TestAProjectsLinkShowsNothingOutside(t *testing.T) {
 }
 
 func TestOnlyAnInstallationIsShownWhole(t *testing.T) {
-	dir := installed(t, "tool home/dot/bin/jq home/dot/bin/mine home/dot/conf/key node/bin/node; mkdir -p node/include/node")
+	dir := installed(t, "tool home/dot/bin/jq home/dot/bin/mine home/dot/conf/key node/bin/node node/include/node/h node/lib/l node/conf/key")
 	t.Setenv("PATH", dir+"/home/dot/bin:"+dir+"/node/bin")
 	read := New(t.Context(), "", "").Read
 	personal := slices.DeleteFunc(slices.Clone(read), func(name string) bool { return strings.HasPrefix(name, dir+"/node/") })

@@ -60,6 +60,10 @@ func (b Box) confined(ctx context.Context, job Job, out io.Writer) (int, error) 
 			_ = os.Symlink(name, filepath.Join(tree, inside)) // the tree may lack its folder
 		}
 	}
+	for i, name := range b.Hidden {
+		args = append(args, "-D", fmt.Sprintf("HIDDEN%d=%s", i, name))
+		rules += fmt.Sprintf("(deny file-read* (subpath (param \"HIDDEN%d\")))\n", i)
+	}
 	cmd := exec.CommandContext(ctx, "/bin/sh", append(args, "-p", rules, "/bin/bash", script)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = filepath.Join(tree, job.Folder), out, out, 100*time.Millisecond
 	cmd.Env = append(slices.Clone(b.Env), "HOME="+own, "TMPDIR="+own, "GOCACHE="+filepath.Join(own, "go-build"))

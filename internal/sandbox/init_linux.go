@@ -3,14 +3,12 @@ package sandbox
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"time"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
 	"golang.org/x/sys/unix"
@@ -68,10 +66,9 @@ func serve(reports *json.Encoder) (exit int, err error) {
 	if err := cmd.Start(); err != nil {
 		return 0, err
 	}
-	ended := make(chan error, 2)
-	go func() { ended <- o.Box.Limits.watch() }()
+	ended := make(chan error, 1)
 	go func() { ended <- reap(cmd.Process.Pid, &exit) }()
-	if err := <-ended; err != nil {
+	if err := o.Box.Limits.watch(ended); err != nil {
 		return 0, err
 	}
 	return exit, nil
@@ -128,25 +125,4 @@ func (o order) renounce() error {
 		// The namespaces hold without it. Where the kernel has it, it also forbids mounts, and sockets outside these directories.
 		landlock.V9.BestEffort().RestrictPaths(landlock.RODirs("/"), landlock.RWDirs(writable...).WithRefer().WithIoctlDev().WithResolveUnix()),
 	)
-}
-
-// watch returns when the sandbox's processes are too many, or too large together. Without root there is no cgroup to do that.
-func (l Limits) watch() error {
-	for range time.Tick(20 * time.Millisecond) {
-		all, _ := filepath.Glob("/proc/[0-9]*/statm") // the pattern is valid
-		if len(all) > l.Processes {
-			return limit("processes")
-		}
-		var total int64
-		for _, file := range all {
-			var size, resident int64
-			text, _ := os.ReadFile(file)                     // it may have ended
-			_, _ = fmt.Sscan(string(text), &size, &resident) // and then has none
-			total += resident * int64(os.Getpagesize())
-		}
-		if total > l.Memory {
-			return limit("memory")
-		}
-	}
-	return nil
 }

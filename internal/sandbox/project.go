@@ -23,7 +23,12 @@ func New(ctx context.Context, project, tree string) Box {
 		"LANG=C.UTF-8 TERM=dumb NO_COLOR=1 CI=true GOPROXY=off GOFLAGS=-buildvcs=false CARGO_NET_OFFLINE=true npm_config_offline=true PIP_NO_INDEX=1 UV_OFFLINE=1")}
 	var bins []string
 	if project != "" {
-		bins = b.addDependencies(manifests(tree))
+		// The copy goes to the real path, since that is where links to the project lead.
+		if resolved, err := filepath.EvalSymlinks(project); err == nil {
+			b.Dir = resolved
+			b.addLinks(project)
+		}
+		bins = b.addDependencies(tree)
 	}
 	bins = slices.Concat(bins, b.addToolchains(ctx), strings.Fields("/usr/local/bin /usr/bin /bin /usr/sbin /sbin"))
 	b.Env, b.Read = append(b.Env, "PATH="+strings.Join(bins, ":")), slices.Compact(slices.Sorted(slices.Values(b.Read)))
@@ -50,7 +55,8 @@ func manifests(tree string) (paths []string) {
 }
 
 // addDependencies returns the directories of the programs that come with them.
-func (b *Box) addDependencies(manifests []string) (bins []string) {
+func (b *Box) addDependencies(tree string) (bins []string) {
+	manifests := manifests(tree)
 	has := func(name string) bool {
 		return slices.ContainsFunc(manifests, func(m string) bool { return path.Base(m) == name })
 	}
@@ -62,7 +68,6 @@ func (b *Box) addDependencies(manifests []string) (bins []string) {
 			b.addProgram(filepath.Join(env, "bin", "python"))
 		}
 	}
-	b.Read = slices.DeleteFunc(b.Read, func(name string) bool { return strings.HasPrefix(name, b.Dir+"/") })
 	if envs := installed.VirtualEnvs; len(envs) > 0 {
 		bins, b.Env = append(bins, filepath.Join(envs[0], "bin")), append(b.Env, "VIRTUAL_ENV="+envs[0])
 	}
@@ -70,19 +75,22 @@ func (b *Box) addDependencies(manifests []string) (bins []string) {
 		bins = append(bins, filepath.Join(b.Dir, "node_modules", ".bin"))
 	}
 	if has("go.mod") {
-		b.addCache("GOMODCACHE", installed.GoModules, "")
-		b.addCache("GOCACHE", installed.GoBuilds, "")
+		b.addCaches("GOMODCACHE", installed.GoModules, installed.GoModules)
+		b.addCaches("GOCACHE", installed.GoBuilds, installed.GoBuilds)
 	}
 	if has("Cargo.toml") {
-		b.addCache("CARGO_HOME", installed.CargoHome, "registry") // beside it are the user's credentials
+		repositories, private := deps.CargoGit(manifests, tree, b.Dir) // the tree lacks a lock file that is ignored
+		b.Hidden = private
+		// The rest of Cargo's home has the user's credentials.
+		b.addCaches("CARGO_HOME", installed.CargoHome, append(repositories, filepath.Join(installed.CargoHome, "registry"))...)
 	}
 	return bins
 }
 
-// addCache points a variable at dir, and shows the part of it that is named.
-func (b *Box) addCache(variable, dir, part string) {
-	if dir != "" && exists(filepath.Join(dir, part)) {
-		b.Caches, b.Env = append(b.Caches, filepath.Join(dir, part)), append(b.Env, variable+"="+dir)
+// addCaches shows those parts of dir that exist, and points a variable at dir if any does.
+func (b *Box) addCaches(variable, dir string, parts ...string) {
+	if parts = slices.DeleteFunc(parts, func(part string) bool { return !exists(part) }); dir != "" && len(parts) > 0 {
+		b.Caches, b.Env = append(b.Caches, parts...), append(b.Env, variable+"="+dir)
 	}
 }
 

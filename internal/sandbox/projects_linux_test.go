@@ -49,6 +49,42 @@ func TestAProjectsOwnTestRuns(t *testing.T) {
 	})
 }
 
+func TestCargosGitDependenciesComeWithoutCredentials(t *testing.T) {
+	needed(t)
+	if err := exec.CommandContext(t.Context(), "cargo", "-V").Run(); err != nil {
+		t.Skip(err)
+	}
+	dir, _ := filepath.EvalSymlinks(t.TempDir())
+	t.Setenv("CARGO_HOME", dir+"/cargo")
+	t.Setenv("CARGO_NET_OFFLINE", "false") // the repositories are this test's directories
+	rig.Shell(t, dir, `top=$PWD
+		crate() { mkdir -p $top/$1/src; cd $top/$1; touch src/lib.rs; printf '[package]\nname="%s"\nversion="1.0.0"\n' $1 > Cargo.toml; }
+		needs() { printf '[dependencies]\n%s={git="file://%s"}\n' $1 $top/$1 >> Cargo.toml; cargo fetch -q; }
+		crate sub; git init -q; save; crate private; git init -q; save
+		crate dep; git init -q; git submodule -q add file://$top/sub sub; save
+		crate other; needs private; crate p; needs dep
+		cd $top; cp -r p tree; rm -rf dep sub private
+		for repo in cargo/git/db/dep-* $(find cargo/git/checkouts -name .git -type d); do
+			git config -f $repo/config remote.up.url https://me:hunter2@example.invalid/dep; echo hunter2 >> $repo/FETCH_HEAD
+		done; echo '# hunter2' > cargo/credentials.toml`)
+	b := New(t.Context(), dir+"/p", dir+"/tree")
+	if r := run(t, b, Job{Tree: dir + "/tree", Script: "cargo check -q && ls $CARGO_HOME/git/checkouts/dep-*/*/sub/src"}); r.Exit != 0 {
+		t.Errorf("%+v", r)
+	}
+	for _, script := range []string{"grep -r hunter2 $CARGO_HOME", "ls $CARGO_HOME/git/*/private-*"} {
+		job := Job{Tree: dir + "/tree", Script: script}
+		if control, err := unconfined(b, t.Context(), job); err != nil || control.Exit != 0 {
+			t.Errorf("even unconfined, %s fails: %+v, %v", script, control, err)
+		}
+		if r := run(t, b, job); r.Exit == 0 {
+			t.Errorf("%s finds %s", script, r.Output)
+		}
+	}
+	if configs, _ := filepath.Glob(dir + "/cargo/git/db/dep-*/config"); len(configs) != 1 {
+		t.Errorf("the real configuration is gone: %q", configs)
+	}
+}
+
 // BenchmarkOneTest has its floor beside it: the same command in the checkout, unconfined.
 func BenchmarkOneTest(b *testing.B) {
 	eachProject(b, func(b *testing.B, box Box, job Job) {

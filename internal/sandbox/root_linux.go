@@ -50,6 +50,11 @@ func (o order) buildRoot() error {
 			return fmt.Errorf("%s cannot be mounted: %w", s.at, err)
 		}
 	}
+	for _, name := range o.Box.Hidden {
+		if err := root.RemoveAll(name[1:]); err != nil { // this changes only the layer over the user's files
+			return fmt.Errorf("%s cannot be hidden: %w", name, err)
+		}
+	}
 	return inOrder(
 		func() error { return o.link(root, sources) },
 		func() error { return os.Chdir(fresh) },
@@ -62,7 +67,7 @@ func (o order) buildRoot() error {
 // link makes those links to programs that no mount has brought along.
 func (o order) link(root *os.Root, mounted []source) (err error) {
 	for name, target := range o.Box.Links {
-		shown := slices.ContainsFunc(mounted, func(s source) bool { return strings.HasPrefix(name+"/", s.at+"/") })
+		shown := slices.ContainsFunc(mounted, func(s source) bool { return under(name, s.at) })
 		if _, missing := root.Lstat(name[1:]); missing != nil && !shown {
 			err = errors.Join(err, root.MkdirAll(path.Dir(name[1:]), 0o755), root.Symlink(target, name[1:]))
 		}
@@ -88,7 +93,7 @@ type source struct {
 // sources lists what is there of all that is to be mounted, outer paths first.
 func (o order) sources() (all []source) {
 	add := func(at string, copied bool) {
-		shown := slices.ContainsFunc(all, func(s source) bool { return strings.HasPrefix(at+"/", s.at+"/") })
+		shown := slices.ContainsFunc(all, func(s source) bool { return under(at, s.at) })
 		if resolved, err := filepath.EvalSymlinks(at); err == nil && (copied || !shown) {
 			all = append(all, source{resolved, at, copied})
 		}

@@ -21,6 +21,7 @@ type Box struct {
 	Dir    string   // where the tree appears: the project's own path, which virtual environments and build caches know
 	Read   []string // files and directories to read, beside the system's
 	Caches []string // directories in which what a script writes is thrown away
+	Hidden []string // paths in those that a script does not get
 	Env    []string
 	Limits Limits
 

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"council/internal/record"
 	"council/internal/rig"
 )
@@ -130,6 +132,27 @@ func TestLimits(t *testing.T) {
 				t.Errorf("within the limits: %+v", control)
 			}
 			if r := run(t, tight, job); r.Exit == 0 || !strings.HasSuffix(r.Stopped, want) && (want != "disk" || !strings.Contains(r.Output, "No space left")) {
+				t.Errorf("past the limit: %+v", r)
+			}
+		})
+	}
+}
+
+func TestMemoryThatNoProcessMapsIsCounted(t *testing.T) {
+	needed(t)
+	for name, fill := range map[string]string{
+		"memfd": fmt.Sprintf(`open(F, ">&=", syscall(%d, $name = "m", 0)) or die; syswrite(F, $mb) or die for 1..80`, unix.SYS_MEMFD_CREATE),
+		"SysV":  `for (1..80) { shmwrite(shmget(0, 1 << 20, 0600), $mb, 0, 1 << 20) or die }`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := Box{Dir: "/work", Limits: DefaultLimits, Env: []string{"PATH=/usr/bin:/bin"}}
+			script := `perl -e '$mb = "x" x (1 << 20); ` + fill + `; fork; fork; select(undef, undef, undef, $ARGV[0])' `
+			b.Limits.Memory = 200 << 20 // enough, unless it is counted once for each of the four processes
+			if control := run(t, b, Job{Script: script + "0.1"}); control.Exit != 0 {
+				t.Errorf("within the limit: %+v", control)
+			}
+			b.Limits.Memory = 64 << 20
+			if r := run(t, b, Job{Script: script + "60"}); !strings.HasSuffix(r.Stopped, "memory") {
 				t.Errorf("past the limit: %+v", r)
 			}
 		})

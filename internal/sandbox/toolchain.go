@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"context"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,12 +9,9 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"council/internal/lazy"
-	"council/internal/snapshot"
 )
 
-// tools are looked for on the user's PATH. A directory of that may hold the user's own scripts, so only an installation's is shown whole.
+// tools are looked for on the user's PATH. A directory of that may hold the user's own scripts, so it is not shown for being there.
 var tools = strings.Fields(`bash go node npm pnpm yarn bun deno python3 python uv rustc java ruby php perl dotnet zig sqlite3 psql jq rg`)
 
 // usable has the names of the tools for each PATH, since finding them can start programs and every prompt asks.
@@ -27,7 +23,7 @@ func Tools() []string {
 	names, known := usable.Load(path)
 	if !known {
 		names, _ = usable.LoadOrStore(path, slices.DeleteFunc(slices.Clone(tools), func(name string) bool {
-			program, _ := locate(context.Background(), name)
+			program, _ := Box{}.locate(context.Background(), name)
 			return program == ""
 		}))
 	}
@@ -45,11 +41,11 @@ var askWhere = map[string][]string{
 func (b *Box) addToolchains(ctx context.Context) (bins []string) {
 	byEntry := map[string][]string{}
 	for _, name := range tools {
-		if program, entry := locate(ctx, name); program != "" && !strings.HasPrefix(program, b.Dir+"/") {
+		if program, entry := b.locate(ctx, name); program != "" {
 			b.addProgram(program)
 			// The programs of a virtual environment and of Homebrew are links, which need what is beside them too.
 			if dir, err := filepath.EvalSymlinks(filepath.Dir(program)); err == nil {
-				b.Read = append(b.Read, markedPrefix(dir, "pyvenv.cfg", "Cellar")...)
+				b.show(managedPrefix(dir, "pyvenv.cfg Cellar")...)
 			}
 			// A stand-in that leads to the system's copy must not put all of the system's programs ahead of the user's.
 			if dir := filepath.Dir(program); dir == entry || dir != "/usr/bin" {
@@ -64,14 +60,25 @@ func (b *Box) addToolchains(ctx context.Context) (bins []string) {
 }
 
 // locate returns a tool's program, or "" if a script cannot have it, and the entry of the user's PATH that led to it.
-func locate(ctx context.Context, name string) (program, entry string) {
+func (b Box) locate(ctx context.Context, name string) (program, entry string) {
 	program, err := exec.LookPath(name)
 	if err != nil {
 		return "", ""
 	}
-	entry = filepath.Dir(program)
+	entry, steps := filepath.Dir(program), route(program)
 	resolved, _ := filepath.EvalSymlinks(program) // LookPath has found it
-	if filepath.Base(entry) == "shims" || slices.Contains([]string{"rustup", "volta-shim"}, filepath.Base(resolved)) {
+	switch {
+	case b.inProject(resolved): // it is never run from here, and a script gets the copy's
+		return program, entry
+	case b.projectLinks(program):
+		// The link may have come with the change, so it has to lead to the tool. The copy may lack it.
+		if toolName(resolved) != toolName(name) {
+			return "", ""
+		}
+		program = resolved
+	}
+	shim := slices.ContainsFunc(steps, func(step string) bool { return filepath.Base(step) == "shims" })
+	if shim || slices.Contains([]string{"rustup", "volta-shim"}, filepath.Base(resolved)) {
 		program = realPlace(ctx, name, program)
 	}
 	return program, entry
@@ -97,87 +104,72 @@ func realPlace(ctx context.Context, name, standIn string) string {
 	return place
 }
 
-// addProgram shows the file that a program really is, with what it was installed with. A link on the way shows nothing but itself.
+// addProgram shows the file that a program really is, with what it was installed with.
 func (b *Box) addProgram(program string) {
-	resolved, err := filepath.EvalSymlinks(program)
-	if err != nil {
-		return
+	b.addLinks(program)
+	if resolved, err := filepath.EvalSymlinks(program); err == nil && !b.inProject(resolved) {
+		b.show(append(installation(resolved), resolved)...)
 	}
-	b.Read = append(b.Read, installation(resolved)...)
+}
+
+// show lets the box read what paths lead to, unless that has real files of the project or was chosen by one of its links.
+// A link on the way shows only itself.
+func (b *Box) show(paths ...string) {
+	for _, name := range paths {
+		if resolved, err := filepath.EvalSymlinks(name); err == nil && !b.projectLinks(name) {
+			b.addLinks(name)
+			if !b.inProject(resolved) && !under(b.Dir, resolved) {
+				b.Read = append(b.Read, resolved)
+			}
+		}
+	}
+}
+
+// addLinks gives the box the links on the way to a path.
+func (b *Box) addLinks(name string) {
 	if b.Links == nil {
 		b.Links = map[string]string{}
 	}
-	// It goes one name at a time, as the kernel does: at has no link in it, so ".." means what it says.
+	for _, step := range route(name) {
+		if end, err := filepath.EvalSymlinks(step); err == nil && end != step && !b.inProject(step) {
+			b.Links[step] = end
+		}
+	}
+}
+
+// route lists the paths that the kernel visits on the way to name. Only the last element of each can be a link.
+func route(name string) (steps []string) {
 	const mostLinks = 255
-	at, rest := "/", strings.Split(program, "/")
+	at, rest := "/", strings.Split(name, "/")
 	for followed := 0; len(rest) > 0 && followed < mostLinks; {
 		next := filepath.Join(at, rest[0])
-		rest = rest[1:]
+		steps, rest = append(steps, next), rest[1:]
 		target, err := os.Readlink(next)
 		if err != nil {
 			at = next
 			continue
-		}
-		if end, err := filepath.EvalSymlinks(next); err == nil {
-			b.Links[next] = end
 		}
 		if filepath.IsAbs(target) {
 			at = "/"
 		}
 		rest, followed = append(strings.Split(target, "/"), rest...), followed+1
 	}
+	return steps
 }
 
-// marks has, by a program's name less its version, the patterns of which one matches in a prefix that it was installed to.
-var marks = map[string][]string{
-	"node": {"include/node", "lib/node_modules/npm"}, "yarn": {"lib/cli.js"}, "rustc": {"lib/rustlib"}, "java": {"release"},
-	"python": {"lib*/python*/os.py"}, "pypy": {"lib*/pypy*/os.py"}, "ruby": {"lib/ruby"}, "php": {"lib/php", "include/php"},
-	"perl": {"lib/perl5/5.*", "lib/5.*"}, "psql": {"lib/libpq.*"},
-	"jq": {"lib/libjq.*"}, "sqlite": {"lib/libsqlite3.*"}, "zig": {"lib/zig"},
+func (b Box) inProject(name string) bool { return b.Dir != "" && under(name, b.Dir) }
+
+// under reports whether name is dir or is inside it.
+func under(name, dir string) bool {
+	return strings.HasPrefix(name+"/", strings.TrimSuffix(dir, "/")+"/")
 }
 
-var (
-	versionSuffix = lazy.Regexp(`\d[\d.]*t?$`)
-	nodePackage   = lazy.Regexp(`^(.*/node_modules/(?:@[^/]+/)?[^/]+)/`)
-)
-
-// installation is what a program needs, given its real path. That is the program alone, unless its surroundings are known to be its own.
-func installation(program string) []string {
-	dir, name := filepath.Dir(program), versionSuffix().ReplaceAllString(filepath.Base(program), "")
-	prefix := filepath.Dir(dir)
-	if strings.HasPrefix(program, "/usr/") || prefix == "/" { // the system's
-		return nil
-	}
-	if m := nodePackage().FindStringSubmatch(program); m != nil && !isPython().MatchString(program) {
-		return []string{m[1]}
-	}
-	paths := markedPrefix(dir, slices.Concat(marks[name], []string{"conda-meta", "INSTALL_RECEIPT.json"})...)
-	switch {
-	case name == "go" && markedPrefix(dir, "go.env") != nil:
-		return []string{prefix}
-	case paths == nil:
-		return []string{program}
-	}
-	return paths
-}
-
-// markedPrefix returns the parts of the installation whose programs are in bin, if one of the patterns shows that it is one.
-func markedPrefix(bin string, patterns ...string) (paths []string) {
-	prefix := filepath.Dir(bin)
-	marked := slices.ContainsFunc(patterns, func(pattern string) bool {
-		found, _ := fs.Glob(os.DirFS(prefix), pattern) // the patterns are valid
-		return len(found) > 0
+// projectLinks reports whether a link in the project is on the way to name.
+func (b Box) projectLinks(name string) bool {
+	return slices.ContainsFunc(route(name), func(step string) bool {
+		_, err := os.Readlink(step)
+		return err == nil && b.inProject(step)
 	})
-	if !marked || filepath.Base(bin) != "bin" || strings.HasPrefix(bin, "/usr/") || snapshot.HoldsHome(prefix) || filepath.Base(prefix) == ".local" {
-		return nil
-	}
-	for _, dir := range strings.Fields("bin lib lib64 libexec include share pyvenv.cfg") {
-		paths = append(paths, filepath.Join(prefix, dir))
-	}
-	if exists(filepath.Join(bin, "java")) { // no other tool needs conf, where a user may keep keys
-		paths = append(paths, filepath.Join(prefix, "conf"))
-	}
-	return paths
 }
 
 func exists(name string) bool {

@@ -1,0 +1,71 @@
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// watch returns when the script has ended, or its processes are too many or too large together. Without root there is no cgroup for that.
+// It must run on the thread that started the script: Landlock may keep any other from seeing the script's open files.
+func (l Limits) watch(ended <-chan error) error {
+	for tick := time.Tick(20 * time.Millisecond); ; {
+		select {
+		case err := <-ended:
+			return err
+		case <-tick:
+		}
+		processes, _ := filepath.Glob("/proc/[0-9]*") // the pattern is valid
+		if len(processes) > l.Processes {
+			return limit("processes")
+		}
+		if residentBytes(processes)+memfdBytes(processes)+sysvBytes() > l.Memory {
+			return limit("memory")
+		}
+	}
+}
+
+func residentBytes(processes []string) (total int64) {
+	for _, process := range processes {
+		var size, resident int64
+		text, _ := os.ReadFile(process + "/statm")       // it may have ended
+		_, _ = fmt.Sscan(string(text), &size, &resident) // and then has none
+		total += resident * int64(os.Getpagesize())
+	}
+	return total
+}
+
+// memfdBytes is the size of the memory files that the processes have open, each counted once.
+func memfdBytes(processes []string) (total int64) {
+	counted := map[uint64]bool{}
+	for _, process := range processes {
+		open, _ := os.ReadDir(process + "/fd") // it may have ended
+		for _, fd := range open {
+			var file unix.Stat_t
+			link := process + "/fd/" + fd.Name()
+			if name, _ := os.Readlink(link); strings.HasPrefix(name, "/memfd:") && unix.Stat(link, &file) == nil && !counted[file.Ino] {
+				counted[file.Ino] = true
+				total += file.Blocks * 512
+			}
+		}
+	}
+	return total
+}
+
+// sysvBytes is the resident size of the System V shared memory in the sandbox's IPC namespace.
+func sysvBytes() (total int64) {
+	const rssColumn = 14
+	table, _ := os.ReadFile("/proc/sysvipc/shm") // a kernel without it has no such memory
+	for line := range strings.Lines(string(table)) {
+		if columns := strings.Fields(line); len(columns) > rssColumn {
+			size, _ := strconv.ParseInt(columns[rssColumn], 10, 64) // the heading counts as zero
+			total += size
+		}
+	}
+	return total
+}
