@@ -47,10 +47,10 @@ func TestPathKeepsTheUsersOrder(t *testing.T) {
 	}
 }
 
-func TestToolsLeavesOutAStandInThatLeadsNowhere(t *testing.T) {
-	dir := installed(t, "tool shims/zig shims/node bin/jq")
+func TestToolsAreNamedWithoutBeingRun(t *testing.T) {
+	dir := installed(t, "tool shims/zig shims/node bin/jq; echo ': >$0.ran' >>shims/node")
 	t.Setenv("PATH", dir+"/shims:"+dir+"/bin")
-	if got := Tools(); !slices.Equal(got, []string{"jq"}) {
+	if got := Tools(); !slices.Equal(got, []string{"node", "jq"}) || exists(dir+"/shims/node.ran") { // zig's stand-in cannot be asked where it leads
 		t.Errorf("%q", got)
 	}
 }

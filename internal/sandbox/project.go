@@ -10,9 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/deps"
+	"council/internal/lazy"
 	"council/internal/record"
 	"council/internal/snapshot"
 )

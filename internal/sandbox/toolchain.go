@@ -7,28 +7,25 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 )
 
 // tools are looked for on the user's PATH. A directory of that may hold the user's own scripts, so it is not shown for being there.
 var tools = strings.Fields(`bash go node npm pnpm yarn bun deno python3 python uv rustc java ruby php perl dotnet zig sqlite3 psql jq rg`)
 
-// usable has the names of the tools for each PATH, since finding them can start programs and every prompt asks.
-var usable sync.Map
-
-// Tools names those that a script can use here.
+// Tools names those that a script should find here. It starts no program, so it takes a version manager's stand-in on trust.
 func Tools() []string {
-	path := os.Getenv("PATH")
-	names, known := usable.Load(path)
-	if !known {
-		names, _ = usable.LoadOrStore(path, slices.DeleteFunc(slices.Clone(tools), func(name string) bool {
-			program, _ := Box{}.locate(context.Background(), name)
-			return program == ""
-		}))
-	}
-	list, _ := names.([]string) // nothing else is stored
-	return slices.Clone(list)
+	return slices.DeleteFunc(slices.Clone(tools), func(name string) bool {
+		program, err := exec.LookPath(name)
+		return err != nil || isStandIn(program) && askWhere[name] == nil
+	})
+}
+
+// isStandIn reports whether a program only starts the version of a tool that a version manager chooses.
+func isStandIn(program string) bool {
+	resolved, _ := filepath.EvalSymlinks(program) // it is on the PATH
+	return slices.ContainsFunc(route(program), func(step string) bool { return filepath.Base(step) == "shims" }) ||
+		slices.Contains([]string{"rustup", "volta-shim"}, filepath.Base(resolved))
 }
 
 // askWhere has the arguments with which a tool prints its own place. A version manager's stand-in for it needs the user's home to work.
@@ -65,7 +62,7 @@ func (b Box) locate(ctx context.Context, name string) (program, entry string) {
 	if err != nil {
 		return "", ""
 	}
-	entry, steps := filepath.Dir(program), route(program)
+	entry, standIn := filepath.Dir(program), isStandIn(program)
 	resolved, _ := filepath.EvalSymlinks(program) // LookPath has found it
 	switch {
 	case b.inProject(resolved): // it is never run from here, and a script gets the copy's
@@ -77,8 +74,7 @@ func (b Box) locate(ctx context.Context, name string) (program, entry string) {
 		}
 		program = resolved
 	}
-	shim := slices.ContainsFunc(steps, func(step string) bool { return filepath.Base(step) == "shims" })
-	if shim || slices.Contains([]string{"rustup", "volta-shim"}, filepath.Base(resolved)) {
+	if standIn {
 		program = realPlace(ctx, name, program)
 	}
 	return program, entry
