@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/form"
+	"council/internal/lazy"
 )
 
 // A Stage is a sort of round. Each has a form of its own.

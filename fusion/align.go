@@ -8,10 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/form"
 	"council/internal/inert"
+	"council/internal/lazy"
 )
 
 // A Topic groups decisions, by number, into the positions taken on it.

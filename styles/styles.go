@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/form"
+	"council/internal/lazy"
 )
 
 // A Style names a contract.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"github.com/tidwall/gjson"
 	"google.golang.org/protobuf/encoding/protowire"
+
+	"council/internal/lazy"
 )
 
 // agy has no end-of-turn record, so a turn gets no further than Replied. Its

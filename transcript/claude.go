@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"council/internal/lazy"
-
 	"github.com/tidwall/gjson"
+
+	"council/internal/lazy"
 )
 
 // Claude Code writes a line for each content block. The lines of one message

@@ -11,10 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/api"
 	"council/internal/hint"
+	"council/internal/lazy"
 )
 
 // APIHint is the way in for someone who has no agent CLI.

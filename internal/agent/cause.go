@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"github.com/tidwall/gjson"
 
 	"council/internal/inert"
+	"council/internal/lazy"
 )
 
 var causes = []struct {

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/herdr"
 	"council/internal/form"
+	"council/internal/lazy"
 )
 
 // A view is a pane at one moment.

@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"strings"
 
-	"council/internal/lazy"
-
 	"github.com/charmbracelet/x/ansi"
+
+	"council/internal/lazy"
 )
 
 var wordWrap = lazy.Regexp(`(?:\x1b\[(\d+)D)?\x1b\[K\n`)

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"council/internal/lazy"
-
 	"github.com/tidwall/gjson"
+
+	"council/internal/lazy"
 )
 
 // The Messages API takes no question without a limit on the reply, and the model's thinking counts towards it.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"council/internal/lazy"
-
 	"github.com/tidwall/gjson"
+
+	"council/internal/lazy"
 )
 
 const ollamaAdvice = "start Ollama with a larger OLLAMA_CONTEXT_LENGTH, " +

@@ -9,9 +9,9 @@ import (
 	"net/url"
 	"time"
 
-	"council/internal/lazy"
-
 	"github.com/tidwall/gjson"
+
+	"council/internal/lazy"
 )
 
 // A request is a question in the form that one server takes. Servers differ in

@@ -11,10 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/git"
 	"council/internal/hint"
+	"council/internal/lazy"
 	"council/internal/record"
 	"council/internal/secret"
 )

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/git"
+	"council/internal/lazy"
 	"council/internal/record"
 )
 

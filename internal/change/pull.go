@@ -10,9 +10,8 @@ import (
 	"os/exec"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/hint"
+	"council/internal/lazy"
 	"council/internal/record"
 )
 

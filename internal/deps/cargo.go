@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"github.com/pelletier/go-toml/v2"
+
+	"council/internal/lazy"
 )
 
 var rustImport = lazy.Regexp(`\b([a-z_]\w*)(?:::|;| as )`)

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"council/internal/lazy"
-
 	"council/internal/textfile"
 )
 

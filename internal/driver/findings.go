@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/change"
 	"council/internal/dismissal"
 	"council/internal/hint"
 	"council/internal/launch"
+	"council/internal/lazy"
 	"council/internal/pattern"
 	reviewing "council/internal/protocol/findings"
 	"council/internal/record"

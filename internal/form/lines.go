@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"council/internal/lazy"
-
 	"council/internal/markdown"
 )
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"council/internal/lazy"
-
 	"council/internal/markdown"
 )
 

@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"council/internal/lazy"
-
 	"council/internal/markdown"
 )
 

@@ -6,10 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/config"
 	"council/internal/inert"
+	"council/internal/lazy"
 	"council/internal/pattern"
 	"council/internal/record"
 	"council/internal/snapshot"

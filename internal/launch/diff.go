@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/change"
 	"council/internal/config"
 	"council/internal/hint"
 	"council/internal/inert"
+	"council/internal/lazy"
 	"council/internal/record"
 )
 

@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/config"
+	"council/internal/lazy"
 	"council/internal/pattern"
 	"council/internal/record"
 )

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/config"
 	"council/internal/git"
+	"council/internal/lazy"
 	"council/internal/record"
 )
 

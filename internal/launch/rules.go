@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/change"
 	"council/internal/inert"
+	"council/internal/lazy"
 	"council/internal/record"
 	"council/internal/secret"
 	"council/internal/snapshot"

@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/inert"
+	"council/internal/lazy"
 )
 
 // A Kind is what a Block is.

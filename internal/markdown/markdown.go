@@ -6,12 +6,12 @@ import (
 	"regexp"
 	"strings"
 
-	"council/internal/lazy"
-
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"council/internal/lazy"
 )
 
 var (

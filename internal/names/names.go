@@ -9,9 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"council/internal/lazy"
-
 	"council/internal/inert"
+	"council/internal/lazy"
 	"council/internal/markdown"
 )
 

@@ -6,10 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"council/internal/lazy"
-
 	"github.com/yuin/goldmark/ast"
 
+	"council/internal/lazy"
 	"council/internal/markdown"
 )
 

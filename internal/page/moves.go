@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/ballot"
 	"council/fusion"
 	"council/internal/form"
+	"council/internal/lazy"
 	"council/internal/record"
 )
 

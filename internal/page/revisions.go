@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"council/internal/lazy"
-
 	"council/internal/markdown"
 	"council/internal/record"
 	"council/internal/textdiff"

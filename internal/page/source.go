@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/inert"
 	"council/internal/journal"
+	"council/internal/lazy"
 	"council/internal/markdown"
 	"council/internal/record"
 	"council/internal/report"

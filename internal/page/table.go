@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"council/internal/lazy"
-
 	"council/internal/markdown"
 )
 

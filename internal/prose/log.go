@@ -5,9 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"council/internal/lazy"
-
 	"council/internal/inert"
+	"council/internal/lazy"
 )
 
 // bracketed matches the command that a CI runner obeys anywhere in a line of its log.

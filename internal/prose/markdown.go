@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/inert"
+	"council/internal/lazy"
 	"council/internal/markdown"
 )
 

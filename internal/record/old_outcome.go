@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/inert"
+	"council/internal/lazy"
 )
 
 // An outcome without a Version says much only in its headline and its titles. This file alone knows those words.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"sync"
 
-	"council/internal/lazy"
-
 	"github.com/pelletier/go-toml/v2"
 	"github.com/zricethezav/gitleaks/v8/config"
+
+	"council/internal/lazy"
 )
 
 // A ruleSet is gitleaks' default rules. Its own scanner compiles them all at once and brings in many libraries,

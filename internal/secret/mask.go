@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"github.com/tidwall/gjson"
+
+	"council/internal/lazy"
 )
 
 // Marker stands in place of a key.

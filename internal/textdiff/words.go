@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"council/internal/lazy"
 )
 
 // A Piece is text that both versions have, or else what was removed and what was added in its place.

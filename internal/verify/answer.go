@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/form"
+	"council/internal/lazy"
 	"council/internal/protocol"
 	"council/internal/protocol/reply"
 	"council/internal/record"

@@ -8,9 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/git"
+	"council/internal/lazy"
 )
 
 // A Base is what a merge needs to know of a build besides its patch.

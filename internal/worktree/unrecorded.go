@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/git"
+	"council/internal/lazy"
 )
 
 // Unrecorded lists what the worktree holds that no build records: ignored files, and changes outside the recorded folder.

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/form"
+	"council/internal/lazy"
 	"council/internal/protocol/build"
 )
 

@@ -11,12 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"council/internal/lazy"
-
 	"council/internal/chamber"
 	"council/internal/form"
 	"council/internal/git"
 	"council/internal/inert"
+	"council/internal/lazy"
 	"council/internal/memory"
 	"council/internal/protocol"
 	"council/internal/protocol/drafting"

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/ballot"
 	"council/internal/chamber"
 	"council/internal/form"
+	"council/internal/lazy"
 	"council/internal/protocol/drafting"
 	"council/internal/protocol/plans"
 	"council/internal/record"

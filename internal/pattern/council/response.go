@@ -5,9 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/form"
+	"council/internal/lazy"
 )
 
 // A response is what the author made of one concern.

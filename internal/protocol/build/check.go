@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/chamber"
 	"council/internal/form"
+	"council/internal/lazy"
 	"council/internal/prose"
 	"council/internal/record"
 	"council/internal/secret"

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/chamber"
+	"council/internal/lazy"
 	"council/internal/record"
 	"council/internal/secret"
 )

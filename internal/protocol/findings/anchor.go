@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"council/internal/diff"
+	"council/internal/lazy"
 	"council/internal/record"
 	"council/internal/snapshot"
 	"council/internal/textfile"

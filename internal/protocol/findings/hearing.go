@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"github.com/tidwall/gjson"
 
 	"council/internal/form"
+	"council/internal/lazy"
 	"council/internal/protocol/reply"
 	"council/internal/record"
 )

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"council/internal/lazy"
-
 	"github.com/go-json-experiment/json"
 
 	"council/internal/chamber"
+	"council/internal/lazy"
 	"council/internal/protocol/reply"
 	"council/internal/record"
 )
