@@ -11,9 +11,18 @@ import (
 	"council/internal/secret"
 )
 
-// BaseFiles returns, unmasked, those of paths that are files in the commit base. It follows a link that stays
-// in that commit's tree, and passes over a file that is too large to be searched for keys.
+// BaseFiles returns, unmasked, those of paths that are files in the commit base. It passes over a file that is too large
+// to be searched for keys. Of a link it returns the target's name, since how a file is masked depends on its own.
 func BaseFiles(top, base string, paths []string) (map[string]string, error) {
+	return baseFiles(top, base, paths)
+}
+
+// LinkedBaseFiles is BaseFiles, but follows a link that stays in the commit's tree.
+func LinkedBaseFiles(top, base string, paths []string) (map[string]string, error) {
+	return baseFiles(top, base, paths, "--follow-symlinks")
+}
+
+func baseFiles(top, base string, paths []string, flags ...string) (map[string]string, error) {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return strings.ContainsAny(path, "\r\n") })
 	var questions []string
 	for _, path := range paths {
@@ -42,6 +51,6 @@ func BaseFiles(top, base string, paths []string) (map[string]string, error) {
 			}
 		}
 		return nil
-	}, "cat-file", "--batch", "--follow-symlinks")
+	}, append([]string{"cat-file", "--batch"}, flags...)...)
 	return files, err
 }

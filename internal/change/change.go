@@ -23,6 +23,8 @@ const (
 	MaxSize   = 512 << 10 // the largest that Read returns whole
 	MaxParted = 8 << 20   // the largest that it returns in parts
 	PartSize  = 100 << 10 // of a part, unless one line is longer
+
+	longestLine = 2 * PartSize // that a part is stretched for
 )
 
 // ErrEmpty is wrapped by the error for a change that has no file.
@@ -208,7 +210,11 @@ func (d *differ) checkPaths() error {
 // named reports whether the user gave the very file at path, which starts at the top.
 func (d *differ) named(path string) bool {
 	return slices.ContainsFunc(d.Paths, func(p string) bool {
-		return p == filepath.Join(d.top, path) || filepath.Join(d.Dir, p) == filepath.Join(d.top, path)
+		if filepath.IsAbs(p) {
+			dir, _ := filepath.EvalSymlinks(filepath.Dir(p)) // one that is missing holds no file
+			return filepath.Join(dir, filepath.Base(p)) == filepath.Join(d.top, path)
+		}
+		return p == ":/"+path || filepath.Join(d.Dir, p) == filepath.Join(d.top, path)
 	})
 }
 

@@ -39,6 +39,7 @@ func TestAChangeHoldsWhatPeopleMean(t *testing.T) {
 		{Request{Range: "HEAD", Dir: "src", Paths: []string{":/!src", ":/!clone", ":/!.env"}}, "working-tree | m a, a empty, a s",
 			"+later"},
 		{Request{Range: "HEAD", Paths: []string{".env", "x.log"}}, "working-tree | a .env, a x.log", "+CANARY"},
+		{Request{Range: "HEAD", Dir: "src", Paths: []string{":/.env", dir + "/x.log"}}, "working-tree | a .env, a x.log", "+CANARY"},
 		{Request{Staged: true}, "index | a s", "+staged"},
 		{Request{Range: "main...HEAD"}, "commit | a src/b, r src/moved", "Add b, for a reason"},
 		{Request{Range: "main..HEAD"}, "commit | d m, a src/b, r src/moved", "-m"},

@@ -42,8 +42,11 @@ func (d *differ) decodeFile(f *changed, before, after []byte) (err error) {
 	was, wasText := textfile.AsText(before)
 	is, isText := textfile.AsText(after)
 	header := f.header()
-	f.decoded, f.text, f.size, f.Added, f.Removed = true, nil, 0, 0, 0
+	f.decoded, f.text, f.size, f.longest, f.Added, f.Removed = true, nil, 0, 0, 0, 0
 	switch {
+	case !isText && isSource(f.Path):
+		f.Reason = cmp.Or(f.Reason, record.LeftDisguised)
+		return nil
 	case was+is == "" && (!wasText || !isText) && f.isPlain():
 		f.Reason = record.LeftBinary
 		return nil
@@ -74,9 +77,18 @@ func (d *differ) decodeFile(f *changed, before, after []byte) (err error) {
 	return err
 }
 
+// sourceEndings are those by which a file is run or compiled, whatever control characters its comments hold.
+var sourceEndings = strings.Fields(`.asp .aspx .awk .bash .bat .c .cc .cjs .clj .cmake .cmd .cpp .cs .css .cts .cxx .dart .el .erb .erl .ex .exs
+.fish .go .gradle .groovy .h .hpp .hs .htm .html .inc .java .jl .js .jsp .jsx .kt .kts .lua .m .mjs .mk .mm .mts .php .phtml .pl .pm .ps1 .psm1
+.py .r .rake .rb .rs .scala .sh .sql .svelte .swift .tcl .tf .ts .tsx .vb .vbs .vue .zig .zsh`)
+
+func isSource(path string) bool {
+	return slices.Contains(sourceEndings, strings.ToLower(filepath.Ext(path)))
+}
+
 // asStored returns f's new content as git would store it. The working tree may have other line ends, or a file that a filter encrypts.
 func (d *differ) asStored(f *changed, content []byte) ([]byte, error) {
-	name, stored := filepath.Join(d.top, f.Path), strings.Trim(f.after, "0") != ""
+	name := filepath.Join(d.top, f.Path)
 	switch {
 	case f.newMode == submodule && d.change.Of == record.OfWorkingTree:
 		head := cmp.Or(peel(git.Nested(name), "HEAD"), f.after)
@@ -88,7 +100,7 @@ func (d *differ) asStored(f *changed, content []byte) ([]byte, error) {
 		return []byte("Subproject commit " + f.after + "\n"), nil
 	case f.newMode == absent:
 		return nil, nil
-	case stored:
+	case !f.unstored:
 		return content, nil
 	case f.newMode == link:
 		target, err := os.Readlink(name)

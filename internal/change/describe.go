@@ -35,7 +35,7 @@ func (d *differ) describe() error {
 // staleBase returns a notice if the range starts from a local branch that is behind its remote.
 func (d *differ) staleBase() string {
 	name, _, _ := strings.Cut(d.Range, "..")
-	if name == "" || peel(d.git, "refs/heads/"+name) == "" {
+	if name == "" || d.git.Run("show-ref", "--verify", "--quiet", "refs/heads/"+name) != nil {
 		return ""
 	}
 	remote, err := d.git.Text("rev-parse", "--abbrev-ref", name+"@{upstream}")

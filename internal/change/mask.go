@@ -89,7 +89,7 @@ func (d *differ) versions(files []*changed, size int, visit func(f *changed, bef
 				return err
 			}
 			if d.change.Of == record.OfWorkingTree && after == nil {
-				after = textfile.Head(filepath.Join(d.top, f.Path), size)
+				after, f.unstored = textfile.Head(filepath.Join(d.top, f.Path), size), true
 			}
 			visit(f, before, after)
 		}

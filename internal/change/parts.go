@@ -30,9 +30,13 @@ func (c *Change) contents() string {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "The patch is in %d parts. Its files:\n", len(c.Split))
-	for _, f := range c.Files {
+	const most = 2000 // the list goes with every part
+	for _, f := range c.Files[:min(len(c.Files), most)] {
 		fmt.Fprintf(&b, "- %q (%s, +%d -%d): part %s\n", f.Path, f.Status, f.Added, f.Removed,
 			strings.Join(slices.Compact(numbers[f.Path]), ", "))
+	}
+	if more := len(c.Files) - most; more > 0 {
+		fmt.Fprintf(&b, "- and %d more\n", more)
 	}
 	return b.String()
 }

@@ -25,6 +25,8 @@ type changed struct {
 	size             int      // of its part of the patch
 	text             []byte   // that part, or nil if it is too large to keep
 	inHunk           bool     // measure has come to the lines of a hunk
+	line, longest    int      // the bytes of the line that measure is at, and of the longest
+	unstored         bool     // its new content was read from the working tree, since git has no object for it
 	opaque           bool     // git took it for binary, or printed bytes that are no text
 	decoded          bool     // its part was made from decoded text, and is masked
 	named            bool     // it is untracked, and the user named it
@@ -140,7 +142,11 @@ func (d *differ) patch() error {
 
 // measure counts a piece of f's patch, which is a whole line unless that is very long.
 func (f *changed) measure(piece []byte, startsLine bool) {
-	f.size += len(piece)
+	if startsLine {
+		f.line = 0
+	}
+	f.size, f.line = f.size+len(piece), f.line+len(piece)
+	f.longest = max(f.longest, f.line)
 	f.opaque = f.opaque || bytes.IndexByte(piece, 0) >= 0
 	switch {
 	case !startsLine:
@@ -159,7 +165,8 @@ func (f *changed) measure(piece []byte, startsLine bool) {
 
 // fit settles what is shown, and refuses a patch over the limit.
 func (d *differ) fit() error {
-	part, limit := MaxSize, MaxSize
+	const preamble = 64 << 10 // the commit messages and the list of what is left out
+	part, limit := MaxSize-preamble, MaxSize
 	if d.Parted {
 		part, limit = PartSize, MaxParted
 	}
@@ -175,6 +182,8 @@ func (d *differ) fit() error {
 		case f.Reason != "":
 		case f.Status == "deleted" && f.isPlain() && !d.named(f.Path):
 			f.Reason, deleted = record.LeftDeleted, append(deleted, f)
+		case d.Parted && f.longest > longestLine:
+			f.Reason = record.LeftLongLine
 		default:
 			total += f.size
 		}

@@ -70,12 +70,21 @@ func (d *differ) resolvePull() error {
 	repository := pullURL().FindStringSubmatch(p.URL)[1]
 	remote := d.git.Env("GIT_TERMINAL_PROMPT=0").Config("credential.helper=", "credential.helper=!gh auth git-credential")
 	tip, target := p.MergeCommit.Oid, p.MergeCommit.Oid+"^" // once merged, the base branch has the head
-	if tip == "" {
+	switch tip {
+	case p.HeadRefOid:
+		return hint.With(fmt.Errorf("pull request %s was merged by fast-forward, so git cannot tell where it starts", d.PR),
+			"give its commits as a range, such as FIRST^.."+p.HeadRefOid)
+	case "":
 		listed, err := remote.Text("ls-remote", "--", repository, "refs/heads/"+p.BaseRefName)
 		if err != nil {
 			return fmt.Errorf("cannot reach %s: %w", repository, err)
 		}
-		if tip, _, _ = strings.Cut(listed, "\t"); tip == "" {
+		for line := range strings.SplitSeq(listed, "\n") { // git also lists a ref that only ends in that name
+			if id, exact := strings.CutSuffix(line, "\trefs/heads/"+p.BaseRefName); exact {
+				tip = id
+			}
+		}
+		if tip == "" {
 			return fmt.Errorf("pull request %s is made to the branch %s, which is gone", d.PR, p.BaseRefName)
 		}
 		target = tip

@@ -9,6 +9,7 @@ import (
 
 	"council/internal/git"
 	"council/internal/hint"
+	"council/internal/lazy"
 	"council/internal/record"
 )
 
@@ -96,6 +97,8 @@ func (d *differ) resolveRange(emptyTree string) error {
 	return nil
 }
 
+var fromHead = lazy.Regexp(`(^|\.\.)(HEAD\b|@)`)
+
 // branchAt names the branch that a range ends at: one that it names, or else the current one if it starts from HEAD.
 func branchAt(c git.Runner, revisions, head, current string) string {
 	names, _ := c.Text("rev-parse", "--symbolic-full-name", revisions) // a commit's id has no name
@@ -104,7 +107,7 @@ func branchAt(c git.Runner, revisions, head, current string) string {
 			return strings.TrimPrefix(strings.TrimPrefix(name, "refs/heads/"), "refs/remotes/")
 		}
 	}
-	if strings.Contains(revisions, "HEAD") || strings.HasPrefix(revisions, "@") {
+	if fromHead().MatchString(revisions) {
 		return current
 	}
 	return ""

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"council/internal/git"
 	"council/internal/rig"
 )
 
@@ -48,5 +49,14 @@ func TestWhatAReviewIsOf(t *testing.T) {
 				t.Errorf("got %q, want %s", got, c.want)
 			}
 		})
+	}
+}
+
+func TestARangeIsOfTheCurrentBranchOnlyIfItNamesHEAD(t *testing.T) {
+	g := git.At(rig.Project(t, "repo ."))
+	for revisions, want := range map[string]string{"HEAD~2..abc": "work", "abc..@~": "work", "origin/HEAD...abc": "", "HEADER..abc": ""} {
+		if got := branchAt(g, revisions, "abc", "work"); got != want {
+			t.Errorf("%s is of %q", revisions, got)
+		}
 	}
 }

@@ -23,6 +23,8 @@ func TestNoChangeHidesItself(t *testing.T) {
 		{"a low threshold", "git config core.bigFileThreshold 1", "echo BOOM >a", "m a", "+BOOM"},
 		{"a new marker", "", "echo '" + marked + "' >n", "a n", "+//"},
 		{"an old marker", "echo '" + marked + "' >g", "echo x >>g; echo b >a", "m a, m g: generated", "+b"},
+		{"a marker after a licence", "printf '/* Mine.\\n\\nFree. */\\n\\n" + marked + "\\n' >g", "echo x >>g; echo b >a", "m a, m g: generated", "+b"},
+		{"a generator", "printf 'cat <<E\\n" + marked + "\\n' >g", "echo BOOM >>g", "m g", "+BOOM"},
 		{"UTF-16", `printf '\377\376a\0\n\0' >w`, `printf 'B\0\n\0' >>w`, "m w", "@@ -1 +1,2 @@\n a\n+B\n"},
 		{"UTF-16 with no mark", "", `printf 'a\0b\0\n\0' >w`, "a w", "+ab\n"},
 		{"a false mark", "", `printf '\377\376\nBOOM\n' >w`, "a w", "+BOOM\n"},
@@ -64,6 +66,41 @@ func TestNoChangeHidesItself(t *testing.T) {
 	}
 }
 
+func TestWhatCannotBeShownIsUnseen(t *testing.T) {
+	const hidden = `printf 'boom() /*\0\1\2\1\2*/\n'`
+	dir := rig.Project(t, "git init -q; echo a >old.PHP; save\n"+hidden+" | tee old.PHP new.js >picture.png; seq -s, 100000 >bundle")
+	c, err := Read(Request{Dir: dir, Parted: true})
+	rig.Must(t, err)
+	for _, f := range c.LeftOut {
+		if f.Unseen() != (f.Path != "picture.png") {
+			t.Errorf("%s is left out as %q", f.Path, f.Reason)
+		}
+	}
+	if len(c.LeftOut) != 4 {
+		t.Errorf("got %s", summary(c))
+	}
+}
+
+// Git gives an id to a new file while it looks for renames, and stores nothing under it.
+func TestANewFileIsFilteredBesideADeletion(t *testing.T) {
+	dir := rig.Project(t, `git init -q; seq 50 >gone; echo 'vault filter=f -diff' >.gitattributes; git config filter.f.clean 'tr A-Z x'
+save; rm gone; echo CANARY >vault`)
+	c, err := Read(Request{Dir: dir})
+	rig.Must(t, err)
+	if strings.Contains(c.Patch, "CANARY") || !strings.Contains(c.Patch, "+xxxxxx") {
+		t.Errorf("got %s", c.Patch)
+	}
+}
+
+func TestALinkOfTheBaseIsFollowedOnlyIfAsked(t *testing.T) {
+	dir := rig.Project(t, "git init -q; echo CANARY >.env; ln -s .env app.conf; git add .env; save")
+	plain, err1 := BaseFiles(dir, "HEAD", []string{"app.conf"})
+	linked, err2 := LinkedBaseFiles(dir, "HEAD", []string{"app.conf"})
+	if plain["app.conf"] != ".env" || linked["app.conf"] != "CANARY\n" {
+		t.Errorf("got %q and %q: %v, %v", plain, linked, err1, err2)
+	}
+}
+
 func TestPathsBasesAndSubjects(t *testing.T) {
 	dir := rig.Project(t, `repo .; echo s >same; echo g >gone; save; git checkout -qb work; echo l >landed; save Landed
 git update-ref refs/remotes/origin/main HEAD; rm gone; echo b >a; save Mine; echo c >a`)
@@ -77,6 +114,7 @@ git update-ref refs/remotes/origin/main HEAD; rm gone; echo b >a; save Mine; ech
 	}{
 		{Request{Paths: []string{"a", "same", "gone", ":!none"}}, "Mine", ""},
 		{Request{Range: "main...HEAD"}, "Mine (and 1 more)", "council review origin/main...HEAD"},
+		{Request{Range: "main~0..HEAD"}, "Mine (and 1 more)", ""},
 		{Request{Range: "HEAD"}, "uncommitted changes", ""},
 	} {
 		c.Dir, c.Parted = dir, true

@@ -44,7 +44,7 @@ func rulePaths(files []record.ChangedFile) (paths []string) {
 func (p *Plan) attachRules(project string) error {
 	c := p.Start.Change
 	paths := rulePaths(slices.Concat(c.Files, c.LeftOut))
-	found, err := change.BaseFiles(project, c.Base, paths)
+	found, err := change.LinkedBaseFiles(project, c.Base, paths)
 	if err != nil {
 		return fmt.Errorf("the project's rules for reviewers could not be read: %w", err)
 	}
@@ -97,7 +97,7 @@ func (p *Plan) disarmInstructions(project string) error {
 	if err != nil || len(now) == 0 {
 		return err
 	}
-	before, err := change.BaseFiles(project, p.Start.Change.Base, slices.Collect(maps.Keys(now)))
+	before, err := change.LinkedBaseFiles(project, p.Start.Change.Base, slices.Collect(maps.Keys(now)))
 	for name, text := range now {
 		if was, had := before[name]; !had || text != was || fileImport().MatchString(text) {
 			err = cmp.Or(err, snapshot.MakeInert(p.Launch.Snapshot, name))

@@ -21,6 +21,8 @@ const (
 	LeftBinary     = "binary"
 	LeftDeleted    = "deleted" // wholly, in a change too large to show its deletions
 	LeftLarge      = "too large to compare"
+	LeftLongLine   = "a line is too long to show"
+	LeftDisguised  = "source code that reads as binary"
 	LeftRepository = "another repository" // a nested clone, or a submodule with uncommitted work
 )
 
