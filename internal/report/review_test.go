@@ -108,3 +108,27 @@ func TestARepeatedGapIsSaidOnce(t *testing.T) {
 		t.Errorf("got %v", d.Review.Gaps)
 	}
 }
+
+func TestADeletionThatDidNotFitIsNotCalledNeedless(t *testing.T) {
+	left := []record.ChangedFile{{Path: "auth.go", Reason: record.LeftDeleted}, {Path: "logo.png", Reason: record.LeftBinary}}
+	want := []string{"Needed no reading: `logo.png` (binary).", "Not shown, for lack of room: `auth.go` (deleted)."}
+	if got := scope(record.Change{LeftOut: left})[2:]; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAProofThatFailsOnWhollyNewCodeIsShown(t *testing.T) {
+	for _, c := range []struct {
+		before, after int
+		shown         bool
+	}{{2, 1, true}, {127, 1, true}, {-1, 1, true}, {2, 0, false}, {2, 2, false}, {0, 0, false}} {
+		stored := found("F1", record.Confirmed, "a.go", 6, "So.")
+		ran := record.Experiment{Script: "./new", Before: &record.ScriptRun{Exit: c.before}, After: record.ScriptRun{Exit: c.after}}
+		stored.Reports[0].Proof = ran.Proof()
+		f := newFinding(record.Start{}, stored)
+		said := strings.HasPrefix(f.Support, "Its proof fails after the change, and could not tell before it.")
+		if inCase := f.Case[len(f.Case)-1].By == "The proof"; said != c.shown || inCase != c.shown {
+			t.Errorf("%+v: %s %v", c, f.Support, f.Case)
+		}
+	}
+}

@@ -50,17 +50,22 @@ func scope(c record.Change) []string {
 		"From " + commit(c.Base) + " to " + head + ".",
 		fmt.Sprintf("%s, +%d −%d: %s.", prose.Plural(len(c.Files), "file"), added, removed, firstFiles(c.Files)),
 	}
-	var needless, withheld []record.ChangedFile
+	var needless, deleted, withheld []record.ChangedFile
 	for _, f := range c.LeftOut {
 		switch {
 		case f.Reason == secret.IsHidden || f.Reason == secret.IsSecret:
 			withheld = append(withheld, f)
+		case f.Reason == record.LeftDeleted:
+			deleted = append(deleted, f)
 		case !f.Unseen(): // the gaps name the others
 			needless = append(needless, f)
 		}
 	}
 	if len(needless) > 0 {
 		lines = append(lines, "Needed no reading: "+firstFiles(needless)+".")
+	}
+	if len(deleted) > 0 {
+		lines = append(lines, "Not shown, for lack of room: "+firstFiles(deleted)+".")
 	}
 	if len(withheld) > 0 {
 		lines = append(lines, "Withheld, so not reviewed: "+firstFiles(withheld)+".")

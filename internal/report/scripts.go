@@ -7,6 +7,7 @@ import (
 	"council/internal/inert"
 	"council/internal/prose"
 	"council/internal/record"
+	"council/internal/secret"
 )
 
 // proofStanding opens what is said of a finding's support. It is empty unless code ran a proof that showed something.
@@ -21,6 +22,8 @@ func proofStanding(f record.Finding) string {
 		return "Reproduced: its proof passes before the change and fails after it. "
 	case p.Result == record.FailsOnBoth:
 		return "Its proof fails both before the change and after it. "
+	case p.Before != nil && p.After != nil && p.After.Exit == 1: // as when the code that it runs is wholly new
+		return "Its proof fails after the change, and could not tell before it. "
 	}
 	return ""
 }
@@ -62,7 +65,7 @@ func tried(run *record.Run) (lines []string, whole record.Section) {
 			text += ranText("Before the change", *e.Before)
 		}
 		whole.Quote(e.By, e.Turn, text+ranText("Result", e.After))
-		lines = append(lines, fmt.Sprintf("Tried (%s): %s", e.After.Ending(), inert.Clip(e.Purpose, 160)))
+		lines = append(lines, fmt.Sprintf("Tried (%s): %s", e.After.Ending(), inert.Clip(secret.Masked(e.Purpose), 160)))
 	}
 	switch n := len(lines); {
 	case n > 0 && run.Verdict != nil:
