@@ -8,6 +8,7 @@ import (
 
 	"council/internal/prose"
 	"council/internal/record"
+	"council/internal/secret"
 )
 
 // commentSize is the most characters that GitHub takes in a comment. No text has fewer bytes than characters.
@@ -24,9 +25,13 @@ func Within(size int, run *record.Run, d Digest, load Loader) string {
 		return text
 	}
 	whole, all := *d.Review, len(d.Review.All())
-	whole.Asked, whole.Gaps = abridged(whole.Asked, longPassage), abridged(whole.Gaps, longPassage)
+	if more := len(whole.Gaps) - mostGaps; more > 0 {
+		rest := record.Quote{By: "council", Text: "And " + prose.Plural(more, "more gap") + "."}
+		whole.Gaps = append(slices.Clone(whole.Gaps[:mostGaps]), rest)
+	}
 	without := func(level, dropped int) string {
 		r, room := whole, all-dropped
+		r.Asked, r.Gaps = abridged(r.Asked, passageSize(level)), abridged(r.Gaps, passageSize(level))
 		for _, list := range []*[]Finding{&r.Findings, &r.Older, &r.Fixed, &r.Refuted} {
 			*list = slices.Clone((*list)[:min(len(*list), room)])
 			for i, f := range *list {
@@ -64,10 +69,21 @@ const (
 	shortPassage = 300
 )
 
-func (f Finding) abridged(level int) Finding {
-	most := longPassage
+// mostGaps is how many gaps an abridged report names.
+const mostGaps = 10
+
+func passageSize(level int) int {
 	if level == briefest {
-		most = shortPassage
+		return shortPassage
+	}
+	return longPassage
+}
+
+func (f Finding) abridged(level int) Finding {
+	most := passageSize(level)
+	if len(f.Hunk) == 0 { // its lines are the reviewer's quote, which may have any number
+		f.Code = cut(f.Code, most)
+		f.Lines = codeLines(f.Report)
 	}
 	f.Title, f.Place, f.Case, f.Said, f.Checked = cut(f.Title, most), cut(f.Place, most), abridged(f.Case, most), abridged(f.Said, most), nil
 	f.Lines, f.Also = slices.Clone(f.Lines), slices.Clone(f.Also)
@@ -94,7 +110,11 @@ func abridged(quotes []record.Quote, most int) (short []record.Quote) {
 	return short
 }
 
+// cut masks the keys in a text before it shortens it, since what a cut leaves of a key is no longer recognised as one.
 func cut(text string, most int) string {
+	if len(text) > most {
+		text = secret.MaskedPatch(text)
+	}
 	if len(text) <= most {
 		return text
 	}
@@ -102,7 +122,8 @@ func cut(text string, most int) string {
 }
 
 // Abridge cuts a review's findings to size bytes of JSON, and reports whether it had to.
-// Reports and proofs go first, then the ends of long passages, and then the least findings.
+// Reports and proofs go first, then the ends of long passages, then the findings that no longer stand, the older ones,
+// and last the least of the others.
 func (r *Result) Abridge(size int) bool {
 	fits := func() bool {
 		text, err := prose.JSON([][]finding{r.Findings, r.Fixed})
@@ -123,10 +144,17 @@ func (r *Result) Abridge(size int) bool {
 			return true
 		}
 	}
-	for _, list := range []*[]finding{&r.Fixed, &r.Findings} {
-		for len(*list) > 0 && !fits() {
-			*list = (*list)[:len(*list)-1]
+	drop := func(list *[]finding, spare func(finding) bool) {
+		for i := len(*list) - 1; i >= 0; i-- {
+			if spare((*list)[i]) && !fits() {
+				*list = slices.Delete(*list, i, i+1)
+			}
 		}
 	}
+	every := func(finding) bool { return true }
+	drop(&r.Findings, func(f finding) bool { return f.Status == record.Refuted || f.Status == record.Dismissed })
+	drop(&r.Fixed, every)
+	drop(&r.Findings, func(f finding) bool { return f.Origin == record.Older })
+	drop(&r.Findings, every)
 	return true
 }
