@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"net/url"
@@ -31,17 +32,18 @@ func SARIF(run *record.Run, d Digest, load Loader) (string, error) {
 		"fullDescription":  object{"text": "AI models reported this defect in a review, and the other reviewers did not refute it."},
 		"help":             object{"text": "The message has the failing case, the fix, and how many reviewers stand behind it."},
 	}}
-	results, notices, prints := []object{}, []object{}, fingerprints{}
-	files := hunks(run, load)
-	for _, f := range slices.Concat(d.Review.Findings, d.Review.Older) {
+	results, notices := []object{}, []object{}
+	standing := slices.Concat(d.Review.Findings, d.Review.Older)
+	files, prints := hunks(run, load), fingerprints(standing)
+	for _, f := range standing {
 		result := sarifResult(run, f, files[f.Path])
-		result["partialFingerprints"] = prints.next(f)
+		result["partialFingerprints"] = prints[f.ID]
 		results = append(results, result)
 	}
 	// Code scanning refuses an unsuccessful run. That is right only for an incomplete review
 	// with nothing to show, which would otherwise close every open alert.
 	successful, gapLevel := true, "warning"
-	if len(d.Review.Gaps) > 0 && len(d.Review.Findings) == 0 {
+	if len(d.Review.Gaps) > 0 && len(results) == 0 {
 		successful, gapLevel = false, "error"
 	}
 	for _, gap := range d.Review.Gaps {
@@ -62,24 +64,31 @@ func SARIF(run *record.Run, d Digest, load Loader) (string, error) {
 	})
 }
 
-// fingerprints counts the findings that have each hash.
-type fingerprints map[string]int
-
-// next identifies a finding across reviews by its file and its line's text, or by its title if it has no line.
-func (seen fingerprints) next(f Finding) object {
-	text := f.Title
-	if f.Anchored {
-		text = f.Code
+// fingerprints has, by id, what identifies each finding across reviews: its file and its line's text, or its title if it has no line.
+// Findings that share those are numbered by their place, which a new severity or origin does not change.
+func fingerprints(findings []Finding) map[string]object {
+	byPlace := func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(side(a.Report), side(b.Report)), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Title, b.Title),
+			cmp.Compare(a.ID, b.ID))
 	}
-	sum := sha256.Sum256([]byte(f.Path + "\x00" + strings.Join(strings.Fields(text), " ")))
-	hash := fmt.Sprintf("%x", sum[:8])
-	seen[hash]++
-	value := fmt.Sprintf("%s:%d", hash, seen[hash])
-	prints := object{"councilFinding/v1": value}
-	// GitHub reads only this key. Its upload-sarif fills it in from the line, and warns if it finds another value,
-	// so it is set only where that gives none, or would merge two findings.
-	if !f.Anchored || f.Old || seen[hash] > 1 {
-		prints["primaryLocationLineHash"] = value
+	prints, seen, taken := map[string]object{}, map[string]int{}, map[spot]bool{}
+	for _, f := range slices.SortedFunc(slices.Values(findings), byPlace) {
+		text := f.Title
+		if f.Anchored {
+			text = f.Code
+		}
+		sum := sha256.Sum256([]byte(f.Path + "\x00" + strings.Join(strings.Fields(text), " ")))
+		hash := fmt.Sprintf("%x", sum[:8])
+		seen[hash]++
+		value := fmt.Sprintf("%s:%d", hash, seen[hash])
+		prints[f.ID] = object{"councilFinding/v1": value}
+		// GitHub reads only this key. Its upload-sarif fills it in from the line, and warns if it finds another value,
+		// so it is set only where that gives none, or would merge two findings on one line.
+		if at := (spot{f.Path, f.Line, f.Old}); !f.Anchored || f.Old || taken[at] {
+			prints[f.ID]["primaryLocationLineHash"] = value
+		} else {
+			taken[at] = true
+		}
 	}
 	return prints
 }
