@@ -69,7 +69,7 @@ func (d *differ) decodeFile(f *changed, before, after []byte) (err error) {
 	} else if wasText && isText {
 		header += "The text is the same, and only its encoding has changed.\n"
 	}
-	f.text = []byte(header + hunks)
+	f.text, f.Decoded = []byte(header+hunks), true
 	for line := range strings.Lines(header + hunks) {
 		f.measure([]byte(line), true)
 	}

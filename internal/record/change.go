@@ -48,7 +48,8 @@ type ChangedFile struct {
 	Status  string `json:"status"`         // added, modified, deleted or renamed
 	Added   int    `json:"added"`          // lines
 	Removed int    `json:"removed"`
-	Reason  string `json:"reason,omitempty"` // why it is left out
+	Reason  string `json:"reason,omitempty"`  // why it is left out
+	Decoded bool   `json:"decoded,omitempty"` // council made its hunks from decoded text, so git's own diff may lack them
 }
 
 // Unseen reports whether a file was left out although somebody should have read it, so that a review cannot pass.

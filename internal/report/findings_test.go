@@ -146,3 +146,12 @@ func TestAHugeReviewFitsAndSaysWhatItLacks(t *testing.T) {
 		t.Errorf("the body has %d bytes, the first comment %d; it should say that it %s", len(got.Body), len(got.Comments[0].Body), lacking)
 	}
 }
+
+func TestAFindingInADecodedFileGoesInTheBody(t *testing.T) {
+	run, d, load := reviewOf(record.Review{Findings: []record.Finding{found("F1", record.Confirmed, "a.go", 6, "So.")}})
+	run.Change.Files[0].Decoded = true
+	text, _ := GitHub(run, d, load)
+	if gjson.Get(text, "comments.#").Int() != 0 || !strings.Contains(gjson.Get(text, "body").Str, "Title of F1") {
+		t.Errorf("got %s", text)
+	}
+}

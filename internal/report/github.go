@@ -33,7 +33,13 @@ func GitHub(run *record.Run, d Digest, load Loader) (string, error) {
 	if run.Change.Of == record.OfCommit {
 		out.CommitID = run.Change.Head
 	}
-	shown, rest := commentable(hunks(run, load)), *d.Review
+	files := hunks(run, load)
+	for _, f := range run.Change.Files {
+		if f.Decoded { // GitHub may show it as binary, with no lines
+			delete(files, f.Path)
+		}
+	}
+	shown, rest := commentable(files), *d.Review
 	rest.Findings, rest.Refuted = nil, nil
 	for _, f := range d.Review.Findings {
 		body := alone(run, f)
