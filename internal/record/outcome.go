@@ -55,6 +55,9 @@ type Outcome struct {
 	Review      *Review      `json:"review,omitempty"`
 	Inspection  *Review      `json:"inspection,omitempty"` // of what the run built
 
+	// Unfinished means that a build is Short whatever its Inspection says, as when a task did not finish.
+	Unfinished bool `json:"unfinished,omitempty"`
+
 	// FirstDecision stands for the summary in an old run that voted on a table of decisions.
 	FirstDecision string `json:"-"`
 

@@ -6,30 +6,46 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"council/internal/diff"
 	"council/internal/inert"
 	"council/internal/prose"
 	"council/internal/record"
 )
 
-// inspection adds what the reviewers of a build said of it. In a fix, each finding's state is the answer.
-func (d *Digest) inspection(run *record.Run, r record.Review) {
+const graveTitle = "What is wrong with the change"
+
+// inspection adds what the reviewers of a build said of it. In a fix, the state of each finding that it was to mend is the answer.
+func (d *Digest) inspection(run *record.Run, r record.Review, load Loader) {
+	// A finding's Earlier does not tell these apart, since it also marks what was found in an earlier attempt.
+	demanded := map[string]bool{}
+	for _, id := range gjson.Get(load(record.EarlierFindingsFile), "findings.#.id").Array() {
+		demanded[id.Str] = true
+	}
 	states := record.Section{Title: "The findings", Role: record.TheAnswer}
 	table := record.Table{Head: []string{"Finding", "State", "What"}}
-	grave, lesser := record.Section{Title: "What is wrong with the change", Role: record.Dissent}, record.Section{Title: "Lesser findings in the change", Role: record.Open}
+	grave := record.Section{Title: graveTitle, Role: record.Dissent}
+	lesser := record.Section{Title: "Lesser findings in the change", Role: record.Open}
+	older := record.Section{Title: OlderTitle, Role: record.Open}
 	for _, stored := range slices.Concat(r.Fixed, r.Findings) {
 		f := newFinding(run.Start, stored)
-		if f.Earlier && run.Settings.Pattern == "fix" {
+		if demanded[f.ID] {
 			table.Add("", f.ID, state(stored), inert.Line(f.Title))
 		}
 		text := fmt.Sprintf("%s (%s, %s)", inert.Line(f.Title), f.Severity, placed(f.Report))
 		switch {
 		case !f.Stands():
-		case f.Earlier || f.Fails(run.Settings.FailOn):
+		case demanded[f.ID] || f.Fails(run.Settings.FailOn):
+			if unchecked(stored) {
+				text += "\n\nNobody checked whether this is fixed."
+			}
 			for _, q := range slices.Concat(f.Case, f.Checked) {
 				text += "\n\n" + q.By + ": " + q.Text
 			}
 			grave.Quote(f.ID, f.Turn, text)
+		case f.Origin == record.Older:
+			older.Quote(f.ID, f.Turn, text+": "+inert.Line(f.Why))
 		default:
 			lesser.Quote(f.ID, f.Turn, text+": "+inert.Line(f.Why))
 		}
@@ -38,7 +54,7 @@ func (d *Digest) inspection(run *record.Run, r record.Review) {
 		grave.Quote(gap.By, gap.Turn, gap.Text)
 	}
 	states.Table(table)
-	for _, s := range filled([]record.Section{states, grave, lesser}) {
+	for _, s := range filled([]record.Section{states, grave, lesser, older}) {
 		d.place(s)
 	}
 }
@@ -51,8 +67,15 @@ func state(f record.Finding) string {
 		return "fixed"
 	case p.StillFails():
 		return "not fixed: its proof still fails"
+	case unchecked(f):
+		return "not checked"
 	}
 	return "not fixed"
+}
+
+// unchecked reports whether no reviewer answered about an earlier finding, and no proof shows that it is still there.
+func unchecked(f record.Finding) bool {
+	return f.Earlier && len(f.Checks) == 0 && !f.BestProof().StillFails()
 }
 
 // judgeBuild makes the verdict one about the finished diff.
@@ -63,11 +86,14 @@ func (d *Digest) judgeBuild(run *record.Run, o record.Outcome) {
 	}
 	switch o.Inspection.Verdict {
 	case record.Fail:
-		d.Objections += "The seats that reviewed the finished diff found it wanting: their words are above."
+		d.Objections += "The seats that reviewed the finished diff found it wanting: see “" + graveTitle + "”."
 		d.Tone, d.Label = Bad, "The change fails its review"
 	case record.Incomplete:
 		d.Objections += "Not every reviewer read all of the finished diff."
-		d.Tone, d.Label = Mixed, "The change is not fully reviewed"
+		o.Short = o.Unfinished // a run that is bad apart from its review keeps that label
+		if tone, _ := d.tone(run, o, o.Status); tone != Bad {
+			d.Tone, d.Label = Mixed, "The change is not fully reviewed"
+		}
 	default:
 		d.Objections += "Those who reviewed the finished diff found nothing " + run.Settings.FailOn + " or worse in it."
 		if run.Settings.Pattern == "fix" && d.Tone == Good {

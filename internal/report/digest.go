@@ -64,7 +64,7 @@ func NewDigest(run *record.Run, status record.Status, load Loader) Digest {
 		d.review(run, o, task)
 	}
 	if o.Inspection != nil {
-		d.inspection(run, *o.Inspection)
+		d.inspection(run, *o.Inspection, load)
 	}
 	d.weigh(run, o, status)
 	lines, whole := tried(run)

@@ -54,6 +54,7 @@ func (b *Builder) Conclude(o *record.Outcome, checks record.Section, check, guar
 		changes.Blocks, o.Short, place = nil, true, "No file was changed in "+b.where+"."
 	}
 	if b.Last.Verdict != "" && diff.Text != "" { // a later attempt may have undone all that was reviewed
+		o.Unfinished = o.Short
 		o.Inspection, o.Short = &b.Last, o.Short || b.Last.Verdict != record.Pass
 		o.Headline = append(o.Headline, "The review of what was built: "+b.Last.Verdict+".")
 	}
