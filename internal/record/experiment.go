@@ -75,10 +75,15 @@ func (e Experiment) Proof() *Proof {
 
 // Strength orders proofs by what they show. It is 0 for none.
 func (p *Proof) Strength() int {
-	if p == nil {
+	switch {
+	case p == nil:
 		return 0
+	case p.After == nil:
+		return 1
+	case p.After.Exit != 1:
+		return 2
 	}
-	return 1 + map[string]int{NotShown: 1, FailsOnBoth: 2, Reproduced: 3}[p.Result]
+	return map[string]int{NotShown: 3, FailsOnBoth: 4, Reproduced: 5}[p.Result]
 }
 
 // StillFails reports whether the proof showed its defect, and does so again in a follow-up. One that failed before the change too

@@ -29,3 +29,12 @@ func TestOnlySoManyProofsRunAndTheGravestFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestAProofOfNewCodeOutranksOneThatShowsNothing(t *testing.T) {
+	ran := func(after int) record.Report {
+		return record.Report{Proof: record.Experiment{Before: &record.ScriptRun{Exit: 2}, After: record.ScriptRun{Exit: after}}.Proof()}
+	}
+	if best := (record.Finding{Reports: []record.Report{ran(0), ran(1), ran(2)}}).BestProof(); best.After.Exit != 1 {
+		t.Errorf("the best exits %d", best.After.Exit)
+	}
+}
