@@ -48,8 +48,10 @@ func withWholeAnswer(f form.Form, closing []string) (_ form.Form, ok bool) {
 		return f, false
 	}
 	before := form.Form{Sections: all[:at]}
-	if outline := len(before.All("DETAILS", "RISKS", "SOURCES")) > 0; outline && (len(before.All(keyDecisions)) > 0 || level(all[at]) == 0) {
-		return f, false // in an outline it is only a line
+	inNotes := slices.ContainsFunc(before.Sections, func(s form.Section) bool { return s.Label != "" && s.Label != recommendation })
+	outline := len(before.All("DETAILS", "RISKS", "SOURCES")) > 0 && len(before.All(keyDecisions)) > 0
+	if outline || inNotes && level(all[at]) == 0 {
+		return f, false // it is only a line of another section
 	}
 	if len(before.All(recommendation)) == 0 {
 		closing = append(closing, recommendation)

@@ -39,8 +39,10 @@ func TestWhatSaysThatItLacksSomething(t *testing.T) {
 }
 
 func TestAnOutlineKeepsItsSectionsAfterALineThatSaysAnswer(t *testing.T) {
-	p := Plan{Text: "## RECOMMENDATION\nr\n## DETAILS\nANSWER: 42\n## RISKS\ndata loss\nEND-OF-PLAN\n"}
-	if got := p.Section("RISKS", nil); got != "data loss" {
-		t.Errorf("%q", got)
+	for _, heading := range []string{"DETAILS", "KEY DECISIONS", "COSTS"} {
+		p := Plan{Text: "## RECOMMENDATION\nr\n## " + heading + "\nANSWER: 42\n## RISKS\ndata loss\nEND-OF-PLAN\n"}
+		if got := p.Section("RISKS", []string{"DETAILS", "KEY DECISIONS", "COSTS", "RISKS"}); got != "data loss" {
+			t.Errorf("after %s: %q", heading, got)
+		}
 	}
 }
