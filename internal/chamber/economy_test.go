@@ -43,6 +43,18 @@ func TestASessionIsToldThingsOnce(t *testing.T) {
 	}
 }
 
+func TestASessionGetsALongBriefOnceAndNotItsOwnDraft(t *testing.T) {
+	for forgetful, want := range map[bool][2]int{false: {4, 0}, true: {12, 1}} {
+		dir, _ := scripted.CreateFor(t, "Which cache? CANARY"+strings.Repeat(" It must be fast.", 200))
+		cast := &scripted.Cast{Forgetful: forgetful}
+		cast.Drive(t, dir, nil)
+		all := strings.Join(cast.Prompts, "")
+		if got := [2]int{strings.Count(all, "CANARY"), strings.Count(all, `name="the draft"`)}; got != want {
+			t.Errorf("with forgetful %t, the brief and the draft were sent %v times in %d prompts", forgetful, got, len(cast.Prompts))
+		}
+	}
+}
+
 func TestABadAckGetsTheDocumentAgain(t *testing.T) {
 	dir, _ := scripted.Create(t)
 	cast := &scripted.Cast{Reply: func(voice int, prompt string) string {

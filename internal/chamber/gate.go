@@ -12,7 +12,7 @@ import (
 
 // gate does what comes before a round that still has turns to take: the
 // checkpoints on budget and size, and the opening of panes.
-func (c *Chamber) gate(round string, tasks []task) {
+func (c *Chamber) gate(round string, tasks []task, next []*Seat) {
 	if c.mode == rehearsal {
 		return // the round's recorded turns have yet to be reached
 	}
@@ -47,6 +47,10 @@ func (c *Chamber) gate(round string, tasks []task) {
 		seats = append(seats, t.seat.agent)
 	}
 	c.Must(c.setup.Workspace.Assemble(c.ctx, seats))
+	for _, s := range Live(next) { // each in a tab of its own, which leaves the round its room
+		c.furnish(s)
+		c.Must(c.setup.Workspace.Assemble(c.ctx, []agent.Seat{s.agent}))
+	}
 	if c.setup.Seated != nil {
 		c.setup.Seated(phase)
 	}

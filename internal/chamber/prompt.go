@@ -53,6 +53,9 @@ Put your whole answer in your last message, with its terminator alone on the las
 // frame is the key that a session has once it has had any prompt.
 const frame = "frame"
 
+// mostRepeated is the size of a brief that a session is reminded of in every prompt. A longer one it gets once.
+const mostRepeated = 2 << 10
+
 func (c *Chamber) permission(s *Seat) string {
 	text := "Permission mode: read-only. Change nothing."
 	switch {
@@ -146,10 +149,13 @@ func (c *Chamber) compose(t task, nonce string) (text string, stable int, gave [
 	}
 	blocks = slices.Concat(blocks, []Block{c.howToExperiment(t.trial)}, t.trial.tried, []Block{t.unusable})
 	parts := []string{opening}
+	brief := inert.Block("BRIEF", "", strings.TrimRight(c.Task, "\r\n"))
 	if !known[frame] {
 		gave = []string{frame}
+	} else if len(brief) > mostRepeated {
+		brief = "BRIEF is as I gave it in my first message."
 	}
-	parts = append(parts, rules+"\n"+c.permission(t.seat)+wordSize(c.Task), inert.Block("BRIEF", "", strings.TrimRight(c.Task, "\r\n")))
+	parts = append(parts, rules+"\n"+c.permission(t.seat)+wordSize(c.Task), brief)
 	lasting := len(parts) // how many parts never change
 	for i, b := range blocks {
 		if !known[b.Key] && b.Text != "" {

@@ -40,6 +40,8 @@ type Round[T any] struct {
 	Prompt func(*Seat) Prompt
 	Acks   *record.Document // shown to each seat, and acknowledged in its reply
 	Beside *record.Document // another such document, which comes before it
+	// Next are seats that a later round asks. Their agents start now, so that it need not wait for them.
+	Next []*Seat
 	// Arrived, if set, is called with each new usable reply as soon as it is read. It is for display only.
 	Arrived func(Answer[T])
 	// Optional means that a seat that fails is only noted; otherwise the user is asked about it.
@@ -116,7 +118,7 @@ func Ask[T any](c *Chamber, r Round[T]) []Answer[T] {
 		t.trial = r.trial(c)
 		first = append(first, t)
 	}
-	c.gate(r.Step, first)
+	c.gate(r.Step, first, r.Next)
 	last := Parallel(c, r.Seats, func(_ int, s *Seat) *record.Turn { return attempt(c, r, s, 1) })
 	c.heedChanges(r.Step, r.Step+"/")
 

@@ -133,6 +133,9 @@ func (c *Chamber) Bench() []*Seat { return slices.Clone(c.seats) }
 // Authors returns the seats that write and have no vote, in the order in which they are called on.
 func (c *Chamber) Authors() []*Seat { return slices.Clone(c.authors) }
 
+// FirstAuthor returns the first of Authors, or none if the pattern has none.
+func (c *Chamber) FirstAuthor() []*Seat { return c.Authors()[:min(len(c.authors), 1)] }
+
 // Live returns the seats that have not been dropped, in the order of their names.
 func (c *Chamber) Live() []*Seat { return Live(c.seats) }
 

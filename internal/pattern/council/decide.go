@@ -37,7 +37,7 @@ func (s *session) decide(o *record.Outcome, words string) {
 		return
 	}
 	s.Refine(step)
-	p := s.prompt("decision", chamber.Vars{"Draft": s.draft.doc.Text, "Ballots": s.forTheAuthor(last), "Decision": words}, true)
+	p := s.prompt("decision", chamber.Vars{"Ballots": s.forTheAuthor(last), "Decision": words}, true)
 	decided, ok := s.write(step, "drafts/"+step+".md", nil, p)
 	if !ok {
 		o.Note("No author revised the text to follow your decision (" + s.causes(step) + "), so it is the one that was voted on.")

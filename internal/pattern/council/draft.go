@@ -127,6 +127,9 @@ func (s *session) prompt(name string, v chamber.Vars, withAnswers bool) chamber.
 		}
 	}
 	p.Known = append(p.Known, s.Tried())
+	if s.draft.turn != "" { // the session that wrote it has it
+		p.Known = append(p.Known, chamber.Block{Key: s.draft.turn, Text: chamber.Material("the draft", s.draft.doc.Text)})
+	}
 	return p
 }
 
@@ -139,10 +142,7 @@ func (s *session) revise() bool {
 	if afresh {
 		s.Restart(step, s.authors[0])
 	}
-	v := chamber.Vars{
-		"Draft": s.draft.doc.Text, "Afresh": afresh,
-		"Ballots": s.forTheAuthor(last), "Rows": listRows(s.fused.Diverged, last.Votes),
-	}
+	v := chamber.Vars{"Afresh": afresh, "Ballots": s.forTheAuthor(last), "Rows": listRows(s.fused.Diverged, last.Votes)}
 	next, ok := s.write(step, fmt.Sprintf("drafts/draft-%d.md", n+1), concerns, s.prompt("revision", v, !last.Consensus))
 	if !ok {
 		s.Note(step, fmt.Sprintf("No author revised the text after round %d (%s), so it stands as it was.", last.Tally.Round, s.causes(step)))

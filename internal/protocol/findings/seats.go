@@ -60,6 +60,9 @@ func (s *seats) hear(q question) (heard []hearing) {
 		Prompt: func(seat *chamber.Seat) chamber.Prompt { return s.prompt(q, asked, seat) },
 	}
 	round.Form.Words = wordsFactor * s.Settings.Words
+	if q.stage == finding && s.subject.settings.Align == "clerk" {
+		round.Next = s.clerks[:1]
+	}
 	if q.stage != finding {
 		doc := s.Write(q.document(), "FINDINGS", q.listing())
 		round.Acks = &doc

@@ -67,7 +67,7 @@ func ask(c *chamber.Chamber, step string, seats []*chamber.Seat, mayLack bool) [
 	var first sync.Once
 	c.Refine(step)
 	return chamber.Ask(c, chamber.Round[[]string]{
-		Step: step, Seats: seats, Form: f, Tests: true, Prompt: chamber.ToAll(prompt(c, "answer", v)),
+		Step: step, Seats: seats, Form: f, Next: c.FirstAuthor(), Tests: true, Prompt: chamber.ToAll(prompt(c, "answer", v)),
 		Arrived: func(a Answer) {
 			if _, lacks := (fusion.Plan{Text: a.Text}).Needs(); !lacks {
 				first.Do(func() { c.Show(chamber.Event{First: &record.Quote{By: a.Seat.Name, Turn: a.Turn, Text: Whole(c, a)}}) })

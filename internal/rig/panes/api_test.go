@@ -48,13 +48,16 @@ func TestAnAPISeatStreamsIntoItsPane(t *testing.T) {
 
 	driver := u.start(u.run("--yes")...)
 	herdrtest.Eventually(t, "both models are asked", func() bool { return len(asked) == 2 })
-	_, panes := u.workspace()
+	id, byKind := u.workspace()
+	if n := len(panes(t, u.Server, id)); n != 3 {
+		t.Errorf("while the first answers are written there are %d panes, want the author's too", n)
+	}
 	for _, kind := range u.kinds {
-		u.WaitFor(panes[kind], "Early, "+kind+".")
+		u.WaitFor(byKind[kind], "Early, "+kind+".")
 	}
 	close(seen)
 	u.agrees(driver)
 	for _, kind := range u.kinds {
-		u.WaitFor(panes[kind], "END-OF-")
+		u.WaitFor(byKind[kind], "END-OF-")
 	}
 }

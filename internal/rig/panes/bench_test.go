@@ -40,7 +40,7 @@ func BenchmarkHandover(b *testing.B) {
 	var gaps, floors []float64
 	var prompts []standin.Event
 	for b.Loop() {
-		u := userIn(b, s, five(standin.Script{Think: 500 * time.Millisecond})...)
+		u := userIn(b, s, five(standin.Script{Think: 10 * time.Second})...) // as a quick model does
 		u.agrees(u.start(u.run("--yes")...))
 		u.start("close", "last").exits(0)
 		gaps, prompts = append(gaps, handovers(u.agents)...), u.agents[0].Events(standin.Prompted)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -113,7 +114,7 @@ func (u *user) askedOnce(lost int) {
 	}
 }
 
-// workspace returns the one workspace that runs have made, and its panes by label.
+// workspace returns the one workspace that runs have made, and its panes by label. A researcher hides a later author of its kind.
 func (u *user) workspace() (id string, byLabel map[string]string) {
 	u.tb.Helper()
 	all := workspaces(u.tb, u.Server)
@@ -121,7 +122,7 @@ func (u *user) workspace() (id string, byLabel map[string]string) {
 		u.tb.Fatalf("the workspaces are %+v", all)
 	}
 	byLabel = map[string]string{}
-	for _, p := range panes(u.tb, u.Server, all[0].ID) {
+	for _, p := range slices.Backward(panes(u.tb, u.Server, all[0].ID)) {
 		_, role, _ := strings.Cut(p.Label, " researcher · ")
 		byLabel[cmp.Or(role, p.Label)] = p.ID
 	}
