@@ -15,7 +15,7 @@ import (
 // describe says what the change is of, in words that tell it from others.
 func (d *differ) describe() error {
 	c := &d.change
-	if c.Subject == "" && c.Head != "" {
+	if c.Subject == "" && c.Head != "" && c.Head != c.Base {
 		subject, err1 := d.git.Text("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%s", c.Head, "^"+c.Base, "--")
 		count, err2 := d.git.Text("rev-list", "--count", c.Head, "^"+c.Base, "--")
 		if err := cmp.Or(err1, err2); err != nil {

@@ -48,7 +48,7 @@ func (d *differ) resolve() error {
 		c.Base = cmp.Or(c.Head, emptyTree)
 		return nil
 	case d.Range == "":
-		c.Base, err = forkPoint(d.git)
+		c.Base, err = forkPoint(d.git, c.Branch)
 		return err
 	}
 	return hint.With(d.resolveRange(emptyTree), rangeHint)
@@ -175,7 +175,9 @@ func defaultBranch(c git.Runner) (refs []string) {
 		for _, remote := range remotes {
 			refs = append(refs, "refs/remotes/"+remote+"/"+name)
 		}
-		if refs = slices.DeleteFunc(append(refs, "refs/heads/"+name), func(ref string) bool { return peel(c, ref) == "" }); len(refs) > 0 {
+		refs = append(refs, "refs/heads/"+name)
+		existing, _ := c.Text(append([]string{"for-each-ref", "--format=%(refname)"}, refs...)...) // an odd name matches none
+		if refs = slices.DeleteFunc(refs, func(ref string) bool { return !slices.Contains(strings.Fields(existing), ref) }); len(refs) > 0 {
 			break
 		}
 	}
@@ -184,11 +186,10 @@ func defaultBranch(c git.Runner) (refs []string) {
 
 // forkPoint is the newest merge base of HEAD and the default branch, any copy of which may be behind.
 // On that branch itself, it is the last commit that was pushed.
-func forkPoint(c git.Runner) (string, error) {
+func forkPoint(c git.Runner, branch string) (string, error) {
 	refs := defaultBranch(c)
-	current, _ := c.Text("symbolic-ref", "--quiet", "HEAD") // it fails when detached
 	if len(refs) > 1 {
-		refs = slices.DeleteFunc(refs, func(ref string) bool { return ref == current })
+		refs = slices.DeleteFunc(refs, func(ref string) bool { return ref == "refs/heads/"+branch })
 	}
 	if len(refs) == 0 {
 		switch all, _ := c.Text("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes"); {
