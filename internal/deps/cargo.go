@@ -14,19 +14,39 @@ import (
 
 var rustImport = lazy.Regexp(`\b([a-z_]\w*)(?:::|;| as )`)
 
-type cargoLock struct {
-	Package []struct {
-		Name, Version, Source string
-		Dependencies          []string // each is a name, with a version and a source if the name alone could mean several
-	}
+type cargoLock struct{ Package []crate }
+
+type crate struct {
+	Name, Version string
+	Source        string   // empty for one of the project's own
+	Dependencies  []string // each is a name, with a version and a source if the name alone could mean several
 }
 
-// readCargoLock returns an empty lock for a folder that has no valid one.
-func readCargoLock(top, folder string) (lock cargoLock) {
-	if toml.Unmarshal([]byte(read(top, path.Join(folder, "Cargo.lock"))), &lock) != nil {
+// folder is the crate's in a registry.
+func (c crate) folder() string { return c.Name + "-" + c.Version }
+
+// parseCargoLock returns an empty lock for a text that is not valid.
+func parseCargoLock(text string) (lock cargoLock) {
+	if toml.Unmarshal([]byte(text), &lock) != nil {
 		return cargoLock{}
 	}
 	return lock
+}
+
+// lockedCrates returns the lock of a folder, less the crates that no trusted version of it has.
+func (s Search) lockedCrates(folder string) cargoLock {
+	name := path.Join(folder, "Cargo.lock")
+	if within(s.Head, name) == "" { // libraries often have git ignore it
+		return parseCargoLock(read(s.Project, name))
+	}
+	allowed := map[string]bool{}
+	for _, text := range s.trusted(name) {
+		for _, c := range parseCargoLock(text).Package {
+			allowed[c.folder()] = allowed[c.folder()] || c.Source != ""
+		}
+	}
+	all := parseCargoLock(read(s.Head, name)).Package
+	return cargoLock{slices.DeleteFunc(all, func(c crate) bool { return c.Source != "" && !allowed[c.folder()] })}
 }
 
 func cargoHome() string {
@@ -46,7 +66,7 @@ func cargoRegistries() (dirs []string) {
 
 func (s Search) cargo() (imported, direct []pkg) {
 	for _, folder := range s.folders() {
-		lock := readCargoLock(s.Head, folder)
+		lock := s.lockedCrates(folder)
 		if lock.Package == nil {
 			continue
 		}
@@ -73,7 +93,7 @@ func (l cargoLock) crates(registries []string, dependencies ...string) (found []
 			if c.Source == "" || dependency != c.Name && !strings.HasPrefix(dependency+" ", c.Name+" "+c.Version+" ") {
 				continue
 			}
-			name, needs := c.Name+"-"+c.Version, func() []pkg { return l.crates(registries, c.Dependencies...) }
+			name, needs := c.folder(), func() []pkg { return l.crates(registries, c.Dependencies...) }
 			for _, registry := range registries {
 				found = append(found, pkg{"cargo/" + name, within(registry, name), needs})
 			}

@@ -17,7 +17,7 @@ func CargoGit(manifests []string, tops ...string) (dirs, private []string) {
 	var commits []string
 	for _, top := range tops {
 		for _, folder := range (Search{Changed: manifests}).folders() {
-			for _, c := range readCargoLock(top, folder).Package {
+			for _, c := range parseCargoLock(read(top, path.Join(folder, "Cargo.lock"))).Package {
 				if _, commit, pinned := strings.Cut(c.Source, "#"); pinned {
 					commits = append(commits, commit)
 				}

@@ -19,6 +19,9 @@ type Search struct {
 	Project string   // the top of the user's checkout, where dependencies are installed
 	Head    string   // a copy of the project as changed, where manifests and imports are read
 	Changed []string // paths from the top
+
+	Base map[string]string // the text of each of BaseFiles before the change
+	Pull bool              // the change is a pull request
 }
 
 // A File is one source file of a dependency.
@@ -121,8 +124,11 @@ func within(dir, name string) string {
 	return found
 }
 
+// maxRead is the most that is read of a manifest, or of a file in which imports are looked for.
+const maxRead = 4 << 20
+
 // read returns the text of a file under dir, or "".
-func read(dir, name string) string { return string(textfile.Head(within(dir, name), 4<<20)) }
+func read(dir, name string) string { return string(textfile.Head(within(dir, name), maxRead)) }
 
 // list returns the names in a folder under dir that match a pattern.
 func list(dir, folder, pattern string) (names []string) {
@@ -151,13 +157,15 @@ func (s Search) folders() []string {
 // imports returns what the first group of a pattern matches in the changed files under folder that have one of the extensions.
 func (s Search) imports(folder string, pattern *regexp.Regexp, extensions ...string) (names []string) {
 	for _, name := range s.Changed {
-		if slices.Contains(extensions, path.Ext(name)) && (folder == "." || strings.HasPrefix(name, folder+"/")) {
+		if slices.Contains(extensions, path.Ext(name)) && under(folder, name) {
 			names = append(names, matches(pattern, read(s.Head, name))...)
 		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
+
+func under(folder, name string) bool { return folder == "." || strings.HasPrefix(name, folder+"/") }
 
 func matches(pattern *regexp.Regexp, text string) (groups []string) {
 	for _, m := range pattern.FindAllStringSubmatch(text, -1) {

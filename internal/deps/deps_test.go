@@ -8,8 +8,7 @@ import (
 )
 
 func TestSourcesComeInOrderOfNeedAndFromNowhereElse(t *testing.T) {
-	dir := rig.Project(t, `put() { mkdir -p "$(dirname "$1")"; printf "${2:-x}" >"$1"; }
-		put outside/key.js; put p/private/key.js
+	dir := rig.Project(t, put+`put outside/key.js; put p/private/key.js
 		put p/web/a.ts 'import a from "@s/a/sub"; require("out"); require("own")'
 		put p/package.json '{"dependencies":{"big":"1","z":"1","../../outside":"1","../private":"1"}}'
 		m=p/node_modules; put $m/big/1.js; put $m/big/2.js; put $m/z/z.js; put $m/z/z.png; put $m/unused/u.js
@@ -50,5 +49,45 @@ func TestALinkedEnvironmentIsToldByWhatItHolds(t *testing.T) {
 		if got := Installed(dir+"/myvenv", nil).VirtualEnvs; len(got) != want {
 			t.Errorf("with a link to %s: %q", target, got)
 		}
+	}
+}
+
+func TestAnIgnoredCargoLockIsReadFromTheCheckout(t *testing.T) {
+	dir := rig.Project(t, put+`put head/a.rs 'use c::f;'; put cargo/registry/src/r/c-1.0.0/lib.rs
+		put p/Cargo.lock '[[package]]\nname="p"\ndependencies=["c"]\n[[package]]\nname="c"\nversion="1.0.0"\nsource="r"'`)
+	t.Setenv("CARGO_HOME", dir+"/cargo")
+	for _, pull := range []bool{false, true} {
+		s := Search{Project: dir + "/p", Head: dir + "/head", Changed: []string{"a.rs"}, Pull: pull}
+		if got := sourceNames(s); got != "cargo/c-1.0.0/lib.rs" {
+			t.Errorf("%+v has %q", s, got)
+		}
+	}
+}
+
+func TestGoSettingsAreFoundWhereGoFindsThem(t *testing.T) {
+	dir := rig.Project(t, `mkdir -p linked named go/pkg/mod .config/go 'Library/Application Support/go'
+		echo "GOMODCACHE=$PWD/linked" >dotfile; echo "GOMODCACHE=$PWD/named" >other
+		ln -s "$PWD/dotfile" .config/go/env; ln -s "$PWD/dotfile" 'Library/Application Support/go/env'`)
+	for name, value := range map[string]string{"HOME": dir, "XDG_CONFIG_HOME": "", "GOMODCACHE": "", "GOPATH": ""} {
+		t.Setenv(name, value)
+	}
+	for goenv, want := range map[string]string{"": "linked", dir + "/other": "named", "off": "go/pkg/mod"} {
+		t.Setenv("GOENV", goenv)
+		if got, _ := goCaches(); got != within(dir, want) {
+			t.Errorf("with GOENV=%s the cache is %q", goenv, got)
+		}
+	}
+}
+
+func TestEachPythonFileGetsThePackagesOfItsOwnEnvironment(t *testing.T) {
+	dir := rig.Project(t, put+`for folder in . a b; do
+			s=$folder/.venv/lib/python3/site-packages; put $folder/.venv/pyvenv.cfg; put $folder/src/x.py 'import lib'
+			for name in lib extra; do put $s/$name-1.dist-info/RECORD "$name.py,,"; put $s/$name.py; done
+		done
+		put a/src/x.py 'import lib, extra'`)
+	t.Setenv("VIRTUAL_ENV", "")
+	const want = "python/b/site-packages/lib.py python/a/site-packages/lib.py python/a/site-packages/extra.py python/lib.py"
+	if got := sourceNames(Search{Project: dir, Head: dir, Changed: []string{"a/src/x.py", "b/src/x.py", "src/x.py"}}); got != want {
+		t.Errorf("got %s", got)
 	}
 }

@@ -100,8 +100,11 @@ func (p *Plan) addExtras(s snapshot.Spec) error {
 	for name, text := range before {
 		p.extras[snapshot.Before+"/"+name] = text
 	}
-	sources := deps.Search{Project: s.Project, Head: root, Changed: s.Changed}.Sources(deps.Budget{Bytes: 12 << 20, Files: 2000})
-	err = snapshot.AddExtras(root, p.extras, sources)
+	search := deps.Search{Project: s.Project, Head: root, Changed: s.Changed, Pull: p.Launch.Change.PR != ""}
+	if search.Base, err = change.BaseFiles(s.Project, c.Base, search.BaseFiles()); err != nil {
+		return err
+	}
+	err = snapshot.AddExtras(root, p.extras, search.Sources(deps.Budget{Bytes: 12 << 20, Files: 2000}))
 	for _, name := range s.Settings {
 		err = cmp.Or(err, snapshot.MakeInert(root, filepath.Join(snapshot.Extras, snapshot.Before, filepath.Base(name))))
 	}
