@@ -8,6 +8,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"council/internal/runs"
@@ -15,16 +16,7 @@ import (
 
 // places maps each path of the sender's that the run knows to what the page says instead.
 func places(r *runs.Run) map[string]string {
-	known := map[string]string{}
-	for _, a := range r.Attachments {
-		if path.IsAbs(a.Name) || strings.HasPrefix(a.Name, "../") || strings.HasPrefix(a.Name, "~") {
-			dir, name := path.Split(a.Name)
-			known[a.Name] = "…/" + name
-			if strings.Count(dir, "/") > 2 { // /etc and /tmp are nobody's
-				known[strings.TrimSuffix(dir, "/")] = "…"
-			}
-		}
-	}
+	known := artifactPlaces(r)
 	// Each of these may be missing, as in a copy without private/, and then has nothing to hide.
 	launch, _ := r.Launch()
 	home, _ := os.UserHomeDir()
@@ -37,6 +29,32 @@ func places(r *runs.Run) map[string]string {
 		known[target.Root] = "[worktree]"
 	}
 	maps.DeleteFunc(known, func(p, _ string) bool { return len(p) < 2 || !strings.Contains(p, "/") })
+	return known
+}
+
+// artifactPlaces is the part of places for the artifacts outside the project.
+func artifactPlaces(r *runs.Run) map[string]string {
+	var names []string
+	for _, a := range r.Attachments {
+		names = append(names, a.Name)
+	}
+	for _, h := range r.Handouts {
+		quoted := strconv.Quote(h.Name) // as prompts spell it
+		names = append(names, h.Name, quoted[1:len(quoted)-1])
+	}
+	known, notices := map[string]string{}, strings.Join(r.Notices, "\n")
+	for _, name := range names {
+		if !path.IsAbs(name) && !strings.HasPrefix(name, "../") && !strings.HasPrefix(name, "~") {
+			continue
+		}
+		known[name] = "…/" + path.Base(name)
+		// Of an attached directory, notices name the files that were skipped, which may lie higher up. /etc and /tmp are nobody's.
+		for below, dir := name, path.Dir(name); strings.Count(dir, "/") > 1; below, dir = dir, path.Dir(dir) {
+			if below == name || strings.Count(notices, dir+"/") > strings.Count(notices, below+"/") {
+				known[dir] = "…"
+			}
+		}
+	}
 	return known
 }
 
