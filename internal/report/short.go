@@ -175,8 +175,11 @@ func (d Digest) Asked() (question string, cut bool) {
 }
 
 // YoursInBrief is the first points of each kind in Yours, and how many more there are.
-func (d Digest) YoursInBrief() (brief []record.Section, more int) {
-	for _, s := range d.Yours() {
+func (d Digest) YoursInBrief() (brief []record.Section, more int) { return InBrief(d.Yours()) }
+
+// InBrief is the first points of each section, and how many more there are.
+func InBrief(sections []record.Section) (brief []record.Section, more int) {
+	for _, s := range sections {
 		var blocks []record.Block
 		for _, b := range s.Blocks {
 			if b.Table != nil && len(b.Table.Rows) > mostPoints {

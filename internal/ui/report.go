@@ -26,7 +26,12 @@ func (t *Terminal) Report(r *runs.Run) {
 		t.prose(indent, question)
 	}
 	t.answer(r, d)
-	t.trust(r, d)
+	t.standing(d)
+	for _, s := range d.Reservations {
+		t.blocks(r, s.Blocks)
+		t.write("\n")
+	}
+	t.trust(d)
 	t.sections(r, d.Yours())
 	if !result.Status.Over() {
 		t.write("\n")
@@ -88,14 +93,15 @@ func (t *Terminal) tone(tone report.Tone) lipgloss.Style {
 	return styles[tone].Bold(true)
 }
 
-func (t *Terminal) trust(r *runs.Run, d report.Digest) {
+// standing opens the part on trust. The concerns that remain come next.
+func (t *Terminal) standing(d report.Digest) {
 	t.heading("How far to trust it")
 	if d.Review == nil {
 		t.paragraph(t.tone(d.Tone), "", strings.TrimSpace(d.Label+". "+d.Objections))
 	}
-	for _, s := range d.Reservations {
-		t.items(r, s.Blocks)
-	}
+}
+
+func (t *Terminal) trust(d report.Digest) {
 	t.Say(d.Story)
 	for _, line := range d.Trust() {
 		t.wrapped("", indent, inert.Line(line))
@@ -146,6 +152,11 @@ func (t *Terminal) points(r *runs.Run, d report.Digest) {
 		t.heading(s.Title)
 		t.items(r, s.Blocks)
 	}
+	t.andMore(r, more)
+}
+
+// andMore says where the points are that a list leaves out.
+func (t *Terminal) andMore(r *runs.Run, more int) {
 	if more > 0 {
 		t.paragraph(t.dim, "", fmt.Sprintf("And %d more: council show %s", more, r.Run.Run))
 	}
@@ -218,7 +229,13 @@ func (t *Terminal) next(d report.Digest) {
 
 func (t *Terminal) finished(r *runs.Run, d report.Digest, result report.Result) {
 	t.answer(r, d)
-	t.trust(r, d)
+	t.standing(d)
+	concerns, more := report.InBrief(d.Reservations)
+	for _, s := range concerns {
+		t.items(r, s.Blocks)
+	}
+	t.andMore(r, more)
+	t.trust(d)
 	t.points(r, d)
 	if d.Review != nil && len(d.Review.All()) > 0 {
 		t.paragraph(t.dim, "", "Every finding in full: council show "+r.Run.Run)
