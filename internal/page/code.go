@@ -3,8 +3,8 @@ package page
 import (
 	"slices"
 	"strings"
-	"unicode"
 
+	"council/internal/lazy"
 	"council/internal/record"
 	"council/internal/textdiff"
 )
@@ -75,7 +75,7 @@ func (c codeChange) answers(concerns []record.Concern) (best []int) {
 func terms(text string) map[string]bool {
 	common := strings.Fields("a an and are as at be by do else for from i if in is it no not of on or so that the then this to with")
 	all := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), separates) {
+	for _, word := range wordsOf(strings.ToLower(text)) {
 		if !slices.Contains(common, word) {
 			all[word] = true
 		}
@@ -83,4 +83,7 @@ func terms(text string) map[string]bool {
 	return all
 }
 
-func separates(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.Pc) }
+var wordPattern = lazy.Regexp(`[\p{Latin}\pN\p{Pc}]+|[^\PL\p{Latin}]+`)
+
+// wordsOf also ends a word where the Latin script begins or ends, since Chinese, Japanese and Korean put no space there.
+func wordsOf(text string) []string { return wordPattern().FindAllString(text, -1) }

@@ -30,10 +30,13 @@ var common = [][]string{
 	strings.Fields("nl het een en niet van voor met wij zijn"),
 }
 
-// language is the tag of the language that most of text is in. Browsers choose
+// language is the tag of the language that most of the texts' prose is in. Browsers choose
 // glyphs, line breaks and a screen reader's voice by it.
-func language(text string) string {
-	text = markdown.WithoutCode(text)
+func language(texts ...string) string {
+	var text string
+	for _, t := range texts { // one by one, since a fence may be left open
+		text += markdown.WithoutCode(t) + "\n"
+	}
 	score, best := map[string]int{}, "en"
 	for _, r := range text {
 		for _, s := range scripts {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/protocol/relay"
 	"council/internal/record"
 )
 
@@ -14,7 +15,7 @@ func legend(run *record.Run, text string) (entries []string) {
 	if run.Fusion == nil {
 		return nil
 	}
-	words := strings.FieldsFunc(text, separates)
+	words := wordsOf(text)
 	explain := func(id, meaning string) {
 		explained := func(entry string) bool { return strings.HasSuffix(entry, meaning) }
 		if slices.Contains(words, id) && !slices.ContainsFunc(entries, explained) {
@@ -33,7 +34,7 @@ func legend(run *record.Run, text string) (entries []string) {
 		}
 	}
 	for round := 1; round < len(run.Counts); round++ {
-		for _, letter := range "XYZ" {
+		for _, letter := range relay.Letters[:min(len(run.Counts[round-1].Ballots), len(relay.Letters))] {
 			explain(fmt.Sprintf("%d%c", round, letter), "an unsigned ballot")
 		}
 	}

@@ -88,7 +88,7 @@ func Render(r *runs.Run, checks verify.Checks) ([]byte, error) {
 		} else if p.Body != "" {
 			v.Parts = append(v.Parts, p)
 		}
-		if slices.Contains([]string{"dissent", "yours", "moves", "revisions"}, p.ID) {
+		if slices.Contains([]string{"top", "answer", "dissent", "yours", "moves", "revisions"}, p.ID) {
 			discussion += body.String()
 		}
 	}
@@ -100,7 +100,7 @@ func Render(r *runs.Run, checks verify.Checks) ([]byte, error) {
 
 func (s *source) view() view {
 	v := view{Digest: s.Digest(), Run: s.Run.Run, Courses: courses(s.Run.Run), Revisions: s.revisions()}
-	v.Lang = language(v.Question + "\n" + v.Summary + "\n" + record.Outcome{Sections: v.Answer}.Words(record.TheAnswer))
+	v.Lang = language(v.Question, v.Summary, record.Outcome{Sections: v.Answer}.Words(record.TheAnswer))
 	if v.Review != nil {
 		v.Question = cmp.Or(v.Review.Of, report.Title(record.ReviewTask, s.Change))
 	}
@@ -118,10 +118,22 @@ func (s *source) view() view {
 				v.Plans = append(v.Plans, plan{t.Seat, id, follow(s.Run.Run, t).Began, answer})
 			}
 		}
+		if !slices.ContainsFunc(v.Plans, func(p plan) bool { return !s.quotesWhole(v.Answer, p) }) {
+			v.Plans = nil // the answer is the plans themselves, as an opinion's is
+		}
 		// The merged document is the plans and their differences again.
 		v.Audit = slices.DeleteFunc(v.Audit, func(a record.Section) bool { return a.Blocks[0].File == s.Fusion.Document })
 	}
 	return v
+}
+
+// quotesWhole reports whether the sections have all that a plan answered.
+func (s *source) quotesWhole(sections []record.Section, p plan) bool {
+	return slices.ContainsFunc(sections, func(section record.Section) bool {
+		return slices.ContainsFunc(section.Blocks, func(b record.Block) bool {
+			return b.Quote != nil && b.Quote.Turn == p.Turn && s.clean(b.Quote.Text) == p.Answer
+		})
+	})
 }
 
 // The most of a question, in bytes and in lines, that leaves room for the answer on a phone's first screen.

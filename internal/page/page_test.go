@@ -154,3 +154,43 @@ func TestLanguage(t *testing.T) {
 		}
 	}
 }
+
+func TestNoPathOfAnImageALongLogOrASkippedFile(t *testing.T) {
+	const image = "\x89PNG\r\n\x1a\n\x00\x00"
+	for _, c := range []struct {
+		artifact string
+		files    map[string]string
+	}{
+		{"shot.png", map[string]string{"shot.png": image}},
+		{"a\u3000b/shot.png", map[string]string{"a\u3000b/shot.png": image}},
+		{"long.log", map[string]string{"long.log": strings.Repeat("\xff a line\n", 9000)}},
+		{".", map[string]string{"sub/notes.txt": "a note\n", ".hidden": "x"}},
+	} {
+		folder := filepath.Join(t.TempDir(), "acme")
+		for name, text := range c.files {
+			scripted.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o700))
+			scripted.Must(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
+		}
+		dir, _ := scripted.Create(t, "--pattern=opinion", "--artifact", filepath.Join(folder, c.artifact))
+		holds(t, "the page with "+c.artifact, pageOf(t, (&scripted.Cast{}).Drive(t, dir, nil)), `!acme`, `…/`)
+	}
+}
+
+func TestAnUnclosedFenceInTheQuestionDoesNotHideTheLanguage(t *testing.T) {
+	dir, _ := scripted.CreateFor(t, "Why?\n```\npanic: it is the end")
+	r := (&scripted.Cast{}).Drive(t, dir, nil)
+	r.Outcome = stored(t, "batch").Outcome
+	holds(t, "the page", pageOf(t, r), `<html lang="ja">`)
+}
+
+func TestAnOpinionShowsEachAnswerOnce(t *testing.T) {
+	dir, _ := scripted.Create(t, "--pattern=opinion")
+	holds(t, "the page", pageOf(t, (&scripted.Cast{}).Drive(t, dir, nil)), `Each in full`, `!id="alone"`)
+}
+
+func TestAPlanWithNoRecommendationIsPrintedWhole(t *testing.T) {
+	r := stored(t, "colo")
+	holds(t, "the page", pageOf(t, r), `<details><summary lang="en">Its whole answer`)
+	r.Fusion.Agreed, r.Fusion.Diverged = nil, nil
+	holds(t, "the page", pageOf(t, r), `<details class="evidence"><summary lang="en">Its whole answer`)
+}

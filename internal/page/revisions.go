@@ -44,6 +44,11 @@ var disposal = lazy.Regexp(`^\W*(?:APPLIED|DECLINED)[*_]*[\s:.,–—-]*`)
 // response is what the author said of a concern, beyond whether it was applied.
 func response(c record.Concern) string { return disposal().ReplaceAllString(c.Response, "") }
 
+// declined reports whether the author refused a concern outright.
+func declined(c record.Concern) bool {
+	return strings.Contains(disposal().FindString(strings.ToUpper(c.Response)), "DECLINED")
+}
+
 func (s *source) revisions() (all []revision) {
 	if s.Outcome != nil {
 		for _, r := range s.Outcome.Revisions {
@@ -126,6 +131,12 @@ func draftText(draft string) string {
 	return strings.Replace(strings.TrimPrefix(draft, "SUMMARY: "), "\nANSWER:\n", "\n", 1)
 }
 
+// codeBlockPlace stands in the prose for each block of code, so that one which moves is seen to.
+const codeBlockPlace = "`[block of code]`"
+
+// ownBacktick stands for a backtick that is text, not the edge of a span. Cleaned text has no control character.
+const ownBacktick = "\x00"
+
 // unformatted splits text into its blocks of code, and its prose without the marks that would clutter a diff.
 func unformatted(text string) (prose, code string) {
 	var words, lines strings.Builder
@@ -133,6 +144,7 @@ func unformatted(text string) (prose, code string) {
 		switch b.Kind {
 		case markdown.Code:
 			fmt.Fprint(&lines, b.Text, "\n\n")
+			fmt.Fprintln(&words, codeBlockPlace)
 		case markdown.Table:
 			for _, row := range b.Rows {
 				fmt.Fprintln(&words, unstyled(strings.Join(row, " · ")))
@@ -149,7 +161,7 @@ func unformatted(text string) (prose, code string) {
 func unstyled(line string) string {
 	var b strings.Builder
 	for _, s := range markdown.Spans(line) {
-		if s.Code {
+		if s.Text = strings.ReplaceAll(s.Text, "`", ownBacktick); s.Code {
 			s.Text = "`" + s.Text + "`"
 		}
 		b.WriteString(s.Text)
@@ -157,14 +169,12 @@ func unstyled(line string) string {
 	return b.String()
 }
 
+var codeSpan = lazy.Regexp("`([^`]*)`")
+
 // withCode is a piece of an unstyled line as HTML.
 func withCode(text string) string {
-	before, rest, _ := strings.Cut(text, "`")
-	code, after, closed := strings.Cut(rest, "`")
-	if !closed {
-		return html.EscapeString(text)
-	}
-	return html.EscapeString(before) + "<code>" + html.EscapeString(code) + "</code>" + withCode(after)
+	marked := codeSpan().ReplaceAllString(html.EscapeString(text), "<code>$1</code>")
+	return strings.ReplaceAll(marked, ownBacktick, "`")
 }
 
 // changedLines returns the paragraphs that differ, with the words removed and added marked in each.

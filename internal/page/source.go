@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/form"
 	"council/internal/inert"
 	"council/internal/journal"
 	"council/internal/lazy"
@@ -59,8 +60,15 @@ func (s *source) funcs() template.FuncMap {
 		"hunk":      s.hunk,
 		"moreTitle": func() string { return report.MoreTitle },
 		"join":      strings.Join,
+		"declined":  declined,
+		"lengthy":   lengthy,
 		"unmarked":  func(concern string) string { return severity().ReplaceAllString(concern, "") },
 	}
+}
+
+// lengthy reports whether a section is so long that, at the top, it would bury what matters more.
+func lengthy(s record.Section) bool {
+	return form.Words(record.Outcome{Sections: []record.Section{s}}.Words(s.Role)) > 200
 }
 
 // hunk cleans the lines of a finding as one text, since a key may span several.

@@ -11,11 +11,14 @@ import (
 	"council/internal/protocol/reply"
 )
 
+// Letters tell a round's replies apart. A label is the round's number and one of them.
+const Letters = "XYZWV"
+
 // Labels returns the labels under which Circulate shows a round's replies, by turn.
 func Labels[T any](c *chamber.Chamber, round int, answers []chamber.Answer[T]) map[string]string {
 	labels := map[string]string{}
 	for i, a := range chamber.Shuffled(c, fmt.Sprint("labels/", round), answers) {
-		labels[a.Turn] = fmt.Sprintf("%d%c", round, "XYZWV"[i])
+		labels[a.Turn] = fmt.Sprintf("%d%c", round, Letters[i])
 	}
 	return labels
 }
