@@ -112,8 +112,8 @@ func mixedCase(word string) bool {
 	return word != strings.ToLower(word) && word != strings.ToUpper(word)
 }
 
-// find returns where the keys in text are. No span crosses a line.
-func find(name, text string) (spans []span) {
+// findPlain is find for a text without colour codes.
+func findPlain(name, text string) (spans []span) {
 	named, at := Named(name), 0
 	for line := range strings.Lines(text) {
 		var found []span
