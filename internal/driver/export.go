@@ -45,17 +45,17 @@ func (d Driver) Render(r *runs.Run, format Format) ([]byte, error) {
 		html, err := page.Render(r, checks)
 		return []byte(prose.LoggablePage(string(html))), Failed(err)
 	}
-	digest := r.Digest()
+	run, digest, load := report.Masked(r.Run, r.Result().Status, r.Load)
 	if !checks.OK() {
 		digest.Tone, digest.Label = report.Bad, "The records are damaged"
 		digest.Notes = append(digest.Notes, "The run does not verify, so this may not be what the researchers wrote.")
 	}
-	return []byte(secret.MaskedPatch(report.Comment(r.Run, digest, r.Load))), nil
+	return []byte(secret.MaskedPatch(report.Comment(run, digest, load))), nil
 }
 
 // findings renders a review for a program, which would take an empty list for a clean change. So it has to be finished and intact.
 func findings(r *runs.Run, format Format, checks verify.Checks) ([]byte, error) {
-	digest := r.Digest()
+	run, digest, load := report.Masked(r.Run, r.Result().Status, r.Load)
 	switch {
 	case digest.Review == nil && (r.Change == nil || r.Outcome != nil):
 		err := fmt.Errorf("the format %s is for a review, and %s is a run of the pattern %s", format, r.Run.Run, r.Settings.Pattern)
@@ -67,10 +67,10 @@ func findings(r *runs.Run, format Format, checks verify.Checks) ([]byte, error) 
 		return nil, Failed(hint.With(fmt.Errorf("%s does not verify", r.Run.Run), "council verify "+r.Run.Run))
 	}
 	if format == SARIF {
-		text, err := report.SARIF(r.Run, digest, r.Load)
+		text, err := report.SARIF(run, digest, load)
 		return []byte(secret.MaskedJSON(text)), Failed(err)
 	}
-	text, err := report.GitHub(r.Run, digest, r.Load)
+	text, err := report.GitHub(run, digest, load)
 	return []byte(secret.MaskedJSON(text)), Failed(err)
 }
 

@@ -47,7 +47,8 @@ func finish(r *Run, s chamber.Setup, step string, o record.Outcome) error {
 		return err
 	}
 	if s.Launch.Output != "" {
-		if err := os.WriteFile(s.Launch.Output, []byte(secret.MaskedPatch(report.Markdown(r.Run, d, r.Load, ""))), 0o600); err != nil {
+		run, digest, load := report.Masked(&finished, o.Status, r.Load)
+		if err := os.WriteFile(s.Launch.Output, []byte(secret.MaskedPatch(report.Markdown(run, digest, load, ""))), 0o600); err != nil {
 			s.User.Show(chamber.Event{Notice: "The report could not be copied: " + err.Error()})
 		}
 	}
