@@ -28,6 +28,7 @@ type Driver struct {
 	AllowWrites bool // answer the write checkpoint with proceed
 	NoInput     bool // ask nothing even if there is a person: a checkpoint pauses the run
 	Detach      bool // hand the run to another process, and return at once
+	ByModel     bool // the caller is a model, whose naming a secret file is no consent to send it
 }
 
 func (d Driver) terminal() *ui.Terminal { return ui.NewTerminal(d.Progress).Reading(d.In) }

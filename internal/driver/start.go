@@ -84,10 +84,7 @@ func (d Driver) Start(ctx context.Context, r Request) (_ State, err error) {
 	if err != nil {
 		return State{}, err
 	}
-	if d.Yes {
-		launch.TakeContext(&s.Options, text)
-	}
-	return s.launch(ctx, launch.Request{Task: task})
+	return s.launch(ctx, launch.Request{Task: task, Unasked: d.Yes})
 }
 
 // Followup starts a run from an earlier one's answer, with its seats and settings where r gives none.
@@ -197,7 +194,7 @@ func (s *start) findHerdr(ctx context.Context) (err error) {
 }
 
 func (s *start) launch(ctx context.Context, r launch.Request) (_ State, err error) {
-	r.Options = &s.Options
+	r.Options, r.ByModel = &s.Options, s.ByModel
 	if r.Piped, err = s.piped(ctx); err != nil {
 		return State{}, err
 	}

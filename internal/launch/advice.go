@@ -9,6 +9,7 @@ import (
 	"council/internal/config"
 	"council/internal/inert"
 	"council/internal/lazy"
+	"council/internal/markdown"
 	"council/internal/pattern"
 	"council/internal/record"
 	"council/internal/snapshot"
@@ -59,7 +60,8 @@ var (
 	asksEdit = lazy.Regexp(`(?i)^\W*((please|(can|could|will|would) you) )*(add|fix|implement|refactor|rename|rewrite|remove|` +
 		`delete|change|update|upgrade|port|edit|convert)\b`)
 	asksReview = lazy.Regexp(`(?i)^\W*(please )?(review|audit|critique)\b`)
-	codebase   = lazy.Regexp(`(?i)\b((this|our|my) (code ?base|repo|repository|project|code|module|package|branch)|the (code ?base|repo|repository))\b`)
+	codebase   = lazy.Regexp(`(?i)\b(this|our|my|the) (code ?base|repo|repository)\b`)
+	someCode   = lazy.Regexp(`(?i)\b(this|our|my) (project|code|module|package|branch)\b`)
 )
 
 var defaults = config.Defaults()
@@ -69,6 +71,7 @@ type adviser struct {
 	task      string
 	installed []string // those of different makers first
 	unasked   bool     // the advice is taken without being shown to the user
+	brought   bool     // it is unasked, and the task comes with material that its words may be about
 }
 
 // Questions lists, in the order to ask them, the options that nothing has set and
@@ -81,10 +84,14 @@ func Questions(o *config.Options, task string, installed []string) []Question {
 		name = o.Pattern
 	}
 	p, _ := pattern.Find(name) // launch reports one that is unknown
+	if webFor(o, p.Reviews) == "off" {
+		a.installed = slices.DeleteFunc(slices.Clone(installed), func(name string) bool { return keepsWeb(o, name) })
+		a.installed = byMaker(o.Kinds, a.installed)
+	}
 	questions := []Question{}
-	all := []Question{first, a.agents(p), a.architect(), a.mode(p), a.rounds(p), a.context(p), style, web, criteria}
+	all := []Question{first, a.agents(p), a.architect(), a.mode(p), a.rounds(p), a.context(p), style, a.web(p), criteria}
 	if p.Reviews { // it has its own context and style, and nothing is voted on
-		all = []Question{first, a.agents(p), web.recommend("off", "they read private code, and perhaps a stranger's text")}
+		all = []Question{first, a.agents(p), a.web(p)}
 	}
 	for _, q := range all {
 		if len(q.Options) > 1 && !o.IsSet(q.Flag) && p.Takes(q.Flag) {
@@ -94,13 +101,18 @@ func Questions(o *config.Options, task string, installed []string) []Question {
 	return questions
 }
 
-// TakeContext sets the context to the recommended one, unless it is set. Of the questions' recommendations only this one
+// takeContext sets the context to the recommended one, unless it is set. Of the questions' recommendations only this one
 // differs from the default without changing what sort of run it is, or what the run may do.
-func TakeContext(o *config.Options, task string) {
+func takeContext(o *config.Options, task string, piped bool) {
 	p, err := pattern.Find(o.Pattern)
-	if err == nil && !p.Reviews && p.Takes("context") && !o.IsSet("context") {
-		config.Default(o, "context", &o.Context, adviser{Options: o, task: opening(task), unasked: true}.context(p).Options[0].Value)
+	if err != nil || p.Reviews || !p.Takes("context") || o.IsSet("context") {
+		return
 	}
+	a := adviser{Options: o, task: opening(task), unasked: true}
+	if a.brought = piped || len(o.Artifacts) > 0; pasted().MatchString(task) {
+		a.brought, a.task = true, markdown.WithoutCode(a.task)
+	}
+	config.Default(o, "context", &o.Context, a.context(p).Options[0].Value)
 }
 
 func (a adviser) pattern() Question {
@@ -146,7 +158,7 @@ func (a adviser) agents(p pattern.Pattern) Question {
 	case n == 0 || p.Everyone:
 		return q
 	case n == 1:
-		q.Reason = "it is the only one installed"
+		q.Reason = "it is the only one installed that suits this run"
 		add(slices.Repeat(a.installed, 2), "two sessions; they tend to agree")
 		add(slices.Repeat(a.installed, 3), "a third session, at half as much again")
 	case n == 2:
@@ -231,13 +243,23 @@ func (a adviser) context(p pattern.Pattern) Question {
 		return q.recommend(record.Neutral, "this directory is no project")
 	case a.InPlace || a.asksForChange() && !a.unasked: // a verb alone does not show that the task is about the project
 		return q.recommend(record.Repo, "the task asks to change files")
-	case codebase().MatchString(a.task):
+	case codebase().MatchString(a.task), someCode().MatchString(a.task) && !a.brought:
 		return q.recommend(record.Repo, "the task mentions this codebase")
 	}
-	if name := namedInProject(a.Options, a.task); name != "" {
+	if name := namedInProject(a.Options, a.task, a.brought); name != "" {
 		return q.recommend(record.Repo, "the task names "+inert.Clip(name, 60)+", which this project has")
 	}
 	return q.recommend(record.Neutral, "the task does not mention this codebase")
+}
+
+func (a adviser) web(p pattern.Pattern) Question {
+	q := Question{Flag: "web", Title: "Web", Batch: Detail, Options: []Option{
+		option("on", "they search and fetch; slower"), option("off", "no search or fetch tools"),
+	}}
+	if webFor(a.Options, p.Reviews) == "off" {
+		return q.recommend("off", "they read private code, and perhaps a stranger's text")
+	}
+	return q.recommend("on", "they can check current facts")
 }
 
 var (
@@ -245,9 +267,6 @@ var (
 		option("caveman:full", "terse fragments, every fact kept"), option("caveman:lite", "whole sentences, no filler"),
 		option("caveman:ultra", "fewest tokens; hardest to read"), option("plain", "easiest to read; voices show"),
 	}}.recommend(defaults.Style, "it saves tokens and blurs each model's voice")
-	web = Question{Flag: "web", Title: "Web", Batch: Detail, Options: []Option{
-		option("on", "they search and fetch; slower"), option("off", "no search or fetch tools"),
-	}}.recommend(defaults.Web, "they can check current facts")
 	criteria = Question{Flag: "criteria", Title: "Criteria", Batch: Detail, Options: []Option{
 		{Label: "the task itself", TradeOff: "voters judge by what you asked"},
 		{Label: "simplest", Value: "Prefer the simplest option that meets the need.", TradeOff: "less to run; may cap growth"},

@@ -1,6 +1,8 @@
 package launch
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -72,8 +74,28 @@ func TestAVerbAloneSharesNoFiles(t *testing.T) {
 	} {
 		o := config.Defaults()
 		o.Dir = dir
-		if TakeContext(&o, task); o.Context != want {
+		if takeContext(&o, task, false); o.Context != want {
 			t.Errorf("%q: %s, want %s", task, o.Context, want)
+		}
+	}
+}
+
+func TestAnOfferWithoutTheWebHasNoSeatThatKeepsIt(t *testing.T) {
+	const ofPull = "council · claude, codex · context neutral · web off · read-only"
+	const ofReview = "review · claude, codex, claude · context repo · web off · read-only"
+	for _, c := range []struct{ task, flags, config, line string }{
+		{"Which design?", "--pr=7", "", ofPull},
+		{"Which design?", "--pr=7", "web = 'on'", ofPull},
+		{"Which design?", "", "web = 'off'", ofPull},
+		{"Which design?", "--pr=7 --web=on", "", "council · claude, codex, agy · context neutral · web on · read-only"},
+		{"Review my branch", "", "", ofReview},
+		{"Review my branch", "", "web = 'on'", ofReview},
+	} {
+		f := pflag.NewFlagSet("", pflag.PanicOnError)
+		o, file := config.Bind(f), filepath.Join(t.TempDir(), "config.toml")
+		rig.Must(t, f.Parse(strings.Fields(c.flags)), os.WriteFile(file, []byte(c.config), 0o600), o.Load(file))
+		if offer, err := Recommend(*o, c.task, []string{"claude", "codex", "agy"}); err != nil || offer.Line != c.line {
+			t.Errorf("%+v: got %q, %v", c, offer.Line, err)
 		}
 	}
 }

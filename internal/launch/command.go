@@ -13,6 +13,6 @@ func (p *Plan) AttachCheck(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--check: %w", err)
 	}
-	p.attachLog("the output of the check", []byte("$ "+p.Check+"\n"+run.Output))
+	p.attachLog(textFile{Name: "the output of the check", Data: []byte("$ " + p.Check + "\n" + run.Output)})
 	return nil
 }

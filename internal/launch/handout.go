@@ -34,7 +34,8 @@ func imageType(data []byte) string {
 }
 
 // attachAny attaches an image or a log, and refuses anything else.
-func (p *Plan) attachAny(name string, data []byte) error {
+func (p *Plan) attachAny(f textFile) error {
+	name, data := f.Name, f.Data
 	if kind := imageType(data); kind != "" {
 		p.handOut(record.Handout{Name: name, Image: kind}, string(data))
 		return nil
@@ -43,19 +44,15 @@ func (p *Plan) attachAny(name string, data []byte) error {
 		return hint.With(fmt.Errorf("%s is %s, which cannot be attached", name, cmp.Or(media(data), "binary")),
 			"attach text, or an image as PNG, JPEG, GIF or WebP")
 	}
-	p.attachLog(name, data)
+	p.attachLog(f)
 	return nil
 }
 
 // attachLog makes data valid text, and masks its keys. A long one is handed out as a file, and the prompt has its end.
-func (p *Plan) attachLog(name string, data []byte) {
-	text := strings.ToValidUTF8(strings.ReplaceAll(textfile.Lenient(data), "\x00", ""), "\uFFFD")
-	text, lines := secret.Mask(name, text)
-	var places []string
-	for _, n := range lines {
-		places = append(places, fmt.Sprint(name, ":", n))
-	}
-	p.noteMasked(places)
+func (p *Plan) attachLog(f textFile) {
+	name, text := f.Name, strings.ToValidUTF8(strings.ReplaceAll(textfile.Lenient(f.Data), "\x00", ""), "\uFFFD")
+	text, lines := secret.Mask(cmp.Or(f.maskAs, name), text)
+	p.noteMasked(places(name, lines))
 	if len(text) > logInPrompt {
 		p.handOut(record.Handout{Name: name}, text)
 		name, text = "the end of "+name, "[The start is left out.]\n"+strings.ToValidUTF8(text[len(text)-logInPrompt:], "")

@@ -8,6 +8,7 @@ import (
 	"council/internal/lazy"
 	"council/internal/pattern"
 	"council/internal/record"
+	"council/internal/runs"
 )
 
 // What a task's wording suggests. It only ever chooses which option a question recommends, or brings a notice.
@@ -38,6 +39,8 @@ var (
 	proposal    = lazy.Regexp(`(?i)\b(proposed|planned|suggested|following) (\w+ )?changes?\b`)
 	sentence    = lazy.Regexp(`[.?!]\s+|\n`)
 	pasted      = lazy.Regexp("(?m)^(```|diff --git |@@ -\\d)")
+	patchLine   = lazy.Regexp(`(?m)^(diff --git |@@ -\d)`)
+	printsPatch = lazy.Regexp(`\b(diff|show|format-patch|log -p)\b`)
 	namedCommit = lazy.Regexp(`(?i)\bcommit ([0-9a-f]{7,40})\b`)
 )
 
@@ -76,13 +79,22 @@ func fitsReview(o *config.Options, task string) bool {
 }
 
 // warnOfChange says so if the task speaks of a change that the flags have not chosen. Words alone choose none.
-func (p *Plan) warnOfChange(o *config.Options, task string) {
+// earlier is the run that this one goes on from, if any.
+func (p *Plan) warnOfChange(o *config.Options, task string, earlier *runs.Run) {
 	switch {
 	case hasChange(o) || carriesChange(o, task):
+	case earlier != nil && (p.Pattern.Reviews || p.Pattern.Linked || earlier.Change != nil || earlier.Settings.Mode == record.Edit):
 	case p.Pattern.Reviews && task != record.ReviewTask:
 		p.warn("The task's words do not choose the change: this reviews all that differs from the default branch. "+
 			"For another, give --pr, --staged or --diff.", "")
-	case !p.Pattern.Reviews && asksForReview(o, task):
-		p.warn("No diff is attached. If the task is about a change in this project, use council review, or attach it with --diff.", "")
+	case !p.Pattern.Reviews && asksForReview(o, task) && !p.hasPatch():
+		p.warn("No diff is attached. If the task is about a change in this project, use council review, or attach it with --diff.",
+			"No diff was attached, so the researchers were not shown the change that the task may be about.")
 	}
+}
+
+// hasPatch reports whether an attachment has a patch, or the check is likely to print one.
+func (p *Plan) hasPatch() bool {
+	isPatch := func(a record.Attachment) bool { return patchLine().MatchString(p.files[a.Path]) }
+	return printsPatch().MatchString(p.Check) || slices.ContainsFunc(p.Start.Attachments, isPatch)
 }

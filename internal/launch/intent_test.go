@@ -52,14 +52,36 @@ func TestWhenTheProjectIsRecommended(t *testing.T) {
 	} {
 		o := config.Defaults()
 		o.Dir = dir
-		if TakeContext(&o, task); o.Context != want {
+		if takeContext(&o, task, false); o.Context != want {
 			t.Errorf("%q: %s, want %s", task, o.Context, want)
 		}
 	}
 	t.Setenv("HOME", dir)
 	o := config.Defaults()
 	o.Dir = dir
-	if TakeContext(&o, "Is design.md sound in this repo?"); o.Context != "neutral" {
+	if takeContext(&o, "Is design.md sound in this repo?", false); o.Context != "neutral" {
 		t.Error("the home directory is taken for a project")
+	}
+}
+
+func TestWordsAboutSomethingElseShareNoFiles(t *testing.T) {
+	dir := rig.Project(t, `echo x >outside.txt; mkdir p; cd p; git init -q; echo 'func loadConfig() {}' >a.go
+		echo x | tee prod.env >build.log; echo '*.log' >.gitignore; ln -s ../outside.txt link.txt`)
+	for _, c := range []struct{ task, artifact, want string }{
+		{"What is " + dir + "/outside.txt for?", "", "neutral"},
+		{"What is ../outside.txt for?", "", "neutral"},
+		{"What is link.txt for?", "", "neutral"},
+		{"What are prod.env and build.log for?", "", "neutral"},
+		{"Compare ../outside.txt with " + dir + "/p/a.go", "", "repo"},
+		{"What does this code do?", "../outside.txt", "neutral"},
+		{"What does this code do?\n```\nloadConfig() // a.go\n```", "", "neutral"},
+		{"Does it fit this repo?", "../outside.txt", "repo"},
+		{"What does this code do?", "", "repo"},
+	} {
+		o := config.Defaults()
+		o.Dir, o.Artifacts = dir+"/p", strings.Fields(c.artifact)
+		if takeContext(&o, c.task, false); o.Context != c.want {
+			t.Errorf("%+v: got %s", c, o.Context)
+		}
 	}
 }

@@ -44,6 +44,8 @@ type Request struct {
 	Continues *runs.Run        // the unfinished run of an earlier protocol that this one goes on with, if any
 	Findings  []record.Finding // those of that run that this one is about, if not all
 	Scripted  bool
+	Unasked   bool   // the recommended context is taken without being shown to the user
+	ByModel   bool   // a model named the files, so a secret among them is refused
 	From      string // the directory that the run is listed under, if not Options.Dir
 }
 
@@ -58,8 +60,9 @@ type Plan struct {
 	// Check is the command whose output a question is about, for AttachCheck to run.
 	Check string
 
-	files  journal.Files
-	runDir string
+	files   journal.Files
+	byModel bool
+	runDir  string
 
 	projectSettings []string
 	named           []string          // untracked files of the diff that the user named
@@ -88,7 +91,10 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{runDir: o.Files().Path(o.RunDir), files: journal.Files{record.TaskFile: string(r.Task)}}
+	if r.Unasked {
+		takeContext(o, task, len(bytes.TrimSpace(r.Piped)) > 0)
+	}
+	p := &Plan{byModel: r.ByModel, runDir: o.Files().Path(o.RunDir), files: journal.Files{record.TaskFile: string(r.Task)}}
 	p.Start = record.Start{Title: inert.Clip(task[:min(len(task), 2000)], 100), Scripted: r.Scripted}
 	p.Start.Recorded = r.Scripted && task == demo.RecordedTask()
 	if p.Start.Topic, err = topic(r, task); err != nil {
@@ -110,9 +116,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if p.Protocol = p.Pattern.Protocol; p.Pattern.Linked && r.Follows == nil {
 		return nil, hint.With(fmt.Errorf("%s goes on from another run", o.Pattern), "use: council "+o.Pattern+" RUN")
 	}
-	if (p.Pattern.Reviews || o.PR != "" || p.Pattern.Linked && r.Follows.Verdict != nil) && !o.Given("web") { // private code, and perhaps a stranger's text
-		o.Web = "off"
-	}
+	o.Web = webFor(o, p.Pattern.Reviews || p.Pattern.Linked && r.Follows.Verdict != nil)
 	if err := p.fillSeats(ctx, o, task); err != nil {
 		return nil, err
 	}
@@ -144,7 +148,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		}
 	}
 	if len(bytes.TrimSpace(r.Piped)) > 0 {
-		if err := p.attachAny("standard input", r.Piped); err != nil {
+		if err := p.attachAny(textFile{Name: standardInput, Data: r.Piped}); err != nil {
 			return nil, err
 		}
 		p.warn("Standard input is attached.", "")
@@ -152,9 +156,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if err := errors.Join(p.gather(o, task), p.setOutput(o.Files(), o.Output)); err != nil {
 		return nil, err
 	}
-	if r.Continues == nil && r.Follows == nil {
-		p.warnOfChange(o, task)
-	}
+	p.warnOfChange(o, task, cmp.Or(r.Follows, r.Continues))
 	return p, p.checkSameChange(o, cmp.Or(r.Follows, r.Continues))
 }
 

@@ -145,3 +145,15 @@ func TestWhatAFollowUpAttaches(t *testing.T) {
 		t.Errorf("the task lacks the earlier one or the new words: %q", task)
 	}
 }
+
+func TestAFollowUpSaysIfNoDiffWasSeen(t *testing.T) {
+	dir, project := scripted.Create(t)
+	earlier := new(scripted.Cast).Drive(t, dir, nil)
+	o := config.Defaults()
+	o.Dir, o.Headless, o.Kinds = project, true, map[string]agent.Kind{"claude": agent.CommandKind("claude", agent.Enforced, "true")}
+	p, err := launch.Prepare(t.Context(), launch.Request{Options: &o, Task: []byte("Is my branch safe to merge?"), Follows: earlier})
+	rig.Must(t, err)
+	if notices := strings.Join(p.Start.Notices, " "); !strings.Contains(notices, "No diff ") {
+		t.Errorf("the notices are %q", notices)
+	}
+}

@@ -83,34 +83,45 @@ func (p *Plan) gather(o *config.Options, task string) error {
 }
 
 func (p *Plan) readAttachments(o *config.Options) ([]textFile, error) {
-	var a attachments
+	a := attachments{byModel: p.byModel}
 	for _, name := range o.Artifacts {
 		if err := a.Read(o.Files(), name); err != nil {
 			return nil, hint.With(err, "--artifact takes text files, images or directories")
 		}
 	}
-	for _, f := range a.Others {
-		if err := p.attachAny(f.Name, f.Data); err != nil {
+	p.noteFiles("Not attached, being hidden, a link or not text", a.Skipped, "")
+	p.noteFiles("Not attached, being likely to hold a secret", a.Withheld, " To send one, name it with --artifact.")
+	if err := p.addChange(o, &a); err != nil {
+		return nil, err
+	}
+	whole, others := a.fit()
+	p.noteMasked(a.Masked)
+	for _, f := range others {
+		if err := p.attachAny(f); err != nil {
 			return nil, err
 		}
 	}
-	p.noteFiles("Not attached, being hidden, a link or not text", a.Skipped, "")
-	p.noteFiles("Not attached, being likely to hold a secret", a.Withheld, " To send one, name it with --artifact.")
-	p.noteMasked(a.Masked)
+	return whole, nil
+}
+
+// addChange adds the diff, if the run has one.
+func (p *Plan) addChange(o *config.Options, a *attachments) error {
 	request, asked := p.changeRequest(o)
 	if !asked {
-		return a.Files, nil
+		return nil
 	}
 	c, err := p.readChange(request)
+	if err == nil && p.byModel {
+		err = checkNamedByModel(o.Files(), c.Named)
+	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	p.extras = map[string]string{}
 	for name, patch := range c.Aside {
 		p.extras[snapshot.Diffs+"/"+name+".diff"] = patch
 	}
-	err = a.Add(request.String(), []byte(c.Text()))
-	return a.Files, err
+	return a.Add(request.String(), []byte(c.Text()))
 }
 
 // noteFiles gives a notice about some files, if there are any. The advice is for the user alone.

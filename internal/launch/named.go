@@ -10,6 +10,7 @@ import (
 	"council/internal/git"
 	"council/internal/lazy"
 	"council/internal/record"
+	"council/internal/secret"
 )
 
 var (
@@ -18,26 +19,29 @@ var (
 	identifier = lazy.Regexp("\\b[A-Za-z]\\w*_\\w+|\\b[A-Za-z][a-z0-9]+[A-Z]\\w*|\\b[A-Za-z]\\w{2,}\\(\\)|`[A-Za-z]\\w{2,}`")
 )
 
-// namedInProject returns a file or an identifier that the task names, the project has and no attachment is, or "".
-func namedInProject(o *config.Options, task string) string {
+// namedInProject returns a file or an identifier that the task names, a snapshot would have and no attachment is, or "".
+// brought means that material comes with the task.
+func namedInProject(o *config.Options, task string, brought bool) string {
 	var attached []record.Attachment
 	for _, name := range o.Artifacts {
 		attached = append(attached, record.Attachment{Name: name})
 	}
-	if here := unattached(o.Files(), task, attached); len(here) > 0 {
-		return here[0]
+	for _, name := range unattached(o.Files(), task, attached) {
+		if top, rel, inside := placeIn(o.Files(), name); inside && inSnapshot(top, func(file string) bool { return file == rel }) {
+			return name
+		}
 	}
 	top, isGit := git.Top(o.Dir)
-	if !isGit || len(attached) > 0 || hasChange(o) { // the names are likely to be from what is attached
+	if !isGit || brought || len(attached) > 0 || hasChange(o) { // the names are likely to be from what is attached
 		return ""
 	}
-	project := git.At(top)
 	if names := fileName().FindAllString(task, mostNames); len(names) > 0 {
-		files, _ := project.List("ls-files", "-z", "--cached", "--others", "--exclude-standard") // without them, nothing is recommended
-		for _, name := range names {
-			if slices.ContainsFunc(files, func(file string) bool { return strings.HasSuffix("/"+file, "/"+path.Clean(name)) }) {
-				return name
-			}
+		var at int
+		if inSnapshot(top, func(file string) bool {
+			at = slices.IndexFunc(names, func(name string) bool { return strings.HasSuffix("/"+file, "/"+path.Clean(name)) })
+			return at >= 0
+		}) {
+			return names[at]
 		}
 	}
 	names := identifier().FindAllString(task, mostNames)
@@ -51,8 +55,19 @@ func namedInProject(o *config.Options, task string) string {
 	either := "(" + strings.Join(names, "|") + ")"
 	used := `(class|def|enum|fn|func|function|interface|struct|trait|type|const|var|let) ` + either + `($|[^[:alnum:]_])|` +
 		`(^|[^[:alnum:]_])` + either + `(\(| *:?=)` // git on macOS does not know \b
-	found, _ := project.Text("grep", "--untracked", "-I", "-h", "-o", "-E", "-e", used, "--", ":!*.md") // it fails if there is none
+	found, _ := git.At(top).Text("grep", "--untracked", "-I", "-h", "-o", "-E", "-e", used, "--", ":!*.md") // it fails if there is none
 	return regexp.MustCompile(either).FindString(found)
+}
+
+// inSnapshot reports whether a snapshot of the project at top would have a file whose path is wanted. It stops at the first.
+func inSnapshot(top string, wanted func(path string) bool) bool {
+	gate := secret.NewGate(top)
+	for e, err := range git.Files(top) {
+		if err == nil && e.Info.Mode().IsRegular() && wanted(e.Path) && (e.Tracked || gate.Withheld(e.Path) == "") {
+			return true
+		}
+	}
+	return false
 }
 
 // mostNames is how many of a task's names are looked for.

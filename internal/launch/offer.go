@@ -30,6 +30,7 @@ func Recommend(o config.Options, task string, installed []string) (offer Offer, 
 	if err != nil {
 		return offer, err
 	}
+	o.Web = webFor(&o, p.Reviews)
 	seats := o.Agents
 	if seating, err := p.Seat(&o, task); err == nil { // it fills in the pattern's own defaults; Prepare reports a failure
 		seats = seating.Agents

@@ -62,16 +62,13 @@ const reviewSeats = 3
 func (p *Plan) defaultAgents(ctx context.Context, o *config.Options) (names []string, err error) {
 	installed := Installed(o.Kinds)
 	for _, name := range config.DefaultAgents {
-		switch spec := (agent.Spec{Kind: o.Kinds[name], Transport: o.Kinds[name].Transport(!o.Headless)}); {
-		case !slices.Contains(installed, name):
-			p.warn(name+" is not installed, so it is left out.", "")
-		case o.Web == "off" && spec.Can().SearchWeb:
-			p.warn(name+" has no switch for its web tools, so it is left out. Name it with --agents to seat it.", "")
-		default:
+		if slices.Contains(installed, name) {
 			names = append(names, name)
+		} else {
+			p.warn(name+" is not installed, so it is left out.", "")
 		}
 	}
-	if names, err = p.startable(ctx, o, names); len(names) == 0 && err != nil {
+	if names, err = p.startable(ctx, o, p.leaveOutWeb(o, names)); len(names) == 0 && err != nil {
 		return nil, hint.With(fmt.Errorf("none of the default researchers can start: %w", err),
 			"mend one, or name others with --agents; council doctor lists what you have")
 	}
@@ -101,7 +98,7 @@ func (p *Plan) fillSeats(ctx context.Context, o *config.Options, task string) (e
 	switch {
 	case o.IsSet("agents"):
 	case p.Pattern.Everyone:
-		o.Agents, unable = p.startable(ctx, o, p.workingCLIs(ctx, o.Kinds))
+		o.Agents, unable = p.startable(ctx, o, p.leaveOutWeb(o, p.workingCLIs(ctx, o.Kinds)))
 	default:
 		if o.Agents, err = p.defaultAgents(ctx, o); err != nil {
 			return err
