@@ -17,10 +17,9 @@ import (
 	"council/internal/git"
 	"council/internal/hint"
 	"council/internal/journal"
+	"council/internal/pattern"
 	"council/internal/record"
 	"council/internal/runs"
-	"council/internal/secret"
-	"council/internal/textfile"
 )
 
 // Both lists name what is allowed, so that a new pattern or checkpoint is the user's until it is added.
@@ -145,16 +144,22 @@ func checkRange(text string) error {
 	return checkNoFlags(strings.Split(text, ".")...) // either end, too
 }
 
-// isForeign reports whether an end of a range is a commit that no ref here leads to. A review of a pull request leaves such commits,
-// and naming one must not get its code the experiments that the pull request is denied.
+// isForeign reports whether an end of a range is anything but a commit that a ref here leads to. A review of a pull request
+// leaves its commits and trees here, and naming one must not get its code the experiments that the pull request is denied.
 func (s Server) isForeign(revisions string) bool {
 	for end := range strings.SplitSeq(strings.Replace(strings.TrimSpace(revisions), "...", "..", 1), "..") {
 		if end == "" {
 			continue
 		}
-		loose, err := git.At(s.Dir).Text("rev-list", "-1", "--not", "--all", "--not", "--end-of-options", end, "--")
-		if err != nil || loose != "" {
+		ids, err := git.At(s.Dir).Text("rev-parse", "--revs-only", "--end-of-options", end)
+		if err != nil || ids == "" {
 			return true
+		}
+		for id := range strings.FieldsSeq(ids) { // HEAD^! is a commit and, each after a ^, its parents
+			loose, err := git.At(s.Dir).Text("rev-list", "-1", strings.TrimPrefix(id, "^")+"^{commit}", "--not", "--all", "--")
+			if err != nil || loose != "" {
+				return true
+			}
 		}
 	}
 	return false
@@ -169,34 +174,7 @@ func (s Server) checkInside(path string) error {
 	if !within(s.Dir, o.Files().Path(path)) {
 		return fmt.Errorf("there is no %q inside the project", path)
 	}
-	return s.checkNoSecret(path, false)
-}
-
-// checkNoSecret refuses a file that is sent only when the user names it, since the caller is not the user.
-// A diff masks a tracked file even if it is named, and an attachment does not.
-func (s Server) checkNoSecret(path string, inDiff bool) error {
-	o := config.Options{Dir: s.Dir}
-	file, err := filepath.EvalSymlinks(o.Files().Path(path))
-	if info, _ := os.Stat(file); err != nil || info == nil || info.IsDir() {
-		return nil //nolint:nilerr // a pattern, a deleted file or a folder names no file outright
-	}
-	dir, err := filepath.EvalSymlinks(s.Dir)
-	top, _ := git.Top(dir)
-	name, err2 := filepath.Rel(top, file)
-	if err := cmp.Or(err, err2); err != nil {
-		return err
-	}
-	why := secret.NewGate(top).Withheld(name)
-	if why == "" || why == secret.IsExport {
-		return nil
-	}
-	if git.At(top).Run("ls-files", "--error-unmatch", "--", ":(literal)"+name) == nil {
-		_, keys := secret.Mask(name, textfile.Lenient(textfile.Head(file, secret.MaxScanned)))
-		if inDiff || len(keys) == 0 {
-			return nil
-		}
-	}
-	return fmt.Errorf("only the user can send %q, which may hold a secret", path)
+	return nil
 }
 
 // whyOnlyTheUsers is empty unless a run writes, is live, is of a pattern that no tool starts, or lies where the caller may edit it.
@@ -229,9 +207,25 @@ func checkResumable(r *runs.Run) error {
 	return nil
 }
 
+// checkRelaunch is for a run of an earlier protocol. It goes on as a new run, which reads the project and the change again.
+func checkRelaunch(r *runs.Run) error {
+	if _, current := pattern.ProtocolOf(r.Start); current {
+		return nil
+	}
+	l, err := r.Launch()
+	if err != nil || r.Settings.Context == record.Neutral && l.Snapshot == "" {
+		return err
+	}
+	began := Server{Dir: l.Cwd}
+	if began.isForeign(l.Change.Range) {
+		return leftToUser("go on with a run of an earlier protocol on a commit that no ref leads to", "resume", r)
+	}
+	return began.checkRepository()
+}
+
 // checkAnswer wants the choice by name, and among this question's: the run may reach another before it is held.
 func checkAnswer(r *runs.Run, a answerArgs) error {
-	if err := checkResumable(r); err != nil {
+	if err := cmp.Or(checkResumable(r), checkRelaunch(r)); err != nil {
 		return err
 	}
 	q, paused := r.Pending()

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -43,9 +42,6 @@ func (s Server) followup(ctx context.Context, d driver.Driver, a followupArgs) (
 		options["experiments"] = "off"
 	}
 	r, err := textRequest(a.Text, options)
-	for _, path := range l.Change.Paths { // a review reads them again
-		err = errors.Join(err, s.checkNoSecret(path, true))
-	}
 	if err != nil {
 		return driver.State{}, err
 	}

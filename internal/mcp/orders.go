@@ -112,9 +112,6 @@ func (s Server) review(ctx context.Context, d driver.Driver, a reviewArgs) (driv
 		options["pr"] = strconv.FormatUint(uint64(a.PR), 10)
 	}
 	r, err := a.request(options)
-	for _, path := range a.Paths {
-		err = errors.Join(err, s.checkNoSecret(path, true))
-	}
 	if err := errors.Join(err, checkRange(a.Range), checkNoFlags(a.Paths...)); err != nil {
 		return driver.State{}, err
 	}

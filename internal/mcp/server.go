@@ -104,7 +104,7 @@ func schemaOf[Args any]() *jsonschema.Schema {
 
 // driver never takes a checkpoint's first choice, and never drives a run in the process that calls it.
 func (s Server) driver(progress io.Writer) driver.Driver {
-	return driver.Driver{Dir: s.Dir, Progress: progress, NoInput: true, Detach: true}
+	return driver.Driver{Dir: s.Dir, Progress: progress, NoInput: true, Detach: true, ByModel: true}
 }
 
 type runArgs struct {
@@ -152,7 +152,8 @@ func (s Server) show(ctx context.Context, call *sdk.CallToolRequest, a runArgs) 
 	}
 	shown := newStanding(r)
 	if shown.Status.Over() {
-		shown.Text = secret.MaskedPatch(report.Within(reviewSize, r.Run, r.Digest(), r.Load))
+		run, digest, load := report.Masked(r.Run, shown.Status, r.Load)
+		shown.Text = secret.MaskedPatch(report.Within(reviewSize, run, digest, load))
 		shown.Findings, shown.Fixed, shown.Next = nil, nil, afterReview(r) // the report has them, and hosts limit a result's size
 	}
 	return shown, nil

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -24,17 +25,22 @@ func stdio() sdk.Transport {
 // An answer is a single write, which a file does not interleave with the SDK's.
 func filterMessages(in io.Reader, accepted, host io.Writer) error {
 	const refusal = `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}` + "\n"
-	for lines := bufio.NewReader(in); ; {
-		line, ended := lines.ReadBytes('\n')
+	for lines := bufio.NewReaderSize(in, sdk.DefaultMaxLineLength); ; {
+		line, ended := lines.ReadSlice('\n')
+		tooLong := false
+		for errors.Is(ended, bufio.ErrBufferFull) { // the rest of it is dropped as it comes
+			line, tooLong = nil, true
+			_, ended = lines.ReadSlice('\n')
+		}
 		line = bytes.TrimSpace(line)
 		_, invalid := jsonrpc.DecodeMessage(line)
 		var err error
 		switch {
+		case tooLong:
+			_, err = fmt.Fprintf(host, refusal, jsonrpc.CodeInvalidRequest, "the line is too long")
 		case len(line) == 0:
 		case !json.Valid(line):
 			_, err = fmt.Fprintf(host, refusal, jsonrpc.CodeParseError, "the line is not JSON")
-		case len(line) >= sdk.DefaultMaxLineLength:
-			_, err = fmt.Fprintf(host, refusal, jsonrpc.CodeInvalidRequest, "the line is too long")
 		case invalid != nil:
 			_, err = fmt.Fprintf(host, refusal, jsonrpc.CodeInvalidRequest, "the line is not one JSON-RPC message")
 		default:
