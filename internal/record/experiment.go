@@ -83,7 +83,7 @@ func (p *Proof) Strength() int {
 	case p.After.Exit != 1:
 		return 2
 	}
-	return map[string]int{NotShown: 3, FailsOnBoth: 4, Reproduced: 5}[p.Result]
+	return 3 + map[string]int{FailsOnBoth: 1, Reproduced: 2}[p.Result]
 }
 
 // StillFails reports whether the proof showed its defect, and does so again in a follow-up. One that failed before the change too
