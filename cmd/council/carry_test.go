@@ -208,3 +208,37 @@ func TestARunOfALaterProtocolIsNotCarried(t *testing.T) {
 		t.Errorf("%v: %s", err, out)
 	}
 }
+
+func TestEarlierAnswersGoAlong(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.write("says/any/TRACKS.1", "QUESTION: Which things?\n")
+	old := u.result("run", "--pattern=tracks", "--agents=ann,bob", "Improve things")
+	u.result("resume", old.Dir, "--answer=answer", "--text=The cache")
+	scripted.Outdate(t, old.Dir)
+	if got := u.read(u.result("resume", old.Dir).Dir).Settings.Criteria; got != "Which things?\nThe user's answer: The cache" {
+		t.Errorf("the criteria are %q", got)
+	}
+
+	u.write("plan.md", "Use Redis.\n")
+	old = u.result("run", "--pattern=lead", "--turns=2", "--agents=ann", "--plan", u.path("plan.md"), "Plan the cache")
+	u.result("resume", old.Dir, "--answer=revise", "--text=Use Valkey.")
+	scripted.Outdate(t, old.Dir)
+	if got := u.read(u.result("resume", old.Dir).Dir).Load(record.PlanFile); got != "Use Valkey.\n" {
+		t.Errorf("the plan is %q", got)
+	}
+}
+
+func TestACarriedRunIsStillOfAPullRequest(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.repository(brokenConf)
+	u.write("says/bob/DISCUSSION", "$ACK\nCONCERNS: 1. [blocking] No.\nVOTE: REJECTED\n")
+	old := u.result("run", "--rounds=0", "--diff=HEAD", "--context=repo", "Is it sound?")
+	scripted.Forge(t, old.Dir, "launch.json", `"range": "HEAD"`, `"pr": "7"`)
+	scripted.Outdate(t, old.Dir)
+	got := u.read(u.result("resume", old.Dir).Dir)
+	if l, err := got.Launch(); err != nil || l.Change.PR != "7" || got.Settings.Experiments != "off" || got.Settings.Web != "off" {
+		t.Errorf("%v: the change is %+v, with %+v", err, l.Change, got.Settings)
+	}
+}

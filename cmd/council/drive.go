@@ -35,7 +35,7 @@ func (f *driveFlags) drive(cmd *cobra.Command, call func(driver.Driver) (driver.
 	d := newDriver(cmd)
 	d.Yes, d.AllowWrites, d.Detach, d.NoInput = f.yes, f.allowWrites, f.detach, f.noInput
 	if f.quiet {
-		d.Progress = io.Discard
+		d.Progress, d.Warnings = io.Discard, os.Stderr
 	}
 	// A reader that has gone must not cost the run. Children would inherit an Ignore.
 	broken := make(chan os.Signal, 1)

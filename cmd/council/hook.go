@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"council/internal/driver"
+	"council/internal/git"
 	"council/internal/hint"
 	"council/internal/hook"
 	"council/internal/inert"
@@ -67,7 +68,7 @@ func hookRunCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "run HOOK [REMOTE]", Hidden: true, Args: cobra.RangeArgs(1, 2), DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			d := driver.Driver{Dir: workingDir(cmd), Progress: io.Discard}
+			d := driver.Driver{Dir: workingDir(cmd), Progress: io.Discard, Warnings: os.Stderr}
 			switch {
 			case args[0] == hook.PostCommit:
 				return failed(reviewCommit(cmd.Context(), d))
@@ -98,7 +99,7 @@ func gatePush(ctx context.Context, d driver.Driver, remote string) error {
 	for _, u := range updates {
 		name := inert.Line(strings.TrimPrefix(u.Ref, "refs/heads/"))
 		stderr().Printf("council: reviewing the push to %s", name)
-		s, err := d.ReviewOnce(ctx, u.Range)
+		s, err := d.ReviewOnce(ctx, u.Range, u.Branch)
 		if err != nil {
 			return fmt.Errorf("%s could not be reviewed: %w", name, err)
 		}
@@ -129,7 +130,8 @@ func reviewCommit(ctx context.Context, d driver.Driver) error {
 		return err
 	}
 	d.Detach = true
-	switch s, err := d.ReviewOnce(ctx, revisions); {
+	branch, _ := git.Inherit(d.Dir).Text("branch", "--show-current") // it is empty when detached
+	switch s, err := d.ReviewOnce(ctx, revisions, branch); {
 	case err != nil:
 		return fmt.Errorf("the commit is made, but could not be reviewed: %w", err)
 	case s.Reused:

@@ -44,6 +44,9 @@ type Launch struct {
 
 	Earlier worktree.Lineage `json:"earlier,omitzero"` // the builds that this run continues
 
+	// WantsExperiments is set if they are on, or off only because the pattern takes none or there is no sandbox.
+	WantsExperiments bool `json:"wants_experiments,omitempty"`
+
 	// Snapshot is the root of the run's copy of the project, if it has one. snapshot.Remove removes it.
 	Snapshot string `json:"snapshot,omitempty"`
 	Folder   string `json:"folder,omitempty"` // where Cwd is in it, unless at the top

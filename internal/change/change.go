@@ -37,6 +37,7 @@ type Request struct {
 	Range  string   `json:"range,omitempty"`  // as git diff takes it; a lone commit is compared with the working tree
 	Staged bool     `json:"staged,omitempty"` // the index, in place of the working tree
 	PR     string   `json:"pr,omitempty"`     // a pull request's number or address
+	Branch string   `json:"branch,omitempty"` // the name to record for a Range of commit ids
 	Forked bool     `json:"-"`                // a lone commit stands for its merge base with HEAD
 	Parted bool     `json:"-"`                // a large patch is split into parts
 	Paths  []string `json:"paths,omitempty"`  // git's pathspecs, from Dir. A file named outright is left out only if it is binary

@@ -92,7 +92,7 @@ func (d *differ) resolveRange(emptyTree string) error {
 			"run git fetch --deepen=1")
 	default: // a first commit has no parent
 		c.Base, c.Head, c.Of = append(bases, emptyTree)[0], heads[0], record.OfCommit
-		c.Branch = branchAt(d.git, d.Range, c.Head, c.Branch)
+		c.Branch = cmp.Or(d.Branch, branchAt(d.git, d.Range, c.Head, c.Branch))
 	}
 	return nil
 }

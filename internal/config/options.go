@@ -39,6 +39,8 @@ type Options struct {
 
 	// File is the config that Load was told to read, if not the usual one. It is absolute.
 	File string
+	// Branch labels a Diff that is given by commit ids. No flag sets it.
+	Branch string
 	// Dir is the directory that the run is about, where relative paths start. It is absolute.
 	Dir string
 	// Stdin is what the path "-" reads, if anything.

@@ -12,6 +12,7 @@ import (
 	"council/internal/chamber"
 	"council/internal/config"
 	"council/internal/hint"
+	"council/internal/inert"
 	"council/internal/journal"
 	"council/internal/launch"
 	"council/internal/pattern"
@@ -63,9 +64,9 @@ func (d Driver) carry(ctx context.Context, old *runs.Run, how Resumption) (State
 		return State{}, hint.With(fmt.Errorf("the run worked in %s, which is gone", l.Cwd), "put it back, or "+anew)
 	}
 	switch {
-	case a.Choice == "", a.Choice == chamber.More.Name, isDecision(q, a):
-	case q.ID == "refinement":
-		old.Answers[q.Step] = a // for StoredCriteria; it is not stored
+	case a.Choice == "", a.Choice == chamber.More.Name:
+	case q.ID == "refinement", decision(q, a) != "":
+		old.Answers[q.Step] = a // for request; it is not stored
 	case a.Text != "":
 		return State{}, hint.With(fmt.Errorf("a run of the earlier protocol %s goes on in a new run, which cannot take the answer %q",
 			old.Protocol, a.Choice), "resume it without an answer, or "+anew)
@@ -76,6 +77,13 @@ func (d Driver) carry(ctx context.Context, old *runs.Run, how Resumption) (State
 		d.terminal().Warn("The report will not be copied to " + l.Output + ", since that directory is gone.")
 		l.Output = ""
 	}
+	for _, step := range answeredSteps(old) {
+		q, a := old.Questions[step], old.Answers[step]
+		if a.Text != "" && decision(q, a) == "" && a.Choice != "revise" && a.Choice != chamber.More.Name {
+			d.terminal().Warn(fmt.Sprintf("Your earlier answer %q at the checkpoint %s is not carried into the new run.",
+				a.Choice+" "+inert.Clip(a.Text, 100), q.ID))
+		}
+	}
 	r, err := how.request(old, l, a)
 	if err != nil {
 		return State{}, Failed(err)
@@ -84,16 +92,14 @@ func (d Driver) carry(ctx context.Context, old *runs.Run, how Resumption) (State
 	return d.startFrom(ctx, old, r, launch.Request{Continues: old})
 }
 
-// isDecision reports whether an answer has the user's words on the matter itself, and not a command, a kind or a list.
-func isDecision(q record.Question, a record.Answer) bool {
-	return a.Text != "" && (a.Choice == "decide" || a.Choice == "answer" || a.Choice == "own" && q.ID != "check")
-}
-
-// request asks for the old run again. The words of a decision become criteria.
+// request asks for the old run again. The user's decisions become criteria.
 func (how Resumption) request(old *runs.Run, l chamber.Launch, a record.Answer) (Request, error) {
 	task, err := old.Text(record.TaskFile)
 	criteria, unread := chamber.StoredCriteria(old.Run, old.Dir)
 	err = errors.Join(err, unread)
+	for _, step := range answeredSteps(old) {
+		criteria = strings.TrimSpace(criteria + "\n\n" + decision(old.Questions[step], old.Answers[step]))
+	}
 	r := Request{Options: config.Defaults(), Task: []byte(task)}
 	if _, gone := os.Stat(l.Config); gone == nil { // otherwise the launch lends its kinds
 		r.Config = l.Config
@@ -104,11 +110,9 @@ func (how Resumption) request(old *runs.Run, l chamber.Launch, a record.Answer) 
 	}
 	if a.Choice == chamber.More.Name {
 		given["rounds"] = strconv.Itoa(max(chamber.Rounds(a), old.Settings.Rounds))
-	} else if a.Text != "" {
-		given["criteria"] = strings.TrimSpace(criteria + "\n\n" + a.Text)
 	}
 	if old.Files[record.PlanFile] != "" {
-		given["plan"] = filepath.Join(old.Dir, record.PlanFile)
+		given["plan"] = filepath.Join(old.Dir, latestPlan(old))
 	}
 	if how.Headless {
 		given["headless"] = "true"

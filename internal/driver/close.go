@@ -80,8 +80,8 @@ func (d Driver) CloseAll(ctx context.Context, force bool, say func(string)) erro
 	return cmp.Or(failures, orphans)
 }
 
-// closeIdle closes the panes of a finished run that a new one goes on from. They all stay if one is in use:
-// if an agent is at work in it, or this command was typed there. The run's files stay in any case.
+// closeIdle closes the panes of a finished run that a new one goes on from. They all stay if one is in use.
+// The run's files stay in any case.
 func (d Driver) closeIdle(ctx context.Context, earlier *runs.Run) {
 	client, outside := herdr.FromEnv()
 	if outside != nil || earlier.Outcome == nil || journal.Driven(earlier.Dir) {
@@ -101,11 +101,16 @@ func closeUnused(ctx context.Context, client *herdr.Client, r *runs.Run) (closed
 		return false, err
 	}
 	panes, err := workspace.Remaining(ctx)
-	inUse := func(p herdr.Pane) bool { return p.Status == "working" || p.ID == os.Getenv("HERDR_PANE_ID") }
 	if err != nil || slices.ContainsFunc(panes, inUse) {
 		return false, err
 	}
 	return workspace.Close(ctx)
+}
+
+// inUse reports whether this command was typed in the pane, or its agent may be in the middle of a task.
+func inUse(p herdr.Pane) bool {
+	busy := p.Status == "working" || p.Status == "blocked" || p.Status == "unknown" && p.Agent != ""
+	return busy || p.ID == os.Getenv("HERDR_PANE_ID")
 }
 
 // forEach goes on after a run that fails, and names each in its error.

@@ -51,7 +51,7 @@ func (d Driver) drive(ctx context.Context, s lockedRun) (State, error) {
 		Calling: func(q record.Question) { notify(ctx, r, "needs you: "+q.ID, true) },
 	}}
 	setup.Launch, setup.User, setup.Timeout = s.launch, user, s.timeout
-	setup.Recruiter, setup.TakeSnapshot = s.recruiter(), launch.LateSnapshot(s.launch, r.Dir)
+	setup.Recruiter, setup.TakeSnapshot = s.recruiter(), launch.LateSnapshot(s.launch, r)
 	cause := errors.Join(r.Play(ctx, setup), r.Close())
 	result := r.Result()
 	status := result.Status.Words()

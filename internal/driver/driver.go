@@ -5,6 +5,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -23,6 +24,8 @@ type Driver struct {
 	In io.Reader
 	// Progress takes the board, notices and questions. Results are returned, not written.
 	Progress io.Writer
+	// Warnings, if set, takes the warnings of a launch in place of Progress.
+	Warnings io.Writer
 
 	Yes         bool // take defaults and recommended answers; never consents to writes
 	AllowWrites bool // answer the write checkpoint with proceed
@@ -32,6 +35,8 @@ type Driver struct {
 }
 
 func (d Driver) terminal() *ui.Terminal { return ui.NewTerminal(d.Progress).Reading(d.In) }
+
+func (d Driver) warn(text string) { ui.NewTerminal(cmp.Or(d.Warnings, d.Progress)).Warn(text) }
 
 // present reports whether a person is there for checkpoints.
 func (d Driver) present() bool { return d.terminal().Interactive() && !d.NoInput }

@@ -25,14 +25,15 @@ func (d Driver) origin(run string) (*runs.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p, _ := pattern.Find(r.Settings.Pattern); !p.Linked { // one that is unknown is not
-		return r, nil
+	for err == nil && isLinked(r) {
+		r, err = r.Origin()
 	}
-	l, err := r.Launch()
-	if err != nil {
-		return nil, Failed(err)
-	}
-	return d.origin(l.Origin)
+	return r, Failed(err)
+}
+
+func isLinked(r *runs.Run) bool {
+	p, _ := pattern.Find(r.Settings.Pattern) // one that is unknown is not
+	return p.Linked
 }
 
 // findingsOf returns the findings of a finished review that ids name, each once.
@@ -106,11 +107,13 @@ var findingID = lazy.Regexp(`^[Ff]\d+$`)
 // Explain puts r's task to one seat, as a question about a run or one of its findings. It opens no workspace.
 func (d Driver) Explain(ctx context.Context, run, id string, r Request) (State, error) {
 	earlier, err := d.Read(run)
-	if err == nil && (id != "" || earlier.Settings.Pattern != "fix") {
-		earlier, err = d.origin(run)
-	}
 	if err != nil {
 		return State{}, err
+	}
+	for isLinked(earlier) && (id != "" || earlier.Settings.Pattern != "fix") { // without a finding, a fix is itself the subject
+		if earlier, err = earlier.Origin(); err != nil {
+			return State{}, Failed(err)
+		}
 	}
 	next := launch.Request{Follows: earlier}
 	if id != "" {

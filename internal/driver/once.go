@@ -1,12 +1,16 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"council/internal/config"
 	"council/internal/dismissal"
+	"council/internal/durable"
 	"council/internal/journal"
 	"council/internal/launch"
 	"council/internal/record"
@@ -15,8 +19,10 @@ import (
 
 // ReviewOnce reviews a range headless, with the user's config, unless a stored run has done the same. Its State is
 // then Reused, and judged without the findings that were dismissed since. With nothing to review, the State has no Run.
-func (d Driver) ReviewOnce(ctx context.Context, revisions string) (State, error) {
+// branch only labels the run.
+func (d Driver) ReviewOnce(ctx context.Context, revisions, branch string) (State, error) {
 	r := Request{Options: config.Defaults(), reuse: true}
+	r.Options.Branch = branch
 	if err := errors.Join(r.Options.Set("headless", "true"), r.Options.Set("diff", revisions)); err != nil {
 		return State{}, err
 	}
@@ -27,35 +33,49 @@ func (d Driver) ReviewOnce(ctx context.Context, revisions string) (State, error)
 	return s, err
 }
 
-// reviewed finds the latest run that settles what plan asks. It waits for one that is under way, unless the caller cannot.
-func (d Driver) reviewed(ctx context.Context, plan *launch.Plan) (State, error) {
+// reviewed returns the stored run that settles what plan asks. It waits for one that is under way, unless the caller cannot.
+// If there is none, it returns unlock instead: until that is called, no other process decides to start the same review.
+func (d Driver) reviewed(ctx context.Context, plan *launch.Plan) (found State, unlock func(), err error) {
+	if err := durable.MkdirAll(journal.Runs(), 0o700); err != nil {
+		return State{}, nil, err
+	}
+	lock := flock.New(journal.Runs() + ".lock")
+	unlock = func() { _ = lock.Unlock() } // nothing was written through it
+	for {
+		if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+			return State{}, nil, err
+		}
+		if found, err = d.sameReview(plan); err == nil && found.Run == nil {
+			return State{}, unlock, nil
+		}
+		if unlock(); err != nil || found.Reused || d.Detach {
+			return found, nil, err
+		}
+		d.warn("Waiting for " + found.Result.Run + ", which reviews the same change.")
+		if err := awaitDriver(ctx, found.Run.Dir); err != nil {
+			return State{}, nil, err
+		}
+	}
+}
+
+// sameReview finds the latest run that repeats plan and is under way or has a verdict, given the dismissals as they are now.
+func (d Driver) sameReview(plan *launch.Plan) (State, error) {
 	dismissed, err := dismissal.Of(d.Dir).List()
-	if err != nil {
+	if err = cmp.Or(err, plan.AttachDismissals()); err != nil {
 		return State{}, err
 	}
 	for _, listed := range runs.List() {
 		if !listed.Reviews(plan.Start.Change.Files) {
 			continue
 		}
-		s, err := readState(listed.Dir)
-		if err != nil || !plan.Repeats(s.Run) {
-			continue
-		}
-		if s.Result.Status == record.Running && d.Detach {
+		switch s, err := readState(listed.Dir); {
+		case err != nil || !plan.Repeats(s.Run):
+		case s.Result.Status == record.Running:
 			return s, nil
-		}
-		for journal.Driven(listed.Dir) {
-			select {
-			case <-ctx.Done():
-				return State{}, ctx.Err()
-			case <-time.After(100 * time.Millisecond):
+		case s.Run.Outcome != nil && s.Run.Outcome.Review != nil:
+			if s.rejudge(dismissed); s.Result.Verdict != record.Incomplete {
+				return s, nil
 			}
-		}
-		if s, err = readState(listed.Dir); err != nil || s.Run.Outcome == nil || s.Run.Outcome.Review == nil {
-			continue
-		}
-		if s.rejudge(dismissed); s.Result.Verdict != record.Incomplete {
-			return s, nil
 		}
 	}
 	return State{}, nil

@@ -10,7 +10,8 @@ import (
 
 func TestProofsAreChosenOnceAndWithoutTheDismissed(t *testing.T) {
 	proved := func(id string) record.Finding {
-		r := record.Report{Code: id, Title: id, Proof: &record.Proof{Script: "false", After: &record.ScriptRun{Exit: 1}}}
+		proof := &record.Proof{Script: "false", After: &record.ScriptRun{Exit: 1}, Result: record.Reproduced}
+		r := record.Report{Code: id, Title: id, Proof: proof}
 		return record.Finding{ID: id, Report: r, Reports: []record.Report{r}}
 	}
 	r := &runs.Run{Run: &record.Run{}}

@@ -119,15 +119,19 @@ func (d Driver) startFrom(ctx context.Context, earlier *runs.Run, r Request, nex
 	if earlier.Outcome != nil {
 		settings.Criteria = earlier.Outcome.Criteria
 	}
-	if l.Snapshot != "" { // its researchers may have asked for one
+	sameProject := earlier.Project == runs.Project(d.Dir)
+	if l.Snapshot != "" && sameProject { // its researchers may have asked for one
 		settings.Context = record.Repo
 	}
-	if s.Options.Pattern == "explain" && settings.Context != record.Neutral && earlier.Project != runs.Project(d.Dir) {
-		settings.Context = record.Neutral // these files are not the ones that it was about
+	if launch.WantedExperiments(earlier) {
+		settings.Experiments = "on"
 	}
 	s.Options.Inherit(settings, l.Agents, len(l.Seats))
+	if !sameProject && next.Follows != nil {
+		s.withholdProject()
+	}
 	if o := &s.Options; s.reviews() && !o.Given("diff") && !o.Given("staged") && !o.Given("pr") {
-		o.Diff, o.Staged, o.PR = l.Change.Range, l.Change.Staged, l.Change.PR
+		o.Diff, o.Staged, o.PR, o.Branch = l.Change.Range, l.Change.Staged, l.Change.PR, l.Change.Branch
 		config.Default(o, "path", &o.Paths, l.Change.Paths)
 	}
 	if !s.Options.Given("author") && !s.Options.Given("agents") {
@@ -151,6 +155,17 @@ func (d Driver) startFrom(ctx context.Context, earlier *runs.Run, r Request, nex
 		return s.launchScripted(ctx, next)
 	}
 	return s.launch(ctx, next)
+}
+
+// withholdProject keeps a follow-up from sharing this project because the user shared another one with the earlier run.
+// A review and a fix check for themselves that this is the same repository.
+func (s *start) withholdProject() {
+	o := &s.Options
+	if o.Given("context") || o.Context == record.Neutral || s.reviews() || o.Pattern == "fix" {
+		return
+	}
+	o.Context = record.Neutral
+	s.warn("That run was started in another project, so the researchers do not get this one's files. To share them: --context repo")
 }
 
 func (s *start) load() error {
@@ -205,11 +220,6 @@ func (s *start) launch(ctx context.Context, r launch.Request) (_ State, err erro
 	if err != nil {
 		return State{}, err
 	}
-	if s.reuse {
-		if found, err := s.reviewed(ctx, plan); err != nil || found.Run != nil {
-			return found, err
-		}
-	}
 	out := s.terminal()
 	if plan.Check != "" {
 		out.Say("Running the check: " + plan.Check)
@@ -221,7 +231,17 @@ func (s *start) launch(ctx context.Context, r launch.Request) (_ State, err erro
 		out.Warn(report.Scripted(plan.Start))
 	}
 	for _, warning := range plan.Warnings {
-		out.Warn(warning)
+		s.warn(warning)
+	}
+	if s.reuse {
+		found, unlock, err := s.reviewed(ctx, plan)
+		if unlock == nil {
+			return found, err
+		}
+		defer unlock()
+		if !s.Detach { // a detached run looks interrupted until its own driver has started
+			s.stored = unlock
+		}
 	}
 	out.Say(plan.Summary())
 	if !r.Scripted {

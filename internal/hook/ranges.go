@@ -9,8 +9,9 @@ import (
 
 // An Update is what a push changes in one ref.
 type Update struct {
-	Ref   string // on the remote
-	Range string // as a review takes it; by ids, since a branch may move while another is reviewed
+	Ref    string // on the remote
+	Branch string // the local one, or else the remote one
+	Range  string // as a review takes it; by ids, since a branch may move while another is reviewed
 }
 
 // Pushed reads the lines that git gives a pre-push hook, and returns the updates that change files.
@@ -34,7 +35,11 @@ func Pushed(dir, remote, lines string) (updates []Update, err error) {
 		if sameTree(g, old, head) || sameTree(g, base, head) {
 			continue
 		}
-		updates = append(updates, Update{ref, base + ".." + head})
+		branch, isLocal := strings.CutPrefix(words[0], "refs/heads/")
+		if !isLocal {
+			branch = strings.TrimPrefix(ref, "refs/heads/")
+		}
+		updates = append(updates, Update{Ref: ref, Branch: branch, Range: base + ".." + head})
 	}
 	return updates, nil
 }

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"unicode/utf8"
 
+	"council/internal/chamber"
 	"council/internal/config"
 	"council/internal/git"
 	"council/internal/hint"
+	"council/internal/journal"
 	"council/internal/record"
 	"council/internal/runs"
 	"council/internal/secret"
@@ -31,17 +34,21 @@ func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 	switch {
 	case p.Start.Project != earlier.Project && writes:
 		return hint.With(errors.New("that build belongs to another project"), "follow it up from "+l.Cwd)
+	case conflict != nil && !errors.As(conflict, new(worktree.ConflictError)):
+		return fmt.Errorf("the earlier build could not be compared with your files: %w", conflict)
 	case earlier.Applied():
 		if committed, err := worktree.Committed(top, changes); committed || o.InPlace || conflict != nil || err != nil {
 			return err // the user has gone on from it
 		}
 	}
 	p.Launch.Earlier = worktree.Lineage{Changes: changes}
+	if conflict != nil {
+		p.Launch.Earlier.Commit = cmp.Or(target.Tip(top), l.Earlier.Commit, "HEAD")
+	}
 	if conflict != nil && writes {
 		if o.InPlace {
 			return hint.With(conflict, "leave out --in-place, to continue in a worktree")
 		}
-		p.Launch.Earlier.Commit = cmp.Or(target.Tip(top), l.Earlier.Commit, "HEAD")
 		p.warn("The build of "+changes[len(changes)-1].Run+" conflicts with what you changed since, so this one continues from it alone.", "")
 	}
 	if needsEdits(p.Start.Project, writes, earlier) {
@@ -65,4 +72,28 @@ func (p *Plan) continueBuild(o *config.Options, earlier *runs.Run) error {
 // needsEdits reports whether the snapshot of a follow-up in project is to have the earlier run's build.
 func needsEdits(project string, writes bool, earlier *runs.Run) bool {
 	return project == earlier.Project && (writes || !earlier.Applied())
+}
+
+// editsOf returns the earlier builds that a snapshot for a stored run needs.
+func editsOf(run record.Start, l chamber.Launch) []worktree.Edit {
+	followed, err := runs.Read(filepath.Join(journal.Runs(), run.Follows)) // it may have been removed
+	if err != nil || needsEdits(run.Project, run.Settings.Mode == record.Edit, followed) {
+		return l.Earlier.Changes
+	}
+	return nil
+}
+
+// checkTarget refuses a build that could not start, and names the user's files that its worktree will lack.
+func (p *Plan) checkTarget(inPlace bool) error {
+	if err := worktree.Writable(p.Launch.Cwd, inPlace); err != nil {
+		return err
+	}
+	top, isGit := git.Top(p.Launch.Cwd)
+	if !isGit || inPlace || p.Launch.Earlier.Commit != "" {
+		return nil
+	}
+	lacks, err := worktree.LeftOut(top)
+	p.noteFiles("Not in the build's worktree, being untracked and hidden, secret, unreadable, a repository or a link that leads out",
+		lacks, " To include a file, git add it.")
+	return err
 }

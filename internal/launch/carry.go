@@ -3,12 +3,10 @@ package launch
 import (
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"council/ballot"
-	"council/internal/journal"
 	"council/internal/prose"
 	"council/internal/record"
 	"council/internal/runs"
@@ -25,12 +23,9 @@ func (p *Plan) carry(old *runs.Run) error {
 		return err
 	}
 	p.Start.Continues, p.Start.Follows, p.Launch.Earlier = old.Run.Run, old.Follows, l.Earlier
-	followed, err := runs.Read(filepath.Join(journal.Runs(), old.Follows)) // it may have been removed
-	if err != nil || needsEdits(old.Project, old.Settings.Mode == record.Edit, followed) {
-		p.earlierEdits = l.Earlier.Changes
-	}
+	p.earlierEdits = editsOf(old.Start, l)
 	if !p.Pattern.Reviews {
-		p.Start.Change, p.Launch.Tree = old.Change, l.Tree
+		p.Start.Change, p.Launch.Change, p.Launch.Tree = old.Change, l.Change, l.Tree
 		if old.Change != nil && old.Settings.Context == record.Repo && l.Tree.Commit == "" {
 			const notice = "The diff is the earlier run's, and the project's files are today's, so the two may differ."
 			p.warn(notice, notice)

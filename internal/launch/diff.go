@@ -18,7 +18,7 @@ import (
 // changes; to a review, which always has a change, they narrow what differs from the default branch.
 func (p *Plan) changeRequest(o *config.Options) (r change.Request, asked bool) {
 	revisions, paths, _ := strings.Cut(" "+o.Diff+" ", " -- ")
-	r = change.Request{Dir: o.Dir, Range: strings.TrimSpace(revisions), Staged: o.Staged, PR: o.PR}
+	r = change.Request{Dir: o.Dir, Range: strings.TrimSpace(revisions), Staged: o.Staged, PR: o.PR, Branch: o.Branch}
 	r.Forked, r.Parted = p.Pattern.Reviews, p.Pattern.Reviews
 	r.Paths = append(pathWords(paths), o.Paths...)
 	if r.Range == "" && !r.Staged && r.PR == "" && !p.Pattern.Reviews {

@@ -20,13 +20,19 @@ type Estimate struct {
 const (
 	instructionTokens = 750  // in one prompt
 	replyTokens       = 1200 // of one reply, unless --words asks for longer ones
+	imageTokens       = 1600
 	tokensPerWord     = 2
 )
 
 // Estimate counts four ASCII characters, or one other, as a token.
 func (p *Plan) Estimate() Estimate {
-	text := p.files[record.TaskFile] + p.files[record.PlanFile]
+	text := p.files[record.TaskFile] + p.files[record.PlanFile] + p.files[record.EarlierFindingsFile] + p.files[record.DismissedFile]
 	quarters := quarterTokens(text)
+	for _, h := range p.Start.Handouts {
+		if h.Image != "" {
+			quarters += 4 * imageTokens
+		}
+	}
 	for _, a := range p.Start.Attachments {
 		quarters += quarterTokens(p.files[a.Path])
 	}

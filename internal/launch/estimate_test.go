@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"strings"
 	"testing"
 
 	"council/internal/agent"
@@ -17,5 +18,14 @@ func TestTheEstimateCoversWhatRealRunsSent(t *testing.T) {
 		if e.Material != 3 || e.Least > e.Most || e.Most < sent || e.Most > 2*sent {
 			t.Errorf("%d calls sent %d tokens, and the estimate is %+v", c.calls, sent, e)
 		}
+	}
+}
+
+func TestTheEstimateCountsFindingsDismissalsAndImages(t *testing.T) {
+	p := Plan{files: journal.Files{record.EarlierFindingsFile: strings.Repeat("x", 400), record.DismissedFile: strings.Repeat("x", 40)}}
+	p.Start.Handouts = []record.Handout{{Image: "image/png"}, {Name: "a log, whose end is among the attachments"}}
+	p.Protocol.Turns = func(record.Settings, int) int { return 1 }
+	if got := p.Estimate().Material; got != 110+imageTokens {
+		t.Errorf("the material is %d tokens", got)
 	}
 }

@@ -11,15 +11,29 @@ import (
 // so it has them only if the user asks, here or in the review that this one follows up.
 func (p *Plan) settleExperiments(ctx context.Context, r Request) {
 	o := r.Options
-	asked := o.Given("experiments") || r.Follows != nil && r.Follows.Settings.Experiments == "on" && !o.Given("pr")
-	foreign := o.PR != "" || p.Pattern.Linked && ofPullRequest(r.Follows)
-	if !p.Pattern.Takes("experiments") || foreign && !asked {
+	asked := o.Given("experiments") || r.Follows != nil && WantedExperiments(r.Follows) && !o.Given("pr")
+	if p.aboutPullRequest(r) && !asked {
+		o.Experiments = "off"
+	}
+	p.Launch.WantsExperiments = o.Experiments == "on"
+	if !p.Pattern.Takes("experiments") {
 		o.Experiments = "off"
 	}
 	if o.Experiments == "on" && sandbox.SelfTest(ctx) != nil {
 		o.Experiments = "off"
 		p.warn("There is no sandbox here, so the researchers can run nothing. council doctor says why.", "")
 	}
+}
+
+// WantedExperiments reports whether a run had them, or lacked them only because of its pattern or its machine.
+func WantedExperiments(r *runs.Run) bool {
+	l, err := r.Launch()
+	return r.Settings.Experiments == "on" || err == nil && l.WantsExperiments
+}
+
+// aboutPullRequest reports whether the planned run is given a pull request's code.
+func (p *Plan) aboutPullRequest(r Request) bool {
+	return r.Options.PR != "" || p.Pattern.Linked && ofPullRequest(r.Follows) || r.Continues != nil && ofPullRequest(r.Continues)
 }
 
 // ofPullRequest reports whether a run was about a pull request. One that cannot tell counts as one.

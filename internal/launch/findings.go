@@ -39,6 +39,9 @@ func (p *Plan) followReview(earlier *runs.Run, brief, words string) error {
 	} else if brief != record.ReviewTask {
 		p.files[record.TaskFile] = brief
 	}
+	if _, err := Text([]byte(p.files[record.TaskFile])); err != nil {
+		return err
+	}
 	was := earlier.Outcome.Review
 	return p.store(record.EarlierFindingsFile, record.Review{Verdict: was.Verdict, Findings: open, Numbered: was.Numbered})
 }
@@ -49,7 +52,7 @@ func (p *Plan) store(file string, r record.Review) error {
 	return err
 }
 
-// followFindings gives a run of another pattern a review's findings, whole, and the rules that it had.
+// followFindings gives a run of another pattern a review's findings, whole, and the brief and rules that it had.
 func (p *Plan) followFindings(r Request, brief string) error {
 	earlier := r.Follows
 	for _, a := range earlier.Attachments {
@@ -60,18 +63,22 @@ func (p *Plan) followFindings(r Request, brief string) error {
 	if p.Pattern.Linked && earlier.Change.Of == record.OfCommit && change.HasCommit(p.Launch.Cwd, earlier.Change.Head) {
 		p.Launch.Tree, p.Launch.Earlier.Commit = git.Tree{Commit: earlier.Change.Head}, earlier.Change.Head
 	}
+	if change.HasCommit(p.Launch.Cwd, earlier.Change.Base) {
+		p.reviewedBase = earlier.Change.Base
+	}
+	if brief != record.ReviewTask {
+		p.attach("the brief of the earlier review", "earlier/brief.md", brief)
+	}
 	if p.Pattern.Name == "fix" {
-		return cmp.Or(p.checkFixable(r), p.store(record.EarlierFindingsFile, record.Review{Findings: r.Findings, Numbered: earlier.Outcome.Review.Numbered}))
+		named := record.Review{Findings: r.Findings, Numbered: earlier.Outcome.Review.Numbered}
+		return cmp.Or(p.checkFixable(r), p.store(record.EarlierFindingsFile, named), p.attachParts(earlier, r.Findings, false))
 	}
 	about := r.Findings
 	if about == nil {
 		about = earlier.Outcome.Review.Findings
 	}
 	p.attach("what an earlier review of that change found", "earlier/answer.md", earlier.Outcome.Summary+"\n\n"+findings.Listed(about))
-	if brief != record.ReviewTask {
-		p.attach("that review's brief", "earlier/brief.md", brief)
-	}
-	return nil
+	return p.attachParts(earlier, about, r.Findings == nil)
 }
 
 // checkFixable refuses a fix that could not start from what was reviewed.
@@ -104,19 +111,26 @@ func checkTrusted(r Request, dir string) error {
 	if ofPullRequest(r.Follows) {
 		return hint.With(fmt.Errorf("the pull request's commit %.12s is not checked out, and the agents would run any hooks in it", commit), way)
 	}
-	args := []string{"diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", "HEAD", commit, "--"}
+	emptyTree, err := g.Text("hash-object", "-t", "tree", "--stdin")
+	if err != nil {
+		return err
+	}
+	// Settings that are the same as the user's count too: the commit may have changed a script that they run.
+	args := []string{"diff-tree", "-r", "-z", "--name-only", emptyTree, commit, "--"}
 	for _, name := range append(projectSettings(r.Options.Kinds), ".github/hooks") {
 		args = append(args, ":(top,icase,glob)**/"+name, ":(top,icase,glob)**/"+name+"/**")
 	}
-	differing, err := g.List(args...)
-	if err != nil || len(differing) == 0 {
+	settings, err := g.List(args...)
+	if err != nil || len(settings) == 0 {
 		return err
 	}
-	return hint.With(fmt.Errorf("the commit %.12s has agent settings that differ from yours, such as %q", commit, differing[0]), way)
+	return hint.With(fmt.Errorf("the commit %.12s is not checked out, and has agent settings such as %q, which may run its code",
+		commit, settings[0]), way)
 }
 
-// attachDismissals gives a review what the user has dismissed in the project.
-func (p *Plan) attachDismissals() error {
+// AttachDismissals gives a review what the user has dismissed in the project, in place of what an earlier call gave it.
+func (p *Plan) AttachDismissals() error {
+	delete(p.files, record.DismissedFile)
 	all, err := dismissal.Of(p.Launch.Cwd).List()
 	var dismissed []record.Finding
 	for _, d := range all {

@@ -68,6 +68,7 @@ type Plan struct {
 	named           []string          // untracked files of the diff that the user named
 	extras          map[string]string // for a review's snapshot, by path in snapshot.Extras
 	earlierEdits    []worktree.Edit   // earlier builds that the snapshot needs and the user's files may lack
+	reviewedBase    string            // the base of the review that this run follows, if it is no review itself
 	pending         *snapshot.Pending // marks the snapshot until the run is stored
 }
 
@@ -116,7 +117,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if p.Protocol = p.Pattern.Protocol; p.Pattern.Linked && r.Follows == nil {
 		return nil, hint.With(fmt.Errorf("%s goes on from another run", o.Pattern), "use: council "+o.Pattern+" RUN")
 	}
-	o.Web = webFor(o, p.Pattern.Reviews || p.Pattern.Linked && r.Follows.Verdict != nil)
+	o.Web = webFor(o, p.Pattern.Reviews || p.aboutPullRequest(r) || p.Pattern.Linked && r.Follows.Verdict != nil)
 	if err := p.fillSeats(ctx, o, task); err != nil {
 		return nil, err
 	}
@@ -132,7 +133,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 		}
 	}
 	if o.Mode == record.Edit {
-		if err := worktree.Writable(p.Launch.Cwd, o.InPlace); err != nil {
+		if err := p.checkTarget(o.InPlace); err != nil {
 			return nil, err
 		}
 	}

@@ -53,7 +53,7 @@ func (p *Plan) gather(o *config.Options, task string) error {
 		}
 	}
 	if p.Pattern.Reviews || o.Mode == record.Edit { // what is built is reviewed too
-		if err := p.attachDismissals(); err != nil {
+		if err := p.AttachDismissals(); err != nil {
 			return err
 		}
 	}

@@ -92,12 +92,12 @@ var fileImport = lazy.Regexp(`(?:^|\s)@[\w./~-]`)
 
 // disarmInstructions makes inert each file of instructions through which the change could instruct its reviewers: one that
 // differs from the base's, and one that loads other files. It compares texts, since a diff of some paths may not show the edit.
-func (p *Plan) disarmInstructions(project string) error {
+func (p *Plan) disarmInstructions(project, base string) error {
 	now, err := snapshot.Instructions(p.Launch.Snapshot)
 	if err != nil || len(now) == 0 {
 		return err
 	}
-	before, err := change.LinkedBaseFiles(project, p.Start.Change.Base, slices.Collect(maps.Keys(now)))
+	before, err := change.LinkedBaseFiles(project, base, slices.Collect(maps.Keys(now)))
 	for name, text := range now {
 		if was, had := before[name]; !had || text != was || fileImport().MatchString(text) {
 			err = cmp.Or(err, snapshot.MakeInert(p.Launch.Snapshot, name))

@@ -17,6 +17,7 @@ import (
 	"council/internal/inert"
 	"council/internal/journal"
 	"council/internal/record"
+	"council/internal/runs"
 	"council/internal/snapshot"
 	"council/internal/worktree"
 )
@@ -65,8 +66,13 @@ func (p *Plan) snapshot() (err error) {
 		p.Launch.Snapshot, lacks, err = s.Take()
 	}
 	if err == nil {
-		if p.Pattern.Reviews {
-			err = cmp.Or(p.disarmInstructions(s.Project), p.addExtras(s))
+		switch {
+		case p.Pattern.Reviews:
+			err = cmp.Or(p.disarmInstructions(s.Project, p.Start.Change.Base), p.addExtras(s))
+		case p.Launch.Change.PR != "":
+			err = p.disarmInstructions(s.Project, p.Start.Change.Base)
+		case p.reviewedBase != "":
+			err = p.disarmInstructions(s.Project, p.reviewedBase)
 		}
 		if err = cmp.Or(err, addHistory(p.Launch.Snapshot, s)); err != nil {
 			err = errors.Join(err, snapshot.Remove(p.Launch.Snapshot))
@@ -111,18 +117,18 @@ func (p *Plan) addExtras(s snapshot.Spec) error {
 	return err
 }
 
-// LateSnapshot returns what takes the snapshot of the run in dir, which began without one.
-func LateSnapshot(l chamber.Launch, dir string) func(store func(chamber.Project) error) error {
+// LateSnapshot returns what takes the snapshot of a run that began without one.
+func LateSnapshot(l chamber.Launch, r *runs.Run) func(store func(chamber.Project) error) error {
 	return func(store func(chamber.Project) error) error {
 		o, err := configOf(l)
 		if err != nil {
 			return err
 		}
-		p := Plan{Launch: l, projectSettings: projectSettings(o.Kinds)}
-		p.Start.Settings.Context = record.Repo
+		p := Plan{Launch: l, projectSettings: projectSettings(o.Kinds), earlierEdits: editsOf(r.Start, l)}
+		p.Start.Settings.Context, p.Start.Change = record.Repo, r.Change
 		defer func() { p.pending.End() }()
 		if err = p.snapshot(); err == nil {
-			err = p.pending.Expect(filepath.Join(dir, record.ProjectFile))
+			err = p.pending.Expect(filepath.Join(r.Dir, record.ProjectFile))
 		}
 		if err == nil {
 			err = store(chamber.Project{Snapshot: p.Launch.Snapshot, Folder: p.Launch.Folder, Notices: p.Start.Notices})

@@ -2,11 +2,9 @@ package mcp
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"council/internal/driver"
-	"council/internal/hint"
 	"council/internal/journal"
 	"council/internal/pattern"
 	"council/internal/record"
@@ -92,9 +90,9 @@ func (s Server) origin(r *runs.Run, command string) (*runs.Run, error) {
 	case !p.Linked:
 		return r, nil
 	}
-	earlier, err := runs.Read(l.Origin)
+	earlier, err := r.Origin()
 	if err != nil {
-		return nil, hint.With(fmt.Errorf("reading the run that %s is about: %w", r.Run.Run, err), "list shows the runs that there are")
+		return nil, err
 	}
 	if err := s.checkOurs(earlier, earlier.Run.Run); err != nil {
 		return nil, err

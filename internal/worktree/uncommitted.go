@@ -9,12 +9,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"council/internal/git"
 	"council/internal/secret"
 )
 
 // copyUncommitted gives a new checkout of HEAD the user's edits and new files, those of submodules included.
-// It leaves out the untracked files that are withheld or unreadable, and the untracked links that lead outside.
+// It leaves out those that LeftOut names.
 func copyUncommitted(from, to string) error {
 	status, err := git.At(from).List("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
 	if err != nil {
@@ -39,13 +41,12 @@ func copyUncommitted(from, to string) error {
 		name, untracked := strings.TrimSuffix(line[len("XY "):], "/"), strings.HasPrefix(line, "??")
 		theirs, ours := filepath.Join(from, name), filepath.Join(to, name)
 		switch target, notLink := os.Readlink(theirs); {
-		case untracked && gate.Withheld(name) != "":
+		case untracked && staysBehind(gate, from, name):
 		case notLink == nil:
-			if target, inside := linkTarget(from, name, target); inside || !untracked {
-				err = errors.Join(makeRoom(root, name), root.Symlink(target, name))
-			}
+			target, _ = linkTarget(from, name, target)
+			err = errors.Join(makeRoom(root, name), root.Symlink(target, name))
 		case !git.IsTop(theirs):
-			err = copyFile(theirs, root, name, untracked)
+			err = copyFile(theirs, root, name)
 		case git.IsTop(ours):
 			err = copySubmodule(theirs, ours)
 		}
@@ -54,6 +55,48 @@ func copyUncommitted(from, to string) error {
 		}
 	}
 	return nil
+}
+
+// staysBehind reports whether an untracked file is withheld, unreadable, a repository, or a link that leads outside.
+func staysBehind(gate secret.Gate, top, name string) bool {
+	file := filepath.Join(top, name)
+	if gate.Withheld(name) != "" {
+		return true
+	}
+	if target, err := os.Readlink(file); err == nil {
+		_, inside := linkTarget(top, name, target)
+		return !inside
+	}
+	return git.IsTop(file) || errors.Is(unix.Access(file, unix.R_OK), fs.ErrPermission)
+}
+
+// LeftOut names the untracked files of the checkout at top and its submodules that a worktree does not get.
+// What council wrote itself is not named.
+func LeftOut(top string) (names []string, err error) {
+	entries, err := git.At(top).List("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")
+	if err != nil {
+		return nil, err
+	}
+	gate := secret.NewGate(top)
+	for _, entry := range entries {
+		if name, untracked := strings.CutPrefix(strings.TrimSuffix(entry, "/"), "? "); untracked {
+			if staysBehind(gate, top, name) && gate.Withheld(name) != secret.IsExport {
+				names = append(names, name)
+			}
+			continue
+		}
+		about, name, _ := strings.Cut(entry, "\t")
+		if module := filepath.Join(top, name); strings.Contains(about, " 160000 ") && git.IsTop(module) {
+			inner, err := LeftOut(module)
+			if err != nil {
+				return nil, err
+			}
+			for _, file := range inner {
+				names = append(names, path.Join(name, file))
+			}
+		}
+	}
+	return names, nil
 }
 
 // copySubmodule moves a submodule's clone to the commit that the user's is at, and copies what is uncommitted there.
@@ -94,15 +137,13 @@ func resolved(file string) string {
 }
 
 // copyFile makes name in root a copy of the file at from, or removes it if that is no file any more.
-func copyFile(from string, root *os.Root, name string, untracked bool) error {
+func copyFile(from string, root *os.Root, name string) error {
 	info, err := os.Lstat(from)
 	if err != nil || !info.Mode().IsRegular() { // the files of a folder that has taken its place follow
 		return removeFile(root, name)
 	}
 	source, err := os.Open(from)
-	if untracked && errors.Is(err, fs.ErrPermission) {
-		return nil
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	defer source.Close()

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"slices"
 	"testing"
 
 	"council/internal/rig"
@@ -42,4 +43,13 @@ func TestASecondTryStartsFromTheFilesAsTheyAreThen(t *testing.T) {
 	rig.Shell(t, top, "rm dropped; echo committed >b; save; echo edit >a")
 	rig.Must(t, target.Make(top, Lineage{}))
 	rig.Shell(t, target.Root, "grep committed b; grep edit a; test ! -e dropped")
+}
+
+func TestWhatAWorktreeLacksIsNamed(t *testing.T) {
+	top := rig.Project(t, `repo .; repo ../lib; git submodule -q add ../lib lib; echo '*.log' >.gitignore; save
+		echo x | tee new b.log .env lib/.notes >lib/new; ln -s .. up; ln -s a near; repo clone; echo '# Council report: FAIL' >out.md`)
+	got, err := LeftOut(top)
+	if slices.Sort(got); err != nil || !slices.Equal(got, []string{".env", "clone", "lib/.notes", "up"}) {
+		t.Errorf("%v: %q", err, got)
+	}
 }
