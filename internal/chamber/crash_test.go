@@ -47,7 +47,7 @@ func dieAt(n int, before bool) func(*runs.Run, *chamber.Setup) {
 }
 
 // What may differ after a crash: times, and the bytes for a seat that had to be caught up.
-var incidental = regexp.MustCompile(`(?s)\n## Time and tokens\n.*?\n(##|---)|turns/\d\d-`)
+var incidental = regexp.MustCompile(`(?s)\n## Time and tokens\n.*?\n(##|---)|turns/\d\d-|It took \w+,`)
 
 func TestStopAtEveryEvent(t *testing.T) {
 	for _, name := range append(pattern.Names(), "council --agents=0,2") {
