@@ -45,17 +45,19 @@ func metrics(b *testing.B, figures map[string]float64) {
 }
 
 // The floor is a shell that gives the same prompts to the same seats, a round at a time.
+// For a review it first makes the demo's sample repository, as the demo does, and has git print its diff.
 func BenchmarkHeadless(b *testing.B) {
 	council := rig.Council(b)
 	for _, flag := range []string{"--seats=3", "--seats=5", "--pattern=review"} {
 		b.Run(flag[2:], func(b *testing.B) {
 			var took, floors, slowest []float64
 			exit := map[string]int{"--pattern=review": driver.ExitFindings}[flag]
+			floor := map[string]string{"--pattern=review": sampleDiff}[flag] + shellLoop
 			for b.Loop() {
 				for range 5 {
 					u := newUser(b)
 					took = append(took, u.timed(u.command(council, "demo", "--seed=1", "--delay=1s", flag, "--run-dir", u.path("run")), exit))
-					floors = append(floors, u.timed(u.command("sh", "-c", shellLoop, council, u.path("run")), 0))
+					floors = append(floors, u.timed(u.command("sh", "-c", floor, council, u.path("run")), 0))
 					slowest = append(slowest, u.slowestTurns(u.path("run")))
 				}
 			}
@@ -65,6 +67,9 @@ func BenchmarkHeadless(b *testing.B) {
 		})
 	}
 }
+
+const sampleDiff = `git init -q; echo 60 >ttl; git add -A; git -c user.name=demo -c user.email=demo@example.com commit -qm Start; echo 0 >ttl; git diff
+`
 
 // The clerk and the first draft are asked side by side, so the shell waits for the two together.
 const shellLoop = `for round in "$1"/turns/*; do for p in "$round"/*.prompt.md; do "$0" scripted 0 1s <"$p" >/dev/null & done

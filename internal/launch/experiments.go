@@ -3,13 +3,16 @@ package launch
 import (
 	"context"
 
+	"golang.org/x/sync/errgroup"
+
 	"council/internal/runs"
 	"council/internal/sandbox"
 )
 
 // settleExperiments leaves them on only where the sandbox passes its test. A pull request is perhaps a stranger's code,
 // so it has them only if the user asks, here or in the review that this one follows up.
-func (p *Plan) settleExperiments(ctx context.Context, r Request) {
+// The test runs beside the rest of the launch, which calls finish once the settings are in p.Start.
+func (p *Plan) settleExperiments(ctx context.Context, r Request) (finish func()) {
 	o := r.Options
 	asked := o.Given("experiments") || r.Follows != nil && WantedExperiments(r.Follows) && !o.Given("pr")
 	if p.aboutPullRequest(r) && !asked {
@@ -19,9 +22,16 @@ func (p *Plan) settleExperiments(ctx context.Context, r Request) {
 	if !p.Pattern.Takes("experiments") {
 		o.Experiments = "off"
 	}
-	if o.Experiments == "on" && sandbox.SelfTest(ctx) != nil {
-		o.Experiments = "off"
-		p.warn("There is no sandbox here, so the researchers can run nothing. council doctor says why.", "")
+	if o.Experiments != "on" {
+		return func() {}
+	}
+	var test errgroup.Group
+	test.Go(func() error { return sandbox.SelfTest(ctx) })
+	return func() {
+		if test.Wait() != nil {
+			p.Start.Settings.Experiments = "off"
+			p.warn("There is no sandbox here, so the researchers can run nothing. council doctor says why.", "")
+		}
 	}
 }
 

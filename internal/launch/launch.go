@@ -121,7 +121,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	if err := p.fillSeats(ctx, o, task); err != nil {
 		return nil, err
 	}
-	p.settleExperiments(ctx, r)
+	defer p.settleExperiments(ctx, r)()
 	if r.Follows != nil {
 		if err := p.follow(r, task); err != nil {
 			return nil, err
