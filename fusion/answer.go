@@ -35,6 +35,11 @@ func inCapitals(s form.Section) bool {
 	return strings.Contains(strings.ReplaceAll(s.Head, "_", " "), s.Label)
 }
 
+// standsAlone reports whether nothing follows a heading on its line.
+func standsAlone(s form.Section) bool {
+	return strings.HasPrefix(strings.TrimLeft(s.Body, " \r"), "\n")
+}
+
 func level(s form.Section) int { return strings.Count(s.Head, "#") }
 
 // withWholeAnswer makes one section of a plan's ANSWER, whatever headings it has of its own.
@@ -42,7 +47,7 @@ func level(s form.Section) int { return strings.Count(s.Head, "#") }
 func withWholeAnswer(f form.Form, closing []string) (_ form.Form, ok bool) {
 	all := f.Sections
 	at := slices.IndexFunc(all, func(s form.Section) bool {
-		return s.Label == answer && (inCapitals(s) || strings.ContainsAny(s.Head, "#*") && strings.HasPrefix(strings.TrimLeft(s.Body, " \r"), "\n"))
+		return s.Label == answer && (inCapitals(s) || strings.ContainsAny(s.Head, "#*") && standsAlone(s))
 	})
 	if at < 0 {
 		return f, false
@@ -50,7 +55,8 @@ func withWholeAnswer(f form.Form, closing []string) (_ form.Form, ok bool) {
 	before := form.Form{Sections: all[:at]}
 	inNotes := slices.ContainsFunc(before.Sections, func(s form.Section) bool { return s.Label != "" && s.Label != recommendation })
 	outline := len(before.All("DETAILS", "RISKS", "SOURCES")) > 0 && len(before.All(keyDecisions)) > 0
-	if outline || inNotes && level(all[at]) == 0 {
+	headed := slices.ContainsFunc(before.Sections, func(s form.Section) bool { return level(s) > 0 })
+	if outline || inNotes && level(all[at]) == 0 && (headed || !standsAlone(all[at])) {
 		return f, false // it is only a line of another section
 	}
 	if len(before.All(recommendation)) == 0 {

@@ -17,6 +17,7 @@ func TestAnAnswerStaysWhole(t *testing.T) {
 		{"## RECOMMENDATION\nr\nRisks: low\n## ANSWER\nYes.\n## KEY DECISIONS\n- x: y\n", "Yes.", "- x: y"},
 		{"## ANSWER\nYes.\n## QUESTIONS FOR USER\nnone\n## KEY DECISIONS\n- x: y\n", "Yes.", "- x: y"},
 		{"## ANSWER\nYes.\n## Questions for user\nWhy?\n## KEY DECISIONS\n- x: y\n", "Yes.\n## Questions for user\nWhy?", "- x: y"},
+		{"**RECOMMENDATION**\nr\n**KEY DECISIONS**\n- x: y\n**ANSWER**\nYes.\n", "Yes.", "- x: y"},
 		{"ANSWER: Yes.\n## RECOMMENDATION\nr\n", "Yes.", ""},
 		{"Use Redis.\n## Details\nAnswer: it is fast.\n", "Use Redis.\n## Details\nAnswer: it is fast.", ""},
 	} {

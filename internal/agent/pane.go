@@ -21,7 +21,7 @@ type pane struct {
 	workspace *Workspace
 	spec      Spec
 	state     State
-	fresh     bool // launched by this driver, and not yet prompted
+	fresh     bool // launched by this driver for the round at hand, and not yet prompted
 	seen      bool // by this driver
 	answers   trustAnswers
 	readers   map[string]*transcript.Reader
@@ -216,12 +216,25 @@ func (p *pane) meddled(v view, still time.Duration) error {
 	if p.state.proven() && p.ready != nil && !p.box(v) && !p.draft(v) && !v.asks() && v.Status != "working" && still > 5*settle {
 		return &Fault{Class: Undelivered, Detail: "its input box is gone, and it asks nothing"}
 	}
-	if p.state.Transcript != "" {
-		if last, found, _ := p.reader(p.state.Transcript).Turn(""); found && !strings.Contains(last.Prompt, p.state.Answered) {
-			return &Fault{Class: TypedInto, Detail: "it was given another prompt between turns"}
-		}
+	if p.wasPromptedByAnother() {
+		return &Fault{Class: TypedInto, Detail: "it was given another prompt between turns"}
 	}
 	return nil
+}
+
+func (p *pane) wasPromptedByAnother() bool {
+	if p.state.Transcript != "" {
+		last, found, _ := p.reader(p.state.Transcript).Turn("")
+		return found && !strings.Contains(last.Prompt, p.state.Answered)
+	}
+	if p.fresh || p.state.proven() || p.state.Session == "" { // without its id, a session is found only by a prompt of the run's
+		return false
+	}
+	paths, _ := transcript.Files(p.spec.Kind.Format, p.state.Session, p.state.Launched.Add(-2*time.Second))
+	return slices.ContainsFunc(paths, func(path string) bool {
+		_, found, _ := p.reader(path).Turn("")
+		return found
+	})
 }
 
 func (p *pane) takesPrompt(v view, still time.Duration) bool {

@@ -78,6 +78,16 @@ func (w *Workspace) Assemble(ctx context.Context, seats []Seat) error {
 	return err
 }
 
+// OpenAhead is Assemble for one seat that a later round asks. Until then the user may close its pane or type into it,
+// so its first turn treats it as a pane between two turns.
+func (w *Workspace) OpenAhead(ctx context.Context, s Seat) error {
+	err := w.Assemble(ctx, []Seat{s})
+	if p, isPane := s.(*pane); isPane {
+		p.fresh = false
+	}
+	return err
+}
+
 // open starts launches in as many tabs as they need. A tab that is not the one for them all takes the names of its panes.
 func (w *Workspace) open(ctx context.Context, names []string, launches []herdr.Launch) (panes []herdr.Pane, err error) {
 	ctx = context.WithoutCancel(ctx) // a pane that was opened has to be recorded

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -52,6 +53,26 @@ func TestASessionGetsALongBriefOnceAndNotItsOwnDraft(t *testing.T) {
 		if got := [2]int{strings.Count(all, "CANARY"), strings.Count(all, `name="the draft"`)}; got != want {
 			t.Errorf("with forgetful %t, the brief and the draft were sent %v times in %d prompts", forgetful, got, len(cast.Prompts))
 		}
+	}
+}
+
+func TestAnAuthorWhoseRevisionWasRefusedIsShownTheDraft(t *testing.T) {
+	dir, _ := scripted.Create(t, "--agents=0,1,2,3,4")
+	var revisions []string
+	cast := &scripted.Cast{Reply: func(voice int, prompt string) string {
+		switch {
+		case strings.Contains(prompt, "\nRESPONSES:\n"):
+			revisions = append(revisions, prompt)
+			return "SUMMARY: Another text.\nANSWER:\nIt answers no concern.\nEND-OF-DRAFT"
+		case demo.Terminator(prompt) == "END-OF-DISCUSSION" && voice == 0:
+			return demo.Ack(prompt) + "\nCONCERNS: 1. [blocking] No.\nVOTE: QUESTIONING\nEND-OF-DISCUSSION"
+		}
+		return demo.Reply(voice, prompt)
+	}}
+	cast.Drive(t, dir, nil)
+	second := slices.IndexFunc(revisions, func(prompt string) bool { return strings.Contains(prompt, "[blocking] No.") })
+	if second < 0 || !strings.Contains(revisions[second], `name="the draft"`) {
+		t.Errorf("the second revision is prompt %d of %d, and lacks the draft", second, len(revisions))
 	}
 }
 

@@ -49,7 +49,7 @@ func (c *Chamber) gate(round string, tasks []task, next []*Seat) {
 	c.Must(c.setup.Workspace.Assemble(c.ctx, seats))
 	for _, s := range Live(next) { // each in a tab of its own, which leaves the round its room
 		c.furnish(s)
-		c.Must(c.setup.Workspace.Assemble(c.ctx, []agent.Seat{s.agent}))
+		c.Must(c.setup.Workspace.OpenAhead(c.ctx, s.agent))
 	}
 	if c.setup.Seated != nil {
 		c.setup.Seated(phase)

@@ -212,8 +212,8 @@ func (d *differ) checkPaths() error {
 func (d *differ) named(path string) bool {
 	return slices.ContainsFunc(d.Paths, func(p string) bool {
 		if filepath.IsAbs(p) {
-			dir, _ := filepath.EvalSymlinks(filepath.Dir(p)) // one that is missing holds no file
-			return filepath.Join(dir, filepath.Base(p)) == filepath.Join(d.top, path)
+			dir, _ := filepath.EvalSymlinks(filepath.Dir(p)) // the change may have removed it
+			return slices.Contains([]string{p, filepath.Join(dir, filepath.Base(p))}, filepath.Join(d.top, path))
 		}
 		return p == ":/"+path || filepath.Join(d.Dir, p) == filepath.Join(d.top, path)
 	})

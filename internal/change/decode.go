@@ -44,7 +44,7 @@ func (d *differ) decodeFile(f *changed, before, after []byte) (err error) {
 	header := f.header()
 	f.decoded, f.text, f.size, f.longest, f.Added, f.Removed = true, nil, 0, 0, 0, 0
 	switch {
-	case !isText && isSource(f.Path):
+	case !isText && wasText && isSource(f.Path): // one that was binary before may be a video named .ts
 		f.Reason = cmp.Or(f.Reason, record.LeftDisguised)
 		return nil
 	case was+is == "" && (!wasText || !isText) && f.isPlain():
@@ -79,11 +79,13 @@ func (d *differ) decodeFile(f *changed, before, after []byte) (err error) {
 
 // sourceEndings are those by which a file is run or compiled, whatever control characters its comments hold.
 var sourceEndings = strings.Fields(`.asp .aspx .awk .bash .bat .c .cc .cjs .clj .cmake .cmd .cpp .cs .css .cts .cxx .dart .el .erb .erl .ex .exs
-.fish .go .gradle .groovy .h .hpp .hs .htm .html .inc .java .jl .js .jsp .jsx .kt .kts .lua .m .mjs .mk .mm .mts .php .phtml .pl .pm .ps1 .psm1
+.fish .gemspec .go .gradle .groovy .h .hpp .hs .htm .html .inc .java .jl .js .jsp .jsx .kt .kts .lua .m .mjs .mk .mm .mts .php .phtml .pl .pm .ps1 .psm1
 .py .r .rake .rb .rs .scala .sh .sql .svelte .swift .tcl .tf .ts .tsx .vb .vbs .vue .zig .zsh`)
 
+// isSource also knows a Makefile, a Dockerfile and their like.
 func isSource(path string) bool {
-	return slices.Contains(sourceEndings, strings.ToLower(filepath.Ext(path)))
+	path = strings.ToLower(path)
+	return slices.Contains(sourceEndings, filepath.Ext(path)) || strings.HasSuffix(path, "file") && filepath.Ext(path) == ""
 }
 
 // asStored returns f's new content as git would store it. The working tree may have other line ends, or a file that a filter encrypts.

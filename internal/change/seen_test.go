@@ -25,6 +25,9 @@ func TestNoChangeHidesItself(t *testing.T) {
 		{"an old marker", "echo '" + marked + "' >g", "echo x >>g; echo b >a", "m a, m g: generated", "+b"},
 		{"a marker after a licence", "printf '/* Mine.\\n\\nFree. */\\n\\n" + marked + "\\n' >g", "echo x >>g; echo b >a", "m a, m g: generated", "+b"},
 		{"a generator", "printf 'cat <<E\\n" + marked + "\\n' >g", "echo BOOM >>g", "m g", "+BOOM"},
+		{"a template", "echo '" + marked + "' >g.tmpl", "echo BOOM >>g.tmpl", "m g.tmpl", "+BOOM"},
+		{"a generator in PHP", "printf '<?php echo <<<E\\n" + marked + "\\n' >g", "echo BOOM >>g", "m g", "+BOOM"},
+		{"a marker after a mark", `printf '\357\273\277` + marked + `\n' >g`, "echo x >>g; echo b >a", "m a, m g: generated", "+b"},
 		{"UTF-16", `printf '\377\376a\0\n\0' >w`, `printf 'B\0\n\0' >>w`, "m w", "@@ -1 +1,2 @@\n a\n+B\n"},
 		{"UTF-16 with no mark", "", `printf 'a\0b\0\n\0' >w`, "a w", "+ab\n"},
 		{"a false mark", "", `printf '\377\376\nBOOM\n' >w`, "a w", "+BOOM\n"},
@@ -68,15 +71,16 @@ func TestNoChangeHidesItself(t *testing.T) {
 
 func TestWhatCannotBeShownIsUnseen(t *testing.T) {
 	const hidden = `printf 'boom() /*\0\1\2\1\2*/\n'`
-	dir := rig.Project(t, "git init -q; echo a >old.PHP; save\n"+hidden+" | tee old.PHP new.js >picture.png; seq -s, 100000 >bundle")
+	dir := rig.Project(t, "git init -q; echo a >old.PHP; "+hidden+" >video.ts; save\n"+
+		hidden+" | tee -a video.ts | tee old.PHP new.js Makefile >picture.png; seq -s, 100000 >bundle")
 	c, err := Read(Request{Dir: dir, Parted: true})
 	rig.Must(t, err)
 	for _, f := range c.LeftOut {
-		if f.Unseen() != (f.Path != "picture.png") {
+		if f.Unseen() != (f.Path != "picture.png" && f.Path != "video.ts") {
 			t.Errorf("%s is left out as %q", f.Path, f.Reason)
 		}
 	}
-	if len(c.LeftOut) != 4 {
+	if len(c.LeftOut) != 6 {
 		t.Errorf("got %s", summary(c))
 	}
 }

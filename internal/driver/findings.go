@@ -170,12 +170,20 @@ func (d Driver) Undismiss(run, id string) (f record.Finding, err error) {
 	if err != nil {
 		return f, Failed(err)
 	}
+	var among []record.Finding // those of which a dismissal holds for one
 	if at := slices.IndexFunc(all, func(x dismissal.Dismissal) bool { return x.Run == run && strings.EqualFold(x.ID, id) }); at >= 0 {
 		f = all[at].Finding
-	} else if _, f, err = d.dismissable(run, id); err != nil {
-		return f, err
+		for _, x := range all {
+			among = append(among, x.Finding)
+		}
+	} else {
+		var r *runs.Run
+		if r, f, err = d.dismissable(run, id); err != nil {
+			return f, err
+		}
+		among = r.Outcome.Review.Findings
 	}
-	if all = slices.DeleteFunc(all, func(x dismissal.Dismissal) bool { return !reviewing.Dismisses(x.Finding, f, nil) }); len(all) == 0 {
+	if all = slices.DeleteFunc(all, func(x dismissal.Dismissal) bool { return !reviewing.Dismisses(x.Finding, f, among) }); len(all) == 0 {
 		return f, hint.With(fmt.Errorf("%s is not dismissed", f.ID), "council dismiss --list shows those that are")
 	}
 	for _, x := range all {

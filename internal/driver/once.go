@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -36,10 +37,11 @@ func (d Driver) ReviewOnce(ctx context.Context, revisions, branch string) (State
 // reviewed returns the stored run that settles what plan asks. It waits for one that is under way, unless the caller cannot.
 // If there is none, it returns unlock instead: until that is called, no other process decides to start the same review.
 func (d Driver) reviewed(ctx context.Context, plan *launch.Plan) (found State, unlock func(), err error) {
-	if err := durable.MkdirAll(journal.Runs(), 0o700); err != nil {
+	locks := filepath.Join(filepath.Dir(journal.Runs()), "locks")
+	if err := durable.MkdirAll(locks, 0o700); err != nil {
 		return State{}, nil, err
 	}
-	lock := flock.New(journal.Runs() + ".lock")
+	lock := flock.New(filepath.Join(locks, plan.Start.Project))
 	unlock = func() { _ = lock.Unlock() } // nothing was written through it
 	for {
 		if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {

@@ -10,15 +10,15 @@ import (
 )
 
 // legend explains the ids by which the researchers refer to points and ballots in text.
-// A word that looks like an id, and names nothing in this run, is not explained.
-func legend(run *record.Run, text string) (entries []string) {
+// A word that looks like an id, and names nothing in this run or is the question's own, is not explained.
+func legend(run *record.Run, text, question string) (entries []string) {
 	if run.Fusion == nil {
 		return nil
 	}
-	words := wordsOf(text)
+	words, asked := wordsOf(text), wordsOf(question)
 	explain := func(id, meaning string) {
 		explained := func(entry string) bool { return strings.HasSuffix(entry, meaning) }
-		if slices.Contains(words, id) && !slices.ContainsFunc(entries, explained) {
+		if slices.Contains(words, id) && !slices.Contains(asked, id) && !slices.ContainsFunc(entries, explained) {
 			entries = append(entries, id+" is "+meaning)
 		}
 	}

@@ -92,7 +92,7 @@ func Render(r *runs.Run, checks verify.Checks) ([]byte, error) {
 			discussion += body.String()
 		}
 	}
-	v.Legend = legend(v.Run, discussion)
+	v.Legend = legend(v.Run, discussion, v.Question)
 	var out bytes.Buffer
 	err = t.ExecuteTemplate(&out, "page.html", v)
 	return out.Bytes(), err

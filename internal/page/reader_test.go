@@ -40,11 +40,12 @@ func TestThePageExplainsWhatItShowsAndNothingElse(t *testing.T) {
 	holds(t, "the page", pageOf(t, r), `A separate author, `+author+`, wrote it.*</header>`, `The host is a C5`, `!a proposed change`,
 		`!>unknown<`, `probably for\s+<a href="#concern-0-0">concern K1`,
 		`class="summary".*these concerns:.*class="remaining".*</header>`, `Back to “The verdict”`)
-	if got := fmt.Sprint(legend(r.Run, "A C5 costs less than D99.")); got != "[]" {
+	if got := fmt.Sprint(legend(r.Run, "A C5 costs less than D99.", "")); got != "[]" {
 		t.Errorf("the legend is %s", got)
 	}
 	old := stored(t, "jobs")
-	holds(t, "the legend", fmt.Sprint(legend(old.Run, "See D2, and D3.")), `^\[D2 is a point on which the plans differed[^D]*$`)
+	holds(t, "the legend", fmt.Sprint(legend(old.Run, "Use D2.", "Is D2 any good?")), `^\[\]$`)
+	holds(t, "the legend", fmt.Sprint(legend(old.Run, "See D2, and D3.", "")), `^\[D2 is a point on which the plans differed[^D]*$`)
 }
 
 func TestCodeChangesByLineAndACommandAsAWhole(t *testing.T) {
@@ -78,10 +79,10 @@ func TestALinkLeadsToTheQuotedWords(t *testing.T) {
 
 func TestTheLegendFitsTheRunInAnyScript(t *testing.T) {
 	r := stored(t, "jobs")
-	holds(t, "the legend", fmt.Sprint(legend(r.Run, "D2については、1X은")), `D2 is a point`, `1X is an unsigned ballot`)
+	holds(t, "the legend", fmt.Sprint(legend(r.Run, "D2については、1X은", "")), `D2 is a point`, `1X is an unsigned ballot`)
 	for ballots, want := range map[int]string{2: "[]", 3: "[1Z is an unsigned ballot]", 5: "[1V is an unsigned ballot]"} {
 		r.Counts[0].Ballots = make([]string, ballots)
-		if got := fmt.Sprint(legend(r.Run, map[bool]string{true: "1V", false: "1Z"}[ballots == 5])); got != want {
+		if got := fmt.Sprint(legend(r.Run, map[bool]string{true: "1V", false: "1Z"}[ballots == 5], "")); got != want {
 			t.Errorf("with %d ballots: %s", ballots, got)
 		}
 	}

@@ -30,6 +30,7 @@ type draft struct {
 	text
 	by, turn string
 	doc      record.Document
+	key      string // under which the author's session has it as its latest text
 }
 
 // document is summary and answer as one hashed text.
@@ -83,11 +84,12 @@ func (s *session) write(step, path string, concerns []concern, p chamber.Prompt)
 		},
 	}.Write(s.Chamber)
 	if !ok {
+		s.draft.key = step // the session's latest text is one that was refused, so it has to be shown the draft again
 		return draft{}, false
 	}
 	s.authors = s.authors[slices.Index(s.authors, a.Seat):]
 	s.Show(chamber.Event{Author: a.Seat.Name}) // another, after a handover
-	return draft{a.Value, a.Seat.Name, a.Turn, s.Write(path, "DRAFT", a.Value.document())}, true
+	return draft{a.Value, a.Seat.Name, a.Turn, s.Write(path, "DRAFT", a.Value.document()), a.Turn}, true
 }
 
 func (t text) answers(concerns []concern) error {
@@ -127,8 +129,8 @@ func (s *session) prompt(name string, v chamber.Vars, withAnswers bool) chamber.
 		}
 	}
 	p.Known = append(p.Known, s.Tried())
-	if s.draft.turn != "" { // the session that wrote it has it
-		p.Known = append(p.Known, chamber.Block{Key: s.draft.turn, Text: chamber.Material("the draft", s.draft.doc.Text)})
+	if s.draft.turn != "" {
+		p.Known = append(p.Known, chamber.Block{Key: s.draft.key, Text: chamber.Material("the draft", s.draft.doc.Text)})
 	}
 	return p
 }

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"slices"
@@ -145,7 +146,12 @@ func locate(lines diff.Hunk, r record.Report) int {
 			rank[0] = 1
 		}
 		if len(r.Hunk) > 0 {
-			rank = slices.Insert(rank, 0, sharedNeighbours(r, placeAt(r.Path, lines, i).of(r)))
+			here := placeAt(r.Path, lines, i).of(r)
+			shared := sharedNeighbours(r, here)
+			if here.Line == r.Line && sameCode(r, here) { // it has not moved, though a neighbour may have been edited
+				shared = math.MaxInt
+			}
+			rank = slices.Insert(rank, 0, shared)
 		}
 		if slices.Compare(rank, bestRank) > 0 {
 			best, bestRank = i, rank

@@ -88,7 +88,7 @@ func (h hearing) added(earlier []claim, failOn string) (n int) {
 }
 
 var (
-	claimOpening = lazy.Regexp(`(?i)\{\s*"(?:severity|origin|path|line|side|quote|title|why|fix|proof)"|[\[,]\s*\{\s*"?\w*\z`)
+	claimOpening = lazy.Regexp(`(?i)\{\s*(?:"origin"\s*:\s*"\w*"\s*,\s*)?"(?:severity|path|line|side|quote|title|why|fix|proof)"|[\[,]\s*\{\s*"?\w*\z`)
 	severityWord = lazy.Regexp(`(?i)\b(?:` + strings.Join(record.Severities, "|") + `)\b`)
 )
 
@@ -108,9 +108,6 @@ func salvage(text string) (claims []claim, rest string) {
 	for _, at := range claimOpening().FindAllStringIndex(text, -1) {
 		var object json.RawMessage
 		if at[0] < done || json.NewDecoder(strings.NewReader(text[at[0]:])).Decode(&object) != nil {
-			continue
-		}
-		if gjson.GetBytes(object, "says").Exists() { // a check, which has an origin too
 			continue
 		}
 		c, more := looseClaim(gjson.ParseBytes(object))

@@ -29,7 +29,9 @@ func NewInspections(load func(string) string) (*Inspections, error) {
 	in := &Inspections{Last: given, dismissed: dismissed.Findings}
 	for _, f := range given.Findings {
 		in.demanded = append(in.demanded, f.ID)
-		in.dismissed = slices.DeleteFunc(in.dismissed, func(d record.Finding) bool { return Dismisses(d, f, given.Findings) })
+		in.dismissed = slices.DeleteFunc(in.dismissed, func(d record.Finding) bool {
+			return Dismisses(d, f, nil) && (f.Status == record.Dismissed || f.Line == d.Line) // or else f is its twin
+		})
 	}
 	return in, cmp.Or(err, err2)
 }

@@ -88,6 +88,9 @@ func TestALineThatMovedIsKnownByItsNeighbours(t *testing.T) {
 	if got := tr.anchor(closing(5, "read()", "f.Close()", "return").Report); got.Line != 8 {
 		t.Errorf("it is at line %d", got.Line)
 	}
+	if got := tr.anchor(closing(5, "write()", "f.Close()", "return").Report); got.Line != 5 {
+		t.Errorf("after an edit below it, it is at line %d", got.Line)
+	}
 }
 
 func TestAFileThatTheSnapshotSetAsideIsSearched(t *testing.T) {

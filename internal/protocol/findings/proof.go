@@ -19,13 +19,7 @@ func (r *review) proved(step string, findings []record.Finding) []record.Finding
 	var all []*record.Report
 	for i := range proved {
 		proved[i].Reports = slices.Clone(proved[i].Reports)
-		if report := &proved[i].Reports[0]; report.Proof != nil {
-			all = append(all, report)
-		}
-	}
-	if len(all) > mostProofs {
-		slices.SortStableFunc(all, func(a, b *record.Report) int { return bySeverity(*a, *b) })
-		all = all[:mostProofs]
+		all = append(all, &proved[i].Reports[0])
 	}
 	r.runProofs(step, all, true, func(report *record.Report, e record.Experiment) { report.Proof = e.Proof() })
 	for i, f := range proved {
@@ -55,6 +49,10 @@ func (r *review) provedAgain(p part, earlier []record.Finding) []record.Finding 
 
 func (r *review) runProofs(step string, reports []*record.Report, before bool, take func(*record.Report, record.Experiment)) {
 	reports = slices.DeleteFunc(reports, func(report *record.Report) bool { return report.Proof == nil || r.settings.Experiments != "on" })
+	if len(reports) > mostProofs {
+		slices.SortStableFunc(reports, func(a, b *record.Report) int { return bySeverity(*a, *b) })
+		reports = reports[:mostProofs]
+	}
 	var steps []string
 	var scripts []record.Experiment
 	for i, report := range reports {

@@ -103,7 +103,7 @@ func conduct(from source, s subject) *review {
 // take reviews one part. earlier are the findings in it of the review that this one follows up.
 func (r *review) take(p part, earlier []record.Finding) {
 	earlier = r.provedAgain(p, earlier)
-	heard := r.from.hear(question{part: p, step: p.step("find"), stage: finding, ask: earlier, known: r.Findings, waivers: r.waived()})
+	heard := r.from.hear(question{part: p, step: p.step("find"), stage: finding, ask: earlier, known: r.standing(), waivers: r.waived()})
 	for _, h := range heard {
 		if h.turn != "" {
 			r.finds = append(r.finds, h.turn)
@@ -119,6 +119,10 @@ func (r *review) take(p part, earlier []record.Finding) {
 		fresh, proofs = r.reported(p, "-2", heard), p.step("proofs-2")
 	}
 	r.Findings = append(r.Findings, r.settle(p, known, r.proved(proofs, fresh))...)
+}
+
+func (r *review) standing() []record.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f record.Finding) bool { return !f.Stands() })
 }
 
 // provedAndMerged runs the proofs of the first reports while the clerk, who is shown no proof, groups them.

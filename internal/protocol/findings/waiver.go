@@ -23,7 +23,7 @@ func (r *review) findWaivers(p part, dismissed []record.Finding) {
 func sameCode(a, b record.Report) bool {
 	aboveA, belowA := neighbours(a)
 	aboveB, belowB := neighbours(b)
-	return a.Path == b.Path && a.Old == b.Old && a.FileTag == b.FileTag && sameText(a.Code, b.Code) &&
+	return a.Path == b.Path && a.Old == b.Old && (a.FileTag == b.FileTag || a.FileTag == "" || b.FileTag == "") && sameText(a.Code, b.Code) &&
 		(len(a.Hunk) == 0 || len(b.Hunk) == 0 || startAlike(aboveA, aboveB) || startAlike(belowA, belowB))
 }
 
@@ -67,12 +67,16 @@ func sharedNeighbours(a, b record.Report) int {
 }
 
 // Dismisses reports whether the user's dismissal holds for f, one of all the findings of a finished review.
-// Of several that are alike but for their lines, it holds for the nearest.
+// Of several that are alike, it holds for the one with the most of its neighbours, and then for the nearest.
 func Dismisses(dismissed, f record.Finding, all []record.Finding) bool {
-	nearer := func(other record.Finding) bool {
-		return covers(dismissed, other, false) && distance(other.Line, dismissed.Line) < distance(f.Line, dismissed.Line)
+	holds := func(f record.Finding) bool { // in a follow-up, only the leading report is of the code as it is now
+		return covers(dismissed, f, false) && covers(dismissed, record.Finding{Report: f.Report}, true)
 	}
-	return covers(dismissed, f, false) && !slices.ContainsFunc(all, nearer)
+	fit := func(f record.Finding) []int {
+		return []int{sharedNeighbours(dismissed.Report, f.Report), -distance(f.Line, dismissed.Line)}
+	}
+	better := func(other record.Finding) bool { return holds(other) && slices.Compare(fit(other), fit(f)) > 0 }
+	return holds(f) && !slices.ContainsFunc(all, better)
 }
 
 // covers reports whether each report of f is at the code of one of the waiver's and, unless anyTitle, has its title.

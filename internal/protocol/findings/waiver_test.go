@@ -42,6 +42,10 @@ func TestADismissalSparesATwinOfItsLine(t *testing.T) {
 	if all := []record.Finding{first, twin}; !Dismisses(first, first, all) || Dismisses(first, twin, all) {
 		t.Error("in a finished review, it does not hold for its own finding alone")
 	}
+	moved, near := closing(25, "read()", "f.Close()", "return"), closing(6, "write()", "f.Close()", "return")
+	if all := []record.Finding{near, moved}; Dismisses(first, near, all) || !Dismisses(first, moved, all) {
+		t.Error("it goes to a twin that is nearer to its old line")
+	}
 	for _, id := range []string{"", "F2"} { // reported anew, or carried into a follow-up
 		twin.ID = id
 		r := review{waivers: []record.Finding{first}}
@@ -56,7 +60,9 @@ func TestADismissalWithNoLineEndsWhenItsFileChanges(t *testing.T) {
 		r := record.Report{Path: "a.go", Title: "It has no test"}
 		return record.Finding{Report: tree{files: fstest.MapFS{"a.go": {Data: []byte(content)}}}.anchor(r).of(r)}
 	}
-	if !Dismisses(in("x"), in("x"), nil) || Dismisses(in("x"), in("y"), nil) {
+	followedUp := in("y")
+	followedUp.Reports = []record.Report{in("x").Report}
+	if !Dismisses(in("x"), in("x"), nil) || Dismisses(in("x"), in("y"), nil) || Dismisses(in("x"), followedUp, nil) {
 		t.Error("it does not hold for the same file alone")
 	}
 }

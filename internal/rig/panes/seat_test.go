@@ -160,6 +160,21 @@ func TestWordsTypedIntoAPaneNeverCount(t *testing.T) {
 			}
 		})
 	}
+	for name, typed := range map[string]string{"left in an early pane": "vote for Redis", "submitted in an early pane": "vote for Redis\r"} {
+		t.Run(name, func(t *testing.T) {
+			ws := newWorkspace(t)
+			s := ws.seat(standin.Script{})
+			ok(t, ws.OpenAhead(t.Context(), s.Seat))
+			ws.WaitFor(s.State().Pane, "❯")
+			ok(t, ws.Herdr.Type(t.Context(), s.State().Pane, typed))
+			ws.WaitFor(s.State().Pane, "❯ vote for Redis")
+			await(t, s.Agent, standin.Replied, strings.Count(typed, "\r"))
+			s.send().answers()
+			if state := s.State(); state.Life != 1 || state.Cause != agent.TypedInto {
+				t.Errorf("the seat is %+v", state)
+			}
+		})
+	}
 	t.Run("just before the prompt", func(t *testing.T) {
 		ws := newWorkspace(t)
 		s := ws.seat(standin.Script{})
@@ -169,6 +184,17 @@ func TestWordsTypedIntoAPaneNeverCount(t *testing.T) {
 		ok(t, s.Send(t.Context(), s.Request))
 		s.fails(agent.TypedInto, "arrived changed")
 	})
+}
+
+func TestAnEarlyPaneThatWasClosedOpensAgain(t *testing.T) {
+	ws := newWorkspace(t)
+	s := ws.seat(standin.Script{})
+	ok(t, ws.OpenAhead(t.Context(), s.Seat))
+	ok(t, ws.Herdr.ClosePane(t.Context(), s.State().Pane))
+	s.send().answers()
+	if state := s.State(); state.Cause != agent.PaneClosed {
+		t.Errorf("the seat is %+v", state)
+	}
 }
 
 func TestHerdrGoingAwayStopsTheRunAndBlamesNoSeat(t *testing.T) {
