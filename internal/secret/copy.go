@@ -2,7 +2,7 @@ package secret
 
 import "reflect"
 
-// MaskedCopy returns a copy of value in which each string is Masked, other than map keys and unexported fields.
+// MaskedCopy returns a copy of value in which each string is masked as by MaskedPatch, other than map keys and unexported fields.
 // value must have no cycle.
 func MaskedCopy[T any](value T) T {
 	maskInPlace(reflect.ValueOf(&value).Elem())
@@ -14,7 +14,7 @@ func maskInPlace(v reflect.Value) {
 	switch kind := v.Kind(); {
 	case v.IsZero():
 	case kind == reflect.String:
-		v.SetString(Masked(v.String()))
+		v.SetString(MaskedPatch(v.String()))
 	case kind == reflect.Pointer:
 		v.Set(maskedValue(v.Elem()).Addr())
 	case kind == reflect.Struct:

@@ -116,25 +116,50 @@ func mixedCase(word string) bool {
 func findPlain(name, text string) (spans []span) {
 	named, at := Named(name), 0
 	for line := range strings.Lines(text) {
-		var found []span
-		if named {
-			found = values(line)
-		}
-		if hasToken(line) {
-			found = append(found, gitleaks().inLine(name, line)...)
-		}
-		if strings.Contains(line, "@") && strings.Contains(line, "://") {
-			found = append(found, urlPasswords(line, named)...)
-		}
-		for _, s := range found {
-			spans = append(spans, span{at + s.from, at + s.to})
-		}
+		spans = append(spans, shifted(inLine(name, line, named), at)...)
 		at += len(line)
 	}
+	return append(spans, acrossLines(name, text)...)
+}
+
+var writtenOut = lazy.Regexp(`\\(?:[nrt]|u[[:xdigit:]]{4})`)
+
+// blankEscapes puts spaces for the characters that are written as escapes, as in JSON. Their last letter would join the next word.
+func blankEscapes(line string) string {
+	return writtenOut().ReplaceAllStringFunc(line, func(escape string) string { return strings.Repeat(" ", len(escape)) })
+}
+
+// inLine applies the rules that need only one line. named means that it is from a file of secrets.
+func inLine(name, line string, named bool) (spans []span) {
+	if named {
+		spans = values(line)
+	}
+	if hasToken(line) {
+		spans = append(spans, gitleaks().inLine(name, line)...)
+		if blanked := blankEscapes(line); blanked != line {
+			spans = append(spans, gitleaks().inLine(name, blanked)...)
+		}
+	}
+	if strings.Contains(line, "@") && strings.Contains(line, "://") {
+		spans = append(spans, urlPasswords(line, named)...)
+	}
+	return spans
+}
+
+// acrossLines applies the rules that need the whole text.
+func acrossLines(name, text string) (spans []span) {
 	if name != "" {
-		spans = append(spans, gitleaks().inFile(name, text)...)
+		spans = gitleaks().inFile(name, text)
 	}
 	return append(spans, privateKeys(text)...)
+}
+
+// shifted returns spans of a part of a text that starts at offset, as spans of that text.
+func shifted(spans []span, offset int) (moved []span) {
+	for _, s := range spans {
+		moved = append(moved, span{offset + s.from, offset + s.to})
+	}
+	return moved
 }
 
 // hasToken reports whether a line has a run of characters that could be a key: ten with a digit, or twenty letters.
