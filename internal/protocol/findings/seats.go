@@ -201,7 +201,11 @@ func proofShown(p *record.Proof) string {
 	if p.Again != nil {
 		text += "\nOn the change as it is now: " + chamber.Results(nil, p.Again.Briefly())
 	}
-	return "  proof, as code ran it (" + p.Result + "):\n    " + strings.ReplaceAll(strings.TrimSpace(inert.Text(text)), "\n", "\n    ") + "\n"
+	result := p.Result
+	if result == record.NotShown && after.Exit == 1 {
+		result = "it fails after the change, and could not tell before"
+	}
+	return "  proof, as code ran it (" + result + "):\n    " + strings.ReplaceAll(strings.TrimSpace(inert.Text(text)), "\n", "\n    ") + "\n"
 }
 
 func (s *seats) prove(steps []string, scripts []record.Experiment, before bool) []record.Experiment {
