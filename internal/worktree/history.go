@@ -198,3 +198,14 @@ func (h History) Diff(from, to string) (string, error) {
 func (h History) Paths(from, to, filter string) ([]string, error) {
 	return h.git().List("diff-tree", "-r", "-z", "--name-only", "--diff-filter="+filter, from, to)
 }
+
+// OnlyAddedTo lists the text files that have gained lines between two snapshots, and lost none.
+func (h History) OnlyAddedTo(from, to string) (paths []string, err error) {
+	stats, err := h.git().List("diff-tree", "-r", "-z", "--numstat", "--diff-filter=M", from, to)
+	for _, stat := range stats {
+		if added, path, none := strings.Cut(stat, "\t0\t"); none && added != "0" {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}

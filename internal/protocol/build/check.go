@@ -92,15 +92,17 @@ func (b *Builder) repeat(check, fixer string) (last chamber.CheckRun, attempts i
 var testLike = lazy.Regexp(`(?i)(^|[/_.-])(tests?|specs?|checks?)([/_.-]|$)`)
 
 // touchedCheck lists the check's files that the build changed: those written for
-// it, those that its command names, and tests that were there before.
+// it, those that its command names, and earlier tests, unless those were only added to.
 func (b *Builder) touchedCheck(check, start, guarded, end string) []string {
 	return chamber.Step(b.Chamber, "check-touched", func() []string {
 		written, err := b.history.Paths(start, guarded, "AM")
 		changed, err2 := b.history.Paths(guarded, end, "MD")
-		b.Must(cmp.Or(err, err2))
+		extended, err3 := b.history.OnlyAddedTo(guarded, end)
+		b.Must(cmp.Or(err, err2, err3))
 		return slices.DeleteFunc(changed, func(path string) bool {
 			named, _ := filepath.Rel(b.target.Dir, filepath.Join(b.history.Dir, path)) // as the command would name it
-			return check == "" || !slices.Contains(written, path) && !strings.Contains(check, named) && !testLike().MatchString(path)
+			rewritesTest := testLike().MatchString(path) && !slices.Contains(extended, path)
+			return check == "" || !slices.Contains(written, path) && !strings.Contains(check, named) && !rewritesTest
 		})
 	})
 }
