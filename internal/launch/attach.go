@@ -168,8 +168,11 @@ func (a *attachments) readDir(from textfile.Source, dir string) error {
 	before, gate := len(a.Files), secret.NewGate(top)
 	for _, e := range entries {
 		name, fromTop, why := filepath.Join(dir, e.Path), filepath.Join(rel, e.Path), ""
-		if !e.Tracked {
+		if !e.Tracked || a.byModel {
 			why = gate.Withheld(fromTop)
+		}
+		if why != "" && e.Tracked && isTracked(top, fromTop) { // for a model, a clone inside the project does not vouch for its files
+			why = ""
 		}
 		if secret.Hidden(e.Path) || !e.Info.Mode().IsRegular() || why == secret.IsExport {
 			a.Skipped = append(a.Skipped, filepath.Join(dir, firstHidden(e.Path)))

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"council/internal/git"
+	"council/internal/hint"
 	"council/internal/secret"
 	"council/internal/textfile"
 )
@@ -22,24 +24,36 @@ func placeIn(from textfile.Source, path string) (top, rel string, inside bool) {
 }
 
 // maskedAs returns the name under which the keys of a named file are masked. It is empty for an untracked file that the
-// user named, which is sent as it is. A model's naming is no consent: it cannot send a file that would be withheld.
+// user named, which is sent as it is. Neither a model nor a tracked link can send a file that would be withheld.
 func maskedAs(from textfile.Source, path string, byModel bool) (string, error) {
 	file, err := filepath.EvalSymlinks(from.Path(path))
 	info, err2 := os.Stat(file)
 	if isPipe := cmp.Or(err, err2) != nil || !info.Mode().IsRegular(); isPipe { // it has been read, so it is not missing
 		return path, nil
 	}
-	if git.At(filepath.Dir(file)).Run("ls-files", "--error-unmatch", "--", ":(literal)"+filepath.Base(file)) == nil {
-		return file, nil
+	top, rel, inside := placeIn(from, path)
+	if !inside {
+		top, rel = "/", strings.TrimPrefix(file, "/")
 	}
-	if !byModel {
+	switch {
+	case byModel:
+		if !inside || isPrivate(top, rel) && !isTracked(top, rel) {
+			return "", onlyTheUsers(path)
+		}
+	case mayBeTracked(file):
+	case !hasTrackedLink(from, path):
 		return "", nil
+	case isPrivate(top, rel):
+		return "", hint.With(fmt.Errorf("%q leads through a tracked link to %q, which may hold a secret", path, file),
+			"to send that file, name it by its own path")
 	}
-	top, rel, _ := placeIn(from, path)
-	if why := secret.NewGate(top).Withheld(rel); why != "" && (why != secret.IsExport || secret.Hidden(rel)) {
-		return "", onlyTheUsers(path)
-	}
-	return file, nil
+	return secret.StricterName(strings.TrimPrefix(path, top+"/"), rel), nil
+}
+
+// isPrivate reports whether a file would be withheld if it were untracked. What council exported in plain view is not.
+func isPrivate(top, rel string) bool {
+	why := secret.NewGate(top).Withheld(rel)
+	return why != "" && (why != secret.IsExport || secret.Hidden(rel))
 }
 
 // checkNamedByModel refuses the untracked files that a diff would send as they are, if any would be withheld.
