@@ -9,7 +9,6 @@ import (
 	"council/internal/config"
 	"council/internal/inert"
 	"council/internal/lazy"
-	"council/internal/markdown"
 	"council/internal/pattern"
 	"council/internal/record"
 	"council/internal/snapshot"
@@ -108,10 +107,8 @@ func takeContext(o *config.Options, task string, piped bool) {
 	if err != nil || p.Reviews || !p.Takes("context") || o.IsSet("context") {
 		return
 	}
-	a := adviser{Options: o, task: opening(task), unasked: true}
-	if a.brought = piped || len(o.Artifacts) > 0; pasted().MatchString(task) {
-		a.brought, a.task = true, markdown.WithoutCode(a.task)
-	}
+	words, hasCode := ownWords(task)
+	a := adviser{Options: o, task: opening(words), unasked: true, brought: hasCode || piped || len(o.Artifacts) > 0}
 	config.Default(o, "context", &o.Context, a.context(p).Options[0].Value)
 }
 

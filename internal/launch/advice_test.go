@@ -66,11 +66,21 @@ func TestTheOffer(t *testing.T) {
 	}
 }
 
-func TestAVerbAloneSharesNoFiles(t *testing.T) {
+func TestOnlyTheUsersOwnWordsAboutTheProjectShareIt(t *testing.T) {
 	dir := rig.Project(t, "git init -q; echo 'func loadConfig() {}' >a.go")
 	for task, want := range map[string]string{
 		"Rewrite this email more politely": "neutral", "Convert 5 miles to km": "neutral", "Fix loadConf": "neutral",
 		"Fix a.go": "repo", "Rename loadConfig": "repo", "Add a cache to this project": "repo",
+
+		"Why does `a.go` fail?\n```\npanic\n```":                 "repo",
+		"```\n@@ -1 +1 @@\n+x\n```\nDoes it suit this codebase?": "repo",
+		"\n    Why is this codebase slow?\n":                     "repo",
+		"Is it right?\n@@ -1 +1 @@\n+// open the repository":     "neutral",
+		"Is it right?\n--- a.go\n+++ a.go\n@@ -1 +1 @@\n+x":      "neutral",
+		"What does this code do?\n~~~\nx\n~~~":                   "neutral",
+		"- What does this code do?\n  ```\n  x\n  ```":           "neutral",
+		"What does this code do?\n\n    // the repository":       "neutral",
+		"What does this code do?\n\tx = 1":                       "neutral",
 	} {
 		o := config.Defaults()
 		o.Dir = dir

@@ -6,6 +6,7 @@ import (
 
 	"council/internal/config"
 	"council/internal/lazy"
+	"council/internal/markdown"
 	"council/internal/pattern"
 	"council/internal/record"
 	"council/internal/runs"
@@ -40,11 +41,31 @@ var (
 	sentence    = lazy.Regexp(`[.?!]\s+|\n`)
 	pasted      = lazy.Regexp("(?m)^(```|diff --git |@@ -\\d)")
 	patchLine   = lazy.Regexp(`(?m)^(diff --git |@@ -\d)`)
+	patchStart  = lazy.Regexp(`(?m)^(diff --git |@@ -\d|--- \S.*\n\+\+\+ |(From|commit) [0-9a-f]{40}\b)`)
 	printsPatch = lazy.Regexp(`\b(diff|show|format-patch|log -p)\b`)
 	namedCommit = lazy.Regexp(`(?i)\bcommit ([0-9a-f]{7,40})\b`)
 )
 
 func opening(task string) string { return strings.TrimSpace(task[:min(len(task), 4000)]) }
+
+// ownWords returns a task without its blocks of code, and up to any patch that has no fence. hasCode reports whether it has either.
+func ownWords(task string) (words string, hasCode bool) {
+	var lines []string
+	for _, b := range markdown.Parse(task) {
+		hasCode = hasCode || b.Kind == markdown.Code || strings.HasPrefix(b.Prefix, "    ") && !b.Item()
+		if b.Kind != markdown.Code {
+			lines = append(lines, b.Prefix+b.Text+strings.Join(slices.Concat(b.Rows...), " "))
+		}
+	}
+	words = strings.Join(lines, "\n")
+	if strings.TrimSpace(words) == "" && strings.HasPrefix(strings.TrimLeft(task, "\r\n"), " ") { // the whole task is indented
+		words, hasCode = task, pasted().MatchString(task)
+	}
+	if at := patchStart().FindStringIndex(words); at != nil {
+		return words[:at[0]], true
+	}
+	return words, hasCode
+}
 
 func hasChange(o *config.Options) bool {
 	return o.Diff != "" || o.Staged || o.PR != "" || len(o.Paths) > 0

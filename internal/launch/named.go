@@ -26,10 +26,19 @@ func namedInProject(o *config.Options, task string, brought bool) string {
 	for _, name := range o.Artifacts {
 		attached = append(attached, record.Attachment{Name: name})
 	}
+	top, _, _ := placeIn(o.Files(), ".")
+	local := map[string]string{} // the task's spellings, by path from the top
 	for _, name := range unattached(o.Files(), task, attached) {
-		if top, rel, inside := placeIn(o.Files(), name); inside && inSnapshot(top, func(file string) bool { return file == rel }) {
-			return name
+		if _, rel, inside := placeIn(o.Files(), name); inside {
+			local[rel] = name
 		}
+	}
+	var named string
+	if len(local) > 0 && inSnapshot(top, func(file string) bool {
+		named = local[file]
+		return named != ""
+	}) {
+		return named
 	}
 	top, isGit := git.Top(o.Dir)
 	if !isGit || brought || len(attached) > 0 || hasChange(o) { // the names are likely to be from what is attached
