@@ -118,19 +118,24 @@ func fillSubmodules(from, to string) error {
 		if err := git.At(theirs).Run("cat-file", "-e", commit); err != nil {
 			commit = "HEAD" // the user has not fetched it, and works with this one
 		}
-		if !git.IsTop(ours) {
-			if err := git.At(to).Run("clone", "--quiet", "--no-checkout", theirs, ours); err != nil {
-				return err
-			}
-		}
-		if err := git.At(ours).WithHooks().Run("checkout", "--quiet", "--detach", commit); err != nil {
-			return err
-		}
-		if err := fillSubmodules(theirs, ours); err != nil {
+		if err := checkOutSubmodule(theirs, ours, commit); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// checkOutSubmodule makes to a clone of from, unless it is one, and moves it and its own submodules to commit.
+func checkOutSubmodule(from, to, commit string) error {
+	if !git.IsTop(to) {
+		if err := git.At(from).Run("clone", "--quiet", "--no-checkout", from, to); err != nil {
+			return err
+		}
+	}
+	if err := git.At(to).WithHooks().Run("checkout", "--quiet", "--detach", commit); err != nil {
+		return err
+	}
+	return fillSubmodules(from, to)
 }
 
 // Remove deletes the worktree, with whatever it holds, and its branch. dir is where the run was started.

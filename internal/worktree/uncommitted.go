@@ -47,7 +47,11 @@ func copyUncommitted(from, to string) error {
 			err = errors.Join(makeRoom(root, name), root.Symlink(target, name))
 		case !git.IsTop(theirs):
 			err = copyFile(theirs, root, name)
-		case git.IsTop(ours):
+		case !git.IsTop(ours): // it is staged, and HEAD lacks it
+			if err = makeRoom(root, name); err == nil {
+				err = copySubmodule(theirs, ours)
+			}
+		default:
 			err = copySubmodule(theirs, ours)
 		}
 		if err != nil {
@@ -105,10 +109,7 @@ func copySubmodule(from, to string) error {
 	if err != nil {
 		return err
 	}
-	if err := git.At(to).WithHooks().Run("checkout", "--quiet", "--detach", head); err != nil {
-		return err
-	}
-	if err := fillSubmodules(from, to); err != nil {
+	if err := checkOutSubmodule(from, to, head); err != nil {
 		return err
 	}
 	return copyUncommitted(from, to)
@@ -118,7 +119,9 @@ func copySubmodule(from, to string) error {
 // An absolute path into the checkout at top becomes relative, so that the copy does not lead back to the user's files.
 func linkTarget(top, name, target string) (copied string, inside bool) {
 	if !filepath.IsAbs(target) {
-		return target, filepath.IsLocal(path.Join(path.Dir(name), target))
+		spelled := path.Join(path.Dir(name), target)
+		fromTop, err := filepath.Rel(resolved(top), resolved(filepath.Join(top, spelled)))
+		return target, err == nil && filepath.IsLocal(spelled) && filepath.IsLocal(fromTop)
 	}
 	fromTop, err := filepath.Rel(resolved(top), resolved(target))
 	if err != nil || !filepath.IsLocal(fromTop) {

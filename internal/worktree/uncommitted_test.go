@@ -17,6 +17,11 @@ func TestWhatAWorktreeGetsOfUncommittedWork(t *testing.T) {
 			"repo ../lib; git submodule -q add ../lib lib; save; cd lib; git checkout -q --detach; echo new >b; save; echo edit >a",
 			"grep new lib/b; grep edit lib/a",
 		},
+		"a submodule that is only staged": {
+			"repo ../lib; git submodule -q add ../lib lib; echo edit >lib/a; echo x >lib/.env; repo clone; git add clone",
+			"grep edit lib/a; test ! -e lib/.env; test -e clone/a",
+		},
+		"a link that leads out through another": {`ln -s "$HOME" data; save; ln -s data/today now`, "test ! -L now"},
 		"a link in place of a folder": {
 			"mkdir d; echo x >d/a; save; mv d ../moved; ln -s ../moved d; git add -A",
 			`test "$(readlink d)" = ../moved`,
