@@ -100,3 +100,15 @@ func TestOnlyReplayedCommitsAreSkipped(t *testing.T) {
 		t.Errorf("by hand: %q, %v, want %s", got, err, want)
 	}
 }
+
+func TestAPushOfHEADIsOfTheLocalBranch(t *testing.T) {
+	dir, sh := project(t)
+	sh("git switch -qc work; add a")
+	for _, c := range []struct{ script, want string }{{"", "work"}, {"git switch -q --detach", "main"}} {
+		sh(c.script)
+		got, err := Pushed(dir, "origin", "HEAD "+sh("git rev-parse HEAD")+" refs/heads/main "+sh("git rev-parse main"))
+		if err != nil || len(got) != 1 || got[0].Branch != c.want {
+			t.Errorf("%v, %v, want %s", got, err, c.want)
+		}
+	}
+}

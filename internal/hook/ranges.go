@@ -35,7 +35,11 @@ func Pushed(dir, remote, lines string) (updates []Update, err error) {
 		if sameTree(g, old, head) || sameTree(g, base, head) {
 			continue
 		}
-		branch, isLocal := strings.CutPrefix(words[0], "refs/heads/")
+		local := words[0]
+		if local == "HEAD" || local == "@" {
+			local, _ = g.Text("symbolic-ref", "--quiet", "HEAD") // it is empty when detached
+		}
+		branch, isLocal := strings.CutPrefix(local, "refs/heads/")
 		if !isLocal {
 			branch = strings.TrimPrefix(ref, "refs/heads/")
 		}
