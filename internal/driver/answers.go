@@ -10,8 +10,14 @@ import (
 	"council/internal/runs"
 )
 
-// answeredSteps lists the checkpoints of a run that have an answer, in a fixed order.
-func answeredSteps(r *runs.Run) []string { return slices.Sorted(maps.Keys(r.Answers)) }
+// answeredSteps lists the checkpoints of a run that have an answer, in a fixed order. A list of tracks that was refused is none.
+func answeredSteps(r *runs.Run) []string {
+	answers := maps.Clone(r.Answers)
+	for n := 1; r.Questions[fmt.Sprint("tracks-", n+1)].ID != ""; n++ {
+		delete(answers, fmt.Sprint("tracks-", n))
+	}
+	return slices.Sorted(maps.Keys(answers))
+}
 
 // decision words what an answer settles about the matter itself. It is empty for one that only steers the run.
 func decision(q record.Question, a record.Answer) string {
@@ -23,6 +29,9 @@ func decision(q record.Question, a record.Answer) string {
 	case "disagreement own":
 	case "tracks edit":
 		subject = "Which tracks are to be debated?"
+	case "decide a", "decide b": // they mean nothing without the text and the objections
+		subject = q.Text
+		fallthrough
 	case "disagreement a", "disagreement b", "disagreement dont-care":
 		if at := slices.IndexFunc(q.Choices, func(c record.Choice) bool { return c.Name == a.Choice }); at >= 0 {
 			words = q.Choices[at].Means
