@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -38,21 +39,28 @@ type listing struct {
 
 func newStanding(r *runs.Run) standing {
 	s := standing{Material: material, Result: r.Result()}
-	switch refusal := checkResumable(r); {
+	switch {
 	case s.Status == record.Running:
 		s.Next = "Call wait."
 	case s.Status.Over():
 		if s.Next = afterReview(r); s.Abridge(reviewSize) {
 			s.Next = strings.TrimSpace(s.Next + " The findings are abridged to fit. `council show " + s.Run + " --json` has them all, whole.")
 		}
-	case refusal != nil:
-		s.Next = withHint(refusal).Error()
-	case s.Status == record.Paused:
-		s.Next = "Put the question to the user, then call answer."
 	default:
-		s.Next = "To go on, call answer with no choice. No finished turn is asked again."
+		s.Next = howToGoOn(r, s.Status == record.Paused)
 	}
 	return s
+}
+
+// howToGoOn says who can resume a run that has stopped, and how.
+func howToGoOn(r *runs.Run, paused bool) string {
+	if refusal := cmp.Or(checkResumable(r), checkRelaunch(r)); refusal != nil {
+		return withHint(refusal).Error()
+	}
+	if paused {
+		return "Put the question to the user, then call answer."
+	}
+	return "To go on, call answer with no choice. No finished turn is asked again."
 }
 
 // afterReview says what can be done about a finished review, and by whom. For any other run it is empty.

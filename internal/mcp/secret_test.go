@@ -62,5 +62,9 @@ func TestAnOutdatedRunGoesOnUnderTheSameRules(t *testing.T) {
 		scripted.CutAfter(t, dir, `"format":`)
 		scripted.Outdate(t, dir)
 		h.refuses("answer", args{"run": filepath.Base(dir)}, want)
+		next := h.try("wait", args{"run": filepath.Base(dir)}).Get("structuredContent.next").Str
+		if word != ".env" && !strings.Contains(next, want) {
+			t.Errorf("the next step is %q", next)
+		}
 	}
 }
