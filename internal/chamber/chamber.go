@@ -44,6 +44,9 @@ type Launch struct {
 
 	Earlier worktree.Lineage `json:"earlier,omitzero"` // the builds that this run continues
 
+	// ReviewedBase is the base of the review or pull request that this run descends from. Instructions that differ from it are inert.
+	ReviewedBase string `json:"reviewed_base,omitempty"`
+
 	// WantsExperiments is set if they are on, or off only because the pattern takes none or there is no sandbox.
 	WantsExperiments bool `json:"wants_experiments,omitempty"`
 

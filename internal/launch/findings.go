@@ -63,22 +63,19 @@ func (p *Plan) followFindings(r Request, brief string) error {
 	if p.Pattern.Linked && earlier.Change.Of == record.OfCommit && change.HasCommit(p.Launch.Cwd, earlier.Change.Head) {
 		p.Launch.Tree, p.Launch.Earlier.Commit = git.Tree{Commit: earlier.Change.Head}, earlier.Change.Head
 	}
-	if change.HasCommit(p.Launch.Cwd, earlier.Change.Base) {
-		p.reviewedBase = earlier.Change.Base
-	}
 	if brief != record.ReviewTask {
 		p.attach("the brief of the earlier review", "earlier/brief.md", brief)
 	}
 	if p.Pattern.Name == "fix" {
 		named := record.Review{Findings: r.Findings, Numbered: earlier.Outcome.Review.Numbered}
-		return cmp.Or(p.checkFixable(r), p.store(record.EarlierFindingsFile, named), p.attachParts(earlier, r.Findings, false))
+		return cmp.Or(p.checkFixable(r), p.store(record.EarlierFindingsFile, named))
 	}
 	about := r.Findings
 	if about == nil {
 		about = earlier.Outcome.Review.Findings
 	}
 	p.attach("what an earlier review of that change found", "earlier/answer.md", earlier.Outcome.Summary+"\n\n"+findings.Listed(about))
-	return p.attachParts(earlier, about, r.Findings == nil)
+	return nil
 }
 
 // checkFixable refuses a fix that could not start from what was reviewed.

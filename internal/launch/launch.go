@@ -68,7 +68,6 @@ type Plan struct {
 	named           []string          // untracked files of the diff that the user named
 	extras          map[string]string // for a review's snapshot, by path in snapshot.Extras
 	earlierEdits    []worktree.Edit   // earlier builds that the snapshot needs and the user's files may lack
-	reviewedBase    string            // the base of the review that this run follows, if it is no review itself
 	pending         *snapshot.Pending // marks the snapshot until the run is stored
 }
 
@@ -143,7 +142,7 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	}
 	for _, earlier := range []*runs.Run{r.Follows, r.Continues} {
 		if earlier != nil {
-			if err := p.handOutAgain(earlier); err != nil {
+			if err := cmp.Or(p.handOutAgain(earlier), p.inheritBase(earlier)); err != nil {
 				return nil, err
 			}
 		}
@@ -156,6 +155,11 @@ func Prepare(ctx context.Context, r Request) (*Plan, error) {
 	}
 	if err := errors.Join(p.gather(o, task), p.setOutput(o.Files(), o.Output)); err != nil {
 		return nil, err
+	}
+	if r.Follows != nil && r.Follows.Outcome.Review != nil && !p.Pattern.Reviews {
+		if err := p.attachParts(r.Follows, r.Findings); err != nil {
+			return nil, err
+		}
 	}
 	p.warnOfChange(o, task, cmp.Or(r.Follows, r.Continues))
 	return p, p.checkSameChange(o, cmp.Or(r.Follows, r.Continues))

@@ -23,6 +23,9 @@ func planned(t *testing.T, dir, flags string, r Request) (*Plan, error) {
 	rig.Must(t, f.Parse(strings.Fields("--headless --agents=a,a "+flags)))
 	r.Options.Dir, r.Options.Stdin = dir, strings.NewReader("id "+awsKey)
 	r.Options.Kinds = map[string]agent.Kind{"a": agent.CommandKind("a", agent.Enforced, "true")}
+	small := agent.CommandKind("small", agent.Enforced, "true")
+	small.MaxPrompt = 131000
+	r.Options.Kinds["small"] = small
 	if r.Task == nil {
 		r.Task = []byte("Why?")
 	}

@@ -12,6 +12,7 @@ import (
 	"council/internal/inert"
 	"council/internal/lazy"
 	"council/internal/record"
+	"council/internal/runs"
 	"council/internal/secret"
 	"council/internal/snapshot"
 	"council/internal/textfile"
@@ -89,6 +90,19 @@ func governed(names []string) string {
 
 // fileImport matches the @path with which a file of instructions has a CLI load another file.
 var fileImport = lazy.Regexp(`(?:^|\s)@[\w./~-]`)
+
+// inheritBase keeps a change's instructions inert in every run that descends from its review, or from a run with --pr.
+func (p *Plan) inheritBase(earlier *runs.Run) error {
+	l, err := earlier.Launch()
+	base := l.ReviewedBase
+	if earlier.Change != nil && (earlier.Settings.Pattern == "review" || l.Change.PR != "") {
+		base = earlier.Change.Base
+	}
+	if base != "" && change.HasCommit(p.Launch.Cwd, base) {
+		p.Launch.ReviewedBase = base
+	}
+	return err
+}
 
 // disarmInstructions makes inert each file of instructions through which the change could instruct its reviewers: one that
 // differs from the base's, and one that loads other files. It compares texts, since a diff of some paths may not show the edit.

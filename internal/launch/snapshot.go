@@ -71,8 +71,8 @@ func (p *Plan) snapshot() (err error) {
 			err = cmp.Or(p.disarmInstructions(s.Project, p.Start.Change.Base), p.addExtras(s))
 		case p.Launch.Change.PR != "":
 			err = p.disarmInstructions(s.Project, p.Start.Change.Base)
-		case p.reviewedBase != "":
-			err = p.disarmInstructions(s.Project, p.reviewedBase)
+		case p.Launch.ReviewedBase != "":
+			err = p.disarmInstructions(s.Project, p.Launch.ReviewedBase)
 		}
 		if err = cmp.Or(err, addHistory(p.Launch.Snapshot, s)); err != nil {
 			err = errors.Join(err, snapshot.Remove(p.Launch.Snapshot))
@@ -107,7 +107,7 @@ func (p *Plan) addExtras(s snapshot.Spec) error {
 		p.extras[snapshot.Before+"/"+name] = text
 	}
 	search := deps.Search{Project: s.Project, Head: root, Changed: s.Changed, Pull: p.Launch.Change.PR != ""}
-	if search.Base, err = change.BaseFiles(s.Project, c.Base, search.BaseFiles()); err != nil {
+	if search.Base, err = change.LinkedBaseFiles(s.Project, c.Base, search.BaseFiles()); err != nil {
 		return err
 	}
 	err = snapshot.AddExtras(root, p.extras, search.Sources(deps.Budget{Bytes: 12 << 20, Files: 2000}))
