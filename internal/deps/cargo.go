@@ -35,17 +35,15 @@ func parseCargoLock(text string) (lock cargoLock) {
 
 // lockedCrates returns the lock of a folder, less the crates that no trusted version of it has.
 func (s Search) lockedCrates(folder string) cargoLock {
-	name := path.Join(folder, "Cargo.lock")
-	if within(s.Head, name) == "" { // libraries often have git ignore it
-		return parseCargoLock(read(s.Project, name))
+	name, top := path.Join(folder, "Cargo.lock"), s.Head
+	if within(top, name) == "" { // libraries often have git ignore it
+		top = s.Project
 	}
 	allowed := map[string]bool{}
-	for _, text := range s.trusted(name) {
-		for _, c := range parseCargoLock(text).Package {
-			allowed[c.folder()] = allowed[c.folder()] || c.Source != ""
-		}
+	for _, c := range s.trustedCrates(name) {
+		allowed[c.folder()] = allowed[c.folder()] || c.Source != ""
 	}
-	all := parseCargoLock(read(s.Head, name)).Package
+	all := parseCargoLock(read(top, name)).Package
 	return cargoLock{slices.DeleteFunc(all, func(c crate) bool { return c.Source != "" && !allowed[c.folder()] })}
 }
 

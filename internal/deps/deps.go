@@ -1,4 +1,4 @@
-// Package deps finds the source of a project's installed dependencies. It only reads files: it runs nothing and uses no network.
+// Package deps finds the source of a project's installed dependencies. It runs none of their code and uses no network.
 package deps
 
 import (

@@ -54,7 +54,8 @@ func TestALinkedEnvironmentIsToldByWhatItHolds(t *testing.T) {
 
 func TestAnIgnoredCargoLockIsReadFromTheCheckout(t *testing.T) {
 	dir := rig.Project(t, put+`put head/a.rs 'use c::f;'; put cargo/registry/src/r/c-1.0.0/lib.rs
-		put p/Cargo.lock '[[package]]\nname="p"\ndependencies=["c"]\n[[package]]\nname="c"\nversion="1.0.0"\nsource="r"'`)
+		put p/Cargo.lock '[[package]]\nname="p"\ndependencies=["c"]\n[[package]]\nname="c"\nversion="1.0.0"\nsource="r"'
+		cd p; git init -q; echo Cargo.lock >.gitignore; save`)
 	t.Setenv("CARGO_HOME", dir+"/cargo")
 	for _, pull := range []bool{false, true} {
 		s := Search{Project: dir + "/p", Head: dir + "/head", Changed: []string{"a.rs"}, Pull: pull}
