@@ -24,20 +24,34 @@ func (l Limits) watch(ended <-chan error) error {
 		if len(processes) > l.Processes {
 			return limit("processes")
 		}
-		if residentBytes(processes)+memfdBytes(processes)+sysvBytes() > l.Memory {
+		// Shared memory may be both mapped and open, so the larger of its two measures counts.
+		rest, mapped := residentBytes(processes)
+		if rest+max(mapped, memfdBytes(processes)+sysvBytes()) > l.Memory {
 			return limit("memory")
 		}
 	}
 }
 
-func residentBytes(processes []string) (total int64) {
+// residentBytes is the resident size of the processes, with the shared memory that they have mapped apart from the rest.
+func residentBytes(processes []string) (rest, shared int64) {
 	for _, process := range processes {
-		var size, resident int64
-		text, _ := os.ReadFile(process + "/statm")       // it may have ended
-		_, _ = fmt.Sscan(string(text), &size, &resident) // and then has none
-		total += resident * int64(os.Getpagesize())
+		status, _ := os.ReadFile(process + "/status") // it may have ended
+		for line := range strings.Lines(string(status)) {
+			switch name, value, _ := strings.Cut(line, ":"); name {
+			case "RssAnon", "RssFile":
+				rest += parseSize(value)
+			case "RssShmem":
+				shared += parseSize(value)
+			}
+		}
 	}
-	return total
+	return rest, shared
+}
+
+// parseSize reads a size such as "12 kB", in bytes.
+func parseSize(text string) (size int64) {
+	_, _ = fmt.Sscan(text, &size) // the kernel writes a number
+	return size << 10
 }
 
 // memfdBytes is the size of the memory files that the processes have open, each counted once.
