@@ -14,25 +14,30 @@ import (
 
 // A layout says what a toolchain installs under its prefix. Each field is a list of patterns, in which $V is the program's version.
 type layout struct {
-	marks   string // one of these shows that the toolchain was installed there
-	files   string // what it needs beside the program
-	modules string // compiled modules among those, which may need other shared libraries of the prefix
+	marks string // one of these shows that the toolchain was installed there
+	files string // what it needs beside the program
+	whole string // what is shown beside wholePrefix, if the prefix was made for it
 }
 
 // layouts is keyed by a program's name less its version.
 var layouts = map[string]layout{
-	"go": {marks: "go.env", files: "bin/gofmt go.env VERSION src pkg/tool pkg/include lib/time lib/wasm lib/fips140 misc/wasm"},
+	"go": {marks: "go.env", whole: "src", files: `bin/gofmt go.env VERSION pkg/tool pkg/include lib/time lib/wasm lib/fips140 misc/wasm
+		src/archive src/arena src/bufio src/builtin src/bytes src/cmd src/cmp src/compress src/container src/context src/crypto src/database
+		src/debug src/embed src/encoding src/errors src/expvar src/flag src/fmt src/go src/go.mod src/go.sum src/hash src/html src/image
+		src/index src/internal src/io src/iter src/log src/maps src/math src/mime src/net src/os src/path src/plugin src/reflect src/regexp
+		src/runtime src/simd src/slices src/sort src/strconv src/strings src/structs src/sync src/syscall src/testing src/text src/time
+		src/unicode src/unique src/unsafe src/vendor src/weak`},
 	"node": {marks: "include/node lib/node_modules/npm", files: `bin/npm bin/npx bin/corepack include/node lib/libnode.*
 		lib/node_modules/npm lib/node_modules/corepack`},
 	"yarn": {marks: "lib/cli.js", files: "bin/yarn.js lib/cli.js lib/v8-compile-cache.js"},
 	"rustc": {marks: "lib/rustlib", files: `bin/cargo bin/cargo-clippy bin/cargo-fmt bin/clippy-driver bin/rustdoc bin/rustfmt
 		lib/rustlib lib/librustc_driver-* lib/libstd-* lib/libLLVM*`},
-	"python": {marks: "lib*/python*/os.py", modules: "lib*/python$V/lib-dynload/*.so", files: `bin/python bin/python3 bin/python$V
+	"python": {marks: "lib*/python*/os.py", files: `bin/python bin/python3 bin/python$V
 		bin/python3-config bin/python$V-config bin/pip bin/pip3 bin/pip$V include/python$V lib*/python$V lib*/libpython$V.*`},
 	"pypy": {marks: "lib*/pypy*/os.py", files: "bin/pypy bin/pypy3 bin/libpypy* include/pypy$V lib*/pypy$V"},
-	"ruby": {marks: "lib/ruby", modules: "lib/ruby/*/*/*.so", files: `bin/bundle bin/bundler bin/erb bin/gem bin/irb bin/rake
+	"ruby": {marks: "lib/ruby", files: `bin/bundle bin/bundler bin/erb bin/gem bin/irb bin/rake
 		include/ruby-[0-9]* lib/ruby lib/libruby.*`},
-	"php":    {marks: "lib/php include/php", modules: "lib/php/extensions/*/*.so", files: "include/php lib/php"},
+	"php":    {marks: "lib/php include/php", files: "include/php lib/php"},
 	"perl":   {marks: "lib/perl5/5.* lib/5.*", files: "bin/prove lib/perl5/5.* lib/perl5/site_perl lib/5.* lib/site_perl"},
 	"psql":   {marks: "lib/libpq.*", files: "lib/libpq.*"},
 	"jq":     {marks: "lib/libjq.*", files: "lib/libjq.* lib/libonig.*"},
@@ -53,8 +58,16 @@ const wholePrefix = "bin lib lib64 libexec include share pyvenv.cfg"
 var (
 	versionSuffix = lazy.Regexp(`\d[\d.]*t?$`)
 	nodePackage   = lazy.Regexp(`^(.*/node_modules/(?:@[^/]+/)?[^/]+)/`)
-	releaseName   = lazy.Regexp(`\d+\.\d+\.\d+|jdk`)
+	belowRelease  = lazy.Regexp(`/(installation|libexec|x64|arm64)$`) // as fnm, Homebrew and GitHub's runners install
+	bareRelease   = lazy.Regexp(`^v?\d\d?\.\d+\.\d+`)
+	namedRelease  = lazy.Regexp(`^([a-z-]+?)(?:[-_@.]?v?\d.*)?$`)
 )
+
+// distributions has the names, beside a tool's own, under which it is released.
+var distributions = map[string]string{
+	"go": "golang toolchain", "node": "nodejs", "python": "cpython", "rustc": "rust", "psql": "postgresql", "ruby": "truffleruby",
+	"java": "jdk openjdk temurin zulu corretto amazon-corretto graalvm graalvm-jdk graalvm-community graalvm-community-openjdk",
+}
 
 // toolName is a program's name less its version.
 func toolName(program string) string {
@@ -76,16 +89,30 @@ func installation(program string) []string {
 	}
 	find := func(patterns string) []string { return glob(prefix, strings.ReplaceAll(patterns, "$V", version)) }
 	var own []string
-	// In the home directory or in .local, the src that Go needs would hold the user's sources too.
+	// In the home directory or in .local, the folders of Go's src could hold the user's sources too.
 	if l := layouts[name]; find(l.marks) != nil && (name != "go" || !personal(prefix)) {
 		if own = find(l.files); namedFor(prefix, name) {
-			return append(own, find(wholePrefix)...)
+			return append(own, find(wholePrefix+" "+l.whole)...)
 		}
 	}
 	if whole := managedPrefix(filepath.Dir(program), "conda-meta INSTALL_RECEIPT.json"); whole != nil {
 		return append(own, whole...)
 	}
-	return append(own, libraries(prefix, slices.Concat([]string{program}, own, find(layouts[name].modules)))...)
+	// Only ELF files are read for what they load, so macOS gets all of the prefix's libraries.
+	return slices.Concat(own, find("lib/*.dylib"), libraries(prefix, slices.Concat([]string{program}, own, compiledModules(own))))
+}
+
+// compiledModules lists the shared objects under dirs, such as those of Python's packages and Ruby's gems.
+func compiledModules(dirs []string) (modules []string) {
+	for _, dir := range dirs {
+		_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error { // what cannot be read has none
+			if strings.HasSuffix(name, ".so") {
+				modules = append(modules, filepath.Join(dir, name))
+			}
+			return nil
+		})
+	}
+	return modules
 }
 
 // prefixOf returns the prefix whose programs are in bin, or "" if there is none or it is the system's.
@@ -103,8 +130,10 @@ func personal(prefix string) bool {
 
 // namedFor reports whether a prefix was made for one toolchain, as its name shows: node, python3.12, or a version manager's v22.1.0.
 func namedFor(prefix, tool string) bool {
-	name := filepath.Base(strings.TrimSuffix(prefix, "/installation")) // fnm puts that below the version
-	return !personal(prefix) && (releaseName().MatchString(name) || strings.TrimRight(name, "-_v.0123456789") == tool)
+	name := filepath.Base(belowRelease().ReplaceAllString(prefix, ""))
+	m := namedRelease().FindStringSubmatch(strings.ToLower(name))
+	named := m != nil && slices.Contains(strings.Fields(tool+" "+distributions[tool]), m[1])
+	return !personal(prefix) && (named || bareRelease().MatchString(name))
 }
 
 // managedPrefix returns the parts of the prefix of bin, if one of the marks shows that a package manager made it.
