@@ -73,7 +73,7 @@ func (c *Chamber) RunConfinedCheck(id string, target worktree.Target, command st
 		project, _ := git.Top(c.Cwd)
 		limits, job := sandbox.DefaultLimits, sandbox.Job{Script: command, Folder: strings.TrimPrefix(target.Dir, target.Recorded())}
 		limits.Time = c.Settings.Timeout
-		r, err := sandbox.RunOnFiles(c.ctx, project, target.Recorded(), job, limits)
+		r, err := sandbox.RunOnFiles(c.ctx, c.sandboxed(project), target.Recorded(), job, limits)
 		c.Must(err)
 		return CheckRun{Passed: r.Exit == 0, Hung: strings.HasSuffix(r.Stopped, "time"), Output: secret.Masked(r.Output) + "[" + r.Ending() + "]"}
 	})

@@ -127,13 +127,13 @@ func (c *Chamber) onWhatSeatsRead(job sandbox.Job) record.ScriptRun {
 	return c.confined(func(project string) (record.ScriptRun, error) {
 		switch c.Settings.Context {
 		case record.Neutral:
-			return c.box("", "").Run(c.ctx, job)
+			return c.box(project, "").Run(c.ctx, job)
 		case record.Live:
 			if snapshot.HoldsHome(project) {
 				return record.ScriptRun{}, errors.New("the run started in a folder that holds the home directory, which is not copied for a script")
 			}
 			job.Folder = strings.TrimPrefix(c.Cwd, project)
-			return sandbox.RunOnFiles(c.ctx, project, project, job, sandbox.DefaultLimits)
+			return sandbox.RunOnFiles(c.ctx, c.sandboxed(project), project, job, sandbox.DefaultLimits)
 		}
 		names, err := ownNames(c.Snapshot())
 		if err != nil {
@@ -165,7 +165,16 @@ func (c *Chamber) box(project, tree string) sandbox.Box {
 	c.lab.mu.Lock()
 	defer c.lab.mu.Unlock()
 	if _, made := c.lab.boxes[tree]; !made {
-		c.lab.boxes[tree] = sandbox.New(c.ctx, project, tree)
+		c.lab.boxes[tree] = sandbox.New(c.ctx, c.sandboxed(project), tree)
 	}
 	return c.lab.boxes[tree]
+}
+
+// sandboxed describes the project at top, and the run's change, to the sandbox.
+func (c *Chamber) sandboxed(top string) sandbox.Project {
+	p := sandbox.Project{Top: top, Pull: c.setup.Launch.Change.PR != ""}
+	if c.Change != nil {
+		p.Base = c.Change.Base
+	}
+	return p
 }

@@ -11,23 +11,17 @@ import (
 // gitContent is what Cargo needs of a git directory. The rest, such as config, FETCH_HEAD and logs, may have a URL with a password.
 var gitContent = []string{"HEAD", "index", "objects", "packed-refs", "refs", "shallow"}
 
-// CargoGit returns the directories in which Cargo keeps the git repositories that the lock files name, and the paths in them that may
-// hold credentials. The lock files are read in each of tops, beside the manifests.
-func CargoGit(manifests []string, tops ...string) (dirs, private []string) {
-	var commits []string
-	for _, top := range tops {
-		for _, folder := range (Search{Changed: manifests}).folders() {
-			for _, c := range parseCargoLock(read(top, path.Join(folder, "Cargo.lock"))).Package {
-				if _, commit, pinned := strings.Cut(c.Source, "#"); pinned {
-					commits = append(commits, commit)
-				}
-			}
-		}
+// CargoGit returns the directories in which Cargo keeps the git repositories that the trusted lock files name, and the paths in them
+// that may hold credentials.
+func (s Search) CargoGit() (dirs, private []string) {
+	var crates []crate
+	for _, folder := range s.folders() {
+		crates = append(crates, s.trustedCrates(path.Join(folder, "Cargo.lock"))...)
 	}
 	cargo := cargoHome()
 	for _, checkouts := range list(cargo, "git/checkouts", "*") {
-		locked := slices.ContainsFunc(list(cargo, checkouts, "*"), func(checkout string) bool { // each is named by its commit's start
-			return slices.ContainsFunc(commits, func(commit string) bool { return strings.HasPrefix(commit, path.Base(checkout)) })
+		locked := slices.ContainsFunc(list(cargo, checkouts, "*"), func(checkout string) bool {
+			return slices.ContainsFunc(crates, func(c crate) bool { return c.isAt(checkout) })
 		})
 		if !locked {
 			continue
@@ -40,6 +34,14 @@ func CargoGit(manifests []string, tops ...string) (dirs, private []string) {
 		}
 	}
 	return dirs, private
+}
+
+// isAt reports whether the crate comes from a checkout. Cargo names that REPOSITORY-HASH/COMMIT, with only the start of the commit.
+func (c crate) isAt(checkout string) bool {
+	address, commit, _ := strings.Cut(strings.ToLower(c.Source), "#")
+	address, _, _ = strings.Cut(address, "?")
+	repository := strings.TrimRight(strings.ToLower(path.Base(path.Dir(checkout))), "0123456789abcdef")
+	return repository == strings.TrimSuffix(path.Base(address), ".git")+"-" && strings.HasPrefix(commit, path.Base(checkout))
 }
 
 // gitPrivate lists all but the gitContent of every git directory under top, submodules included. If bare, top is one itself.

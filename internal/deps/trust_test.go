@@ -57,3 +57,36 @@ func TestAChangeCannotChooseFromWhatProjectsShare(t *testing.T) {
 		}
 	}
 }
+
+func TestAPullRequestsLockInTheCheckoutChoosesNothing(t *testing.T) {
+	for name, place := range map[string]string{
+		"a tracked lock":  "mkdir d; mv lock d/Cargo.lock",
+		"a linked lock":   "mkdir d; ln -s ../lock d/Cargo.lock",
+		"a linked folder": "mkdir e; mv lock e/Cargo.lock; ln -s e d",
+	} {
+		dir := rig.Project(t, put+`put head/d/a.rs 'use c::f;'; put cargo/registry/src/r/c-1.0.0/lib.rs
+			put p/lock '[[package]]\nname="p"\ndependencies=["c"]\n[[package]]\nname="c"\nversion="1.0.0"\nsource="r"'
+			cd p; git init -q; `+place+"; save")
+		t.Setenv("CARGO_HOME", dir+"/cargo")
+		for pull, want := range map[bool]string{false: "cargo/c-1.0.0/lib.rs", true: ""} {
+			if got := sourceNames(Search{Project: dir + "/p", Head: dir + "/head", Changed: []string{"d/a.rs"}, Pull: pull}); got != want {
+				t.Errorf("%s, with Pull %v: got %q, want %q", name, pull, got, want)
+			}
+		}
+	}
+}
+
+func TestAGitCheckoutIsToldByItsRepositoryAndCommit(t *testing.T) {
+	for source, want := range map[string]bool{
+		"git+https://example.invalid/me/my-dep#4355e2b99":                 true,
+		"git+ssh://git@example.invalid/me/My-Dep.git?branch=a/b#4355e2b9": true,
+		"git+https://example.invalid/me/my-dep/#4355e2b99":                true,
+		"git+https://example.invalid/me/my#4355e2b99":                     false,
+		"git+https://example.invalid/me/my-dep#0355e2b99":                 false,
+		"registry+https://example.invalid/my-dep":                         false,
+	} {
+		if got := (crate{Source: source}).isAt("git/checkouts/my-dep-395244c67b6c0159/4355e2b"); got != want {
+			t.Errorf("%s: %v", source, got)
+		}
+	}
+}

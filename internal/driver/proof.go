@@ -39,7 +39,7 @@ func (d Driver) Prove(ctx context.Context, run string, ids []string, show func(r
 	}
 	exit := 0
 	err = snapshot.Spec{Project: project}.Use(func(tree string) error {
-		box := sandbox.New(ctx, project, tree)
+		box := sandbox.New(ctx, sandbox.Project{Top: project}, tree)
 		for _, f := range findings {
 			result, err := box.Run(ctx, sandbox.Job{Tree: tree, Script: f.BestProof().Script})
 			if err != nil {

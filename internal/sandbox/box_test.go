@@ -23,7 +23,7 @@ func installed(t *testing.T, script string) string {
 func TestAProjectsLinkShowsNothingOutside(t *testing.T) {
 	dir := installed(t, `mkdir -p secret p/.venv/bin p/d/e/f/g; cd p; tool bin/python3; touch go.env .venv/pyvenv.cfg
 		ln -s bin/python3 secret; ln -s ../../d/e/f/g .venv/bin/x; ln -s x/../../../../secret .venv/bin/python`)
-	if b := New(t.Context(), dir+"/p", dir+"/home"); len(b.Read) > 0 {
+	if b := New(t.Context(), Project{Top: dir + "/p"}, dir+"/home"); len(b.Read) > 0 {
 		t.Errorf("it may read %q", b.Read)
 	}
 }
@@ -31,7 +31,7 @@ func TestAProjectsLinkShowsNothingOutside(t *testing.T) {
 func TestOnlyAnInstallationIsShownWhole(t *testing.T) {
 	dir := installed(t, "tool home/dot/bin/jq home/dot/bin/mine home/dot/conf/key node/bin/node node/include/node/h node/lib/l node/conf/key")
 	t.Setenv("PATH", dir+"/home/dot/bin:"+dir+"/node/bin")
-	read := New(t.Context(), "", "").Read
+	read := New(t.Context(), Project{}, "").Read
 	personal := slices.DeleteFunc(slices.Clone(read), func(name string) bool { return strings.HasPrefix(name, dir+"/node/") })
 	if !slices.Equal(personal, []string{dir + "/home/dot/bin/jq"}) || !slices.Contains(read, dir+"/node/lib") || slices.Contains(read, dir+"/node/conf") {
 		t.Errorf("it may read %q", read)
@@ -42,7 +42,7 @@ func TestPathKeepsTheUsersOrder(t *testing.T) {
 	dir := installed(t, "tool a/bin/go a/bin/node b/bin/node")
 	path := dir + "/b/bin:" + dir + "/a/bin"
 	t.Setenv("PATH", path)
-	if env := New(t.Context(), "", "").Env; !strings.HasPrefix(env[len(env)-1], "PATH="+path+":") {
+	if env := New(t.Context(), Project{}, "").Env; !strings.HasPrefix(env[len(env)-1], "PATH="+path+":") {
 		t.Errorf("%q", env)
 	}
 }

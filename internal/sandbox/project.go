@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -10,24 +9,36 @@ import (
 	"slices"
 	"strings"
 
+	"council/internal/change"
 	"council/internal/deps"
 	"council/internal/lazy"
 	"council/internal/record"
 	"council/internal/snapshot"
 )
 
-// New returns the box for copies of tree, with the dependencies that are installed for project. With no project it has only the toolchains.
-func New(ctx context.Context, project, tree string) Box {
-	b := Box{Dir: cmp.Or(project, "/work"), Limits: DefaultLimits, Env: strings.Fields(
-		"LANG=C.UTF-8 TERM=dumb NO_COLOR=1 CI=true GOPROXY=off GOFLAGS=-buildvcs=false CARGO_NET_OFFLINE=true npm_config_offline=true PIP_NO_INDEX=1 UV_OFFLINE=1")}
+// A Project is the user's checkout, with what is known of a change under review.
+type Project struct {
+	Top  string
+	Base string // the commit that the change starts from
+	Pull bool   // the change is a pull request
+}
+
+// New returns the box for copies of tree, with the dependencies that are installed for the project.
+// With no tree it has only the toolchains, and nothing of the project.
+func New(ctx context.Context, p Project, tree string) Box {
+	b := Box{Dir: "/work", Limits: DefaultLimits, Env: strings.Fields(`LANG=C.UTF-8 TERM=dumb NO_COLOR=1 CI=true
+		GOPROXY=off GOFLAGS=-buildvcs=false CARGO_NET_OFFLINE=true npm_config_offline=true PIP_NO_INDEX=1 UV_OFFLINE=1`)}
+	top := p.Top
+	if resolved, err := filepath.EvalSymlinks(top); err == nil && top != "" {
+		top = resolved
+	}
 	var bins []string
-	if project != "" {
-		// The copy goes to the real path, since that is where links to the project lead.
-		if resolved, err := filepath.EvalSymlinks(project); err == nil {
-			b.Dir = resolved
-			b.addLinks(project)
-		}
-		bins = b.addDependencies(tree)
+	if tree != "" && top != "" {
+		b.Dir, b.project = top, top // the copy goes to the real path, since that is where links to the project lead
+		b.addLinks(p.Top)
+		bins = b.addDependencies(p, tree)
+	} else if !snapshot.HoldsHome(top) { // a run that starts in the home directory still needs the toolchains in it
+		b.project = top
 	}
 	bins = slices.Concat(bins, b.addToolchains(ctx), strings.Fields("/usr/local/bin /usr/bin /bin /usr/sbin /sbin"))
 	b.Env, b.Read = append(b.Env, "PATH="+strings.Join(bins, ":")), slices.Compact(slices.Sorted(slices.Values(b.Read)))
@@ -54,7 +65,7 @@ func manifests(tree string) (paths []string) {
 }
 
 // addDependencies returns the directories of the programs that come with them.
-func (b *Box) addDependencies(tree string) (bins []string) {
+func (b *Box) addDependencies(p Project, tree string) (bins []string) {
 	manifests := manifests(tree)
 	has := func(name string) bool {
 		return slices.ContainsFunc(manifests, func(m string) bool { return path.Base(m) == name })
@@ -78,7 +89,11 @@ func (b *Box) addDependencies(tree string) (bins []string) {
 		b.addCaches("GOCACHE", installed.GoBuilds, installed.GoBuilds)
 	}
 	if has("Cargo.toml") {
-		repositories, private := deps.CargoGit(manifests, tree, b.Dir) // the tree lacks a lock file that is ignored
+		search := deps.Search{Project: b.Dir, Changed: manifests, Pull: p.Pull}
+		if p.Base != "" {
+			search.Base, _ = change.LinkedBaseFiles(b.Dir, p.Base, search.BaseFiles()) // a lock file that cannot be read names nothing
+		}
+		repositories, private := search.CargoGit()
 		b.Hidden = private
 		// The rest of Cargo's home has the user's credentials.
 		b.addCaches("CARGO_HOME", installed.CargoHome, append(repositories, filepath.Join(installed.CargoHome, "registry"))...)
@@ -94,7 +109,7 @@ func (b *Box) addCaches(variable, dir string, parts ...string) {
 }
 
 // RunOnFiles runs a job on the files under dir as they are now, less the ignored and the secret, with the dependencies of project.
-func RunOnFiles(ctx context.Context, project, dir string, job Job, limits Limits) (r record.ScriptRun, err error) {
+func RunOnFiles(ctx context.Context, project Project, dir string, job Job, limits Limits) (r record.ScriptRun, err error) {
 	err = snapshot.Spec{Project: dir}.Use(func(tree string) (err error) {
 		b := New(ctx, project, tree)
 		b.Limits, job.Tree = limits, tree

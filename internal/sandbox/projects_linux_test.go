@@ -35,7 +35,7 @@ func eachProject[T interface {
 			tree := t.TempDir()
 			rig.Shell(t, tree, p.sources)
 			rig.Shell(t, project, p.sources+"\n"+p.install)
-			use(t, New(t.Context(), project, tree), Job{Tree: tree, Script: p.test})
+			use(t, New(t.Context(), Project{Top: project}, tree), Job{Tree: tree, Script: p.test})
 		})
 	}
 }
@@ -67,7 +67,7 @@ func TestCargosGitDependenciesComeWithoutCredentials(t *testing.T) {
 		for repo in cargo/git/db/dep-* $(find cargo/git/checkouts -name .git -type d); do
 			git config -f $repo/config remote.up.url https://me:hunter2@example.invalid/dep; echo hunter2 >> $repo/FETCH_HEAD
 		done; echo '# hunter2' > cargo/credentials.toml`)
-	b := New(t.Context(), dir+"/p", dir+"/tree")
+	b := New(t.Context(), Project{Top: dir + "/p"}, dir+"/tree")
 	if r := run(t, b, Job{Tree: dir + "/tree", Script: "cargo check -q && ls $CARGO_HOME/git/checkouts/dep-*/*/sub/src"}); r.Exit != 0 {
 		t.Errorf("%+v", r)
 	}
@@ -78,6 +78,17 @@ func TestCargosGitDependenciesComeWithoutCredentials(t *testing.T) {
 		}
 		if r := run(t, b, job); r.Exit == 0 {
 			t.Errorf("%s finds %s", script, r.Output)
+		}
+	}
+	rig.Shell(t, dir+"/p", "git init -q; git add Cargo.lock; git commit -qm base; cp ../other/Cargo.lock .")
+	for project, want := range map[Project]string{
+		{Top: dir + "/tree"}:                        "dep",
+		{Top: dir + "/p", Base: "HEAD"}:             "dep private",
+		{Top: dir + "/p", Base: "HEAD", Pull: true}: "dep",
+	} {
+		job := Job{Tree: dir + "/other", Script: "echo $(ls $CARGO_HOME/git/db | cut -d- -f1)"} // its lock file names private
+		if r := run(t, New(t.Context(), project, job.Tree), job); r.Output != want+"\n" {
+			t.Errorf("%+v has %q, want %q", project, r.Output, want)
 		}
 	}
 	if configs, _ := filepath.Glob(dir + "/cargo/git/db/dep-*/config"); len(configs) != 1 {

@@ -26,6 +26,8 @@ type Box struct {
 	Limits Limits
 
 	Links map[string]string // the links on the way to programs, each with the real path that it leads to
+
+	project string // the real path of the checkout, whose programs are neither run outside the box nor shown in it
 }
 
 // Limits bound one script, with all that it starts.

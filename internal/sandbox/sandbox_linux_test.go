@@ -74,7 +74,7 @@ func TestWhatAScriptCannotDo(t *testing.T) {
 	t.Setenv("HOME", dir+"/home")
 	t.Setenv("PATH", dir+"/home/bin:"+os.Getenv("PATH"))
 	t.Setenv("VENDOR_KEY", "key")
-	b := New(t.Context(), dir+"/project", dir+"/tree")
+	b := New(t.Context(), Project{Top: dir + "/project"}, dir+"/tree")
 	connect := func(family, address string) string {
 		return fmt.Sprintf(`perl -MSocket -e 'socket(S, %s, SOCK_STREAM, 0); connect(S, %s) or die $!'`, family, address)
 	}
@@ -113,7 +113,7 @@ func TestWhatAScriptCannotDo(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	needed(t)
-	roomy := New(t.Context(), "", "")
+	roomy := New(t.Context(), Project{}, "")
 	for want, c := range map[string]struct {
 		script string
 		lower  func(*Limits)
@@ -159,6 +159,18 @@ func TestMemoryThatNoProcessMapsIsCounted(t *testing.T) {
 	}
 }
 
+func TestMappedSharedMemoryCountsOnce(t *testing.T) {
+	needed(t)
+	b := Box{Dir: "/work", Limits: DefaultLimits, Env: []string{"PATH=/usr/bin:/bin"}}
+	b.Limits.Memory = 120 << 20
+	job := Job{Script: fmt.Sprintf(`perl -e '$fd = syscall(%d, $name = "m", 0); open(F, ">&=", $fd) or die;
+		syswrite(F, "x" x (1 << 20)) or die for 1..80; syscall(%d, 0, 80 << 20, %d, %d, $fd, 0) != -1 or die; select(undef, undef, undef, 0.2)'`,
+		unix.SYS_MEMFD_CREATE, unix.SYS_MMAP, unix.PROT_READ, unix.MAP_SHARED|unix.MAP_POPULATE)}
+	if r := run(t, b, job); r.Exit != 0 {
+		t.Errorf("%+v", r)
+	}
+}
+
 // running reports whether any process has a word among its arguments.
 func running(word string) bool {
 	all, _ := filepath.Glob("/proc/[0-9]*/cmdline")
@@ -174,11 +186,11 @@ func TestNothingOutlivesAScriptOrItsDriver(t *testing.T) {
 	const asDriver = "COUNCIL_TEST_SLEEP"
 	daemon := func(seconds string) string { return "setsid sleep " + seconds + " & sleep 0.1" }
 	if seconds := os.Getenv(asDriver); seconds != "" {
-		run(t, New(t.Context(), "", ""), Job{Script: daemon(seconds) + "; sleep 100"})
+		run(t, New(t.Context(), Project{}, ""), Job{Script: daemon(seconds) + "; sleep 100"})
 	}
 	needed(t)
 	seconds := fmt.Sprint("100.", os.Getpid())
-	if r := run(t, New(t.Context(), "", ""), Job{Script: daemon(seconds) + "; kill -0 $!"}); r.Exit != 0 || running(seconds) {
+	if r := run(t, New(t.Context(), Project{}, ""), Job{Script: daemon(seconds) + "; kill -0 $!"}); r.Exit != 0 || running(seconds) {
 		t.Errorf("it never ran, or still does: %+v", r)
 	}
 	driver := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
@@ -202,7 +214,8 @@ func TestNothingOutlivesAScriptOrItsDriver(t *testing.T) {
 
 func TestAScriptCanSignalItsGroup(t *testing.T) {
 	needed(t)
-	if r := run(t, New(t.Context(), "", ""), Job{Script: "trap '' TERM; kill 0; sleep 0.2; echo on; exit 7"}); r.Exit != 7 || r.Output != "on\n" {
+	job := Job{Script: "trap '' TERM; kill 0; sleep 0.2; echo on; exit 7"}
+	if r := run(t, New(t.Context(), Project{}, ""), job); r.Exit != 7 || r.Output != "on\n" {
 		t.Errorf("%+v", r)
 	}
 }
@@ -222,7 +235,7 @@ func TestALinkedToolFindsItsPackage(t *testing.T) {
 	dir := installed(t, `p=home/.local/lib/node_modules/npm; tool $p/bin/cli; echo found > $p/data; mkdir home/.local/bin
 		echo 'cat "$(dirname "$(readlink -f "$0")")/../data"' >> $p/bin/cli; ln -s ../lib/node_modules/npm/bin/cli home/.local/bin/npm`)
 	t.Setenv("PATH", dir+"/home/.local/bin")
-	if r := run(t, New(t.Context(), "", ""), Job{Script: "npm"}); r.Exit != 0 || r.Output != "found\n" {
+	if r := run(t, New(t.Context(), Project{}, ""), Job{Script: "npm"}); r.Exit != 0 || r.Output != "found\n" {
 		t.Errorf("%+v", r)
 	}
 }
@@ -233,7 +246,7 @@ func TestAJobCanRestoreFiles(t *testing.T) {
 	rig.Shell(t, filepath.Dir(tree), `mkdir -p "a, b:c"/was/gone; cd a*; echo new > changed; echo old | tee was/changed > was/gone/file`)
 	job := Job{Tree: tree, Restore: map[string]string{"changed": "was/changed", "gone/file": "was/gone/file"}}
 	job.Script = "cat changed gone/file; rm -r was; ls; exit 7"
-	if r := run(t, New(t.Context(), "", ""), job); r.Exit != 7 || r.Output != "old\nold\nchanged\ngone\n" {
+	if r := run(t, New(t.Context(), Project{}, ""), job); r.Exit != 7 || r.Output != "old\nold\nchanged\ngone\n" {
 		t.Errorf("%+v", r)
 	}
 }

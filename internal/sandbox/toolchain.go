@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"council/internal/lazy"
 )
 
 // tools are looked for on the user's PATH. A directory of that may hold the user's own scripts, so it is not shown for being there.
@@ -65,6 +67,8 @@ func (b Box) locate(ctx context.Context, name string) (program, entry string) {
 	entry, standIn := filepath.Dir(program), isStandIn(program)
 	resolved, _ := filepath.EvalSymlinks(program) // LookPath has found it
 	switch {
+	case b.inProject(resolved) && b.Dir != b.project: // there is no copy
+		return "", ""
 	case b.inProject(resolved): // it is never run from here, and a script gets the copy's
 		return program, entry
 	case b.projectLinks(program):
@@ -75,20 +79,20 @@ func (b Box) locate(ctx context.Context, name string) (program, entry string) {
 		program = resolved
 	}
 	if standIn {
-		program = realPlace(ctx, name, program)
+		program = b.realPlace(ctx, name, program)
 	}
 	return program, entry
 }
 
 // realPlace asks from outside the project, whose files could otherwise choose what runs.
-func realPlace(ctx context.Context, name, standIn string) string {
+func (b Box) realPlace(ctx context.Context, name, standIn string) string {
 	if askWhere[name] == nil {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, standIn, askWhere[name]...)
-	cmd.Dir = "/"
+	cmd.Dir, cmd.Env = "/", b.withoutProject(os.Environ())
 	out, err := cmd.Output()
 	place := strings.TrimSpace(string(out))
 	if err != nil || !filepath.IsAbs(place) {
@@ -99,6 +103,24 @@ func realPlace(ctx context.Context, name, standIn string) string {
 	}
 	return place
 }
+
+// withoutProject takes what leads into the project out of an environment. PATH, PYTHONPATH, NODE_OPTIONS and many more can choose code.
+func (b Box) withoutProject(env []string) []string {
+	leadsIn := func(name string) bool { return filepath.IsAbs(name) && slices.ContainsFunc(route(name), b.inProject) }
+	kept := []string{} // a command with a nil environment would inherit all of it
+	for _, pair := range env {
+		variable, value, _ := strings.Cut(pair, "=")
+		entries := slices.DeleteFunc(strings.Split(value, ":"), func(entry string) bool {
+			return leadsIn(entry) || slices.ContainsFunc(pathInOption().FindAllString(entry, -1), leadsIn)
+		})
+		if len(entries) > 0 {
+			kept = append(kept, variable+"="+strings.Join(entries, ":"))
+		}
+	}
+	return kept
+}
+
+var pathInOption = lazy.Regexp(`/[^\s"']*`)
 
 // addProgram shows the file that a program really is, with what it was installed with.
 func (b *Box) addProgram(program string) {
@@ -114,7 +136,7 @@ func (b *Box) show(paths ...string) {
 	for _, name := range paths {
 		if resolved, err := filepath.EvalSymlinks(name); err == nil && !b.projectLinks(name) {
 			b.addLinks(name)
-			if !b.inProject(resolved) && !under(b.Dir, resolved) {
+			if !b.inProject(resolved) && !under(b.project, resolved) {
 				b.Read = append(b.Read, resolved)
 			}
 		}
@@ -153,7 +175,7 @@ func route(name string) (steps []string) {
 	return steps
 }
 
-func (b Box) inProject(name string) bool { return b.Dir != "" && under(name, b.Dir) }
+func (b Box) inProject(name string) bool { return b.project != "" && under(name, b.project) }
 
 // under reports whether name is dir or is inside it.
 func under(name, dir string) bool {

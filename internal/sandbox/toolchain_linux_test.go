@@ -2,8 +2,10 @@ package sandbox
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -34,42 +36,47 @@ func TestASharedPrefixShowsOnlyItsToolchains(t *testing.T) {
 		bin/ruby lib/ruby/3.3.0/set.rb bin/jq lib/libjq.so.1`
 	const private = `bin/mine bin/rust-deploy lib/other/key lib/libother.so lib/node_modules/mine/key lib/python3.9/site-packages/key
 		share/other/key include/mine.h libexec/mine conf/key`
-	for _, prefix := range []string{"home/opt", "home/.local", "home", "home/ubuntu-22.04"} {
+	for name := range strings.FieldsSeq("opt .local . ubuntu-22.04 tools-2024.01.15 2024.01.15 acme-3.2.1 jdk-and-more") {
+		prefix := filepath.Join("home", name)
 		t.Run(prefix, func(t *testing.T) {
 			dir := installed(t, fmt.Sprintf("mkdir -p %s; cd %[1]s; tool %s; ln -s python3.12 bin/python3",
 				prefix, "./"+strings.Join(strings.Fields(own+" "+private), " ./")))
 			withPath(t, dir+"/"+prefix+"/bin")
-			sees(t, New(t.Context(), "", ""), "", dir+"/"+prefix, own, private)
+			sees(t, New(t.Context(), Project{}, ""), "", dir+"/"+prefix, own, private)
 		})
 	}
 }
 
 func TestGoShowsOnlyItsOwnFiles(t *testing.T) {
 	needed(t)
-	const own, private = "bin/go ./go.env pkg/tool/compile src/fmt/print.go", "bin/mine share/key ./notes"
+	const own, private = "bin/go ./go.env pkg/tool/compile src/fmt/print.go", "bin/mine share/key ./notes src/mine/key"
 	dir := installed(t, "mkdir home/opt; cd home/opt; tool "+own+" "+private)
 	withPath(t, dir+"/home/opt/bin")
-	sees(t, New(t.Context(), "", ""), "", dir+"/home/opt", own, private)
+	sees(t, New(t.Context(), Project{}, ""), "", dir+"/home/opt", own, private)
 }
 
 func TestAToolchainsOwnPrefixShowsWhatWasAddedToIt(t *testing.T) {
 	needed(t)
 	for prefix, files := range map[string]string{
-		".nvm/versions/node/v22.1.0":                          "bin/node include/node/node.h",
-		".local/share/fnm/node-versions/v22.1.0/installation": "bin/node include/node/node.h",
-		".local/share/mise/installs/ruby/3.3.1":               "bin/ruby lib/ruby/set.rb",
-		".local/share/uv/python/cpython-3.12.3-linux-gnu":     "bin/python3 lib/python3.12/os.py",
-		".pyenv/versions/3.12.3":                              "bin/python3 lib/python3.12/os.py",
-		".sdkman/candidates/java/21.0.2-tem":                  "bin/java ./release conf/net.properties",
-		"miniconda3":                                          "bin/python3",
-		"opt/python3.12":                                      "bin/python3 lib/python3.12/os.py",
-		"sdk/go1.22.1":                                        "bin/go ./go.env src/fmt/print.go",
+		".nvm/versions/node/v22.1.0":                                  "bin/node include/node/node.h",
+		".local/share/fnm/node-versions/v22.1.0/installation":         "bin/node include/node/node.h",
+		".local/share/mise/installs/ruby/3.3.1":                       "bin/ruby lib/ruby/set.rb",
+		".local/share/uv/python/cpython-3.12.3-linux-gnu":             "bin/python3 lib/python3.12/os.py",
+		".pyenv/versions/3.12.3":                                      "bin/python3 lib/python3.12/os.py",
+		".sdkman/candidates/java/21.0.2-tem":                          "bin/java ./release conf/net.properties",
+		"miniconda3":                                                  "bin/python3",
+		"opt/python3.12":                                              "bin/python3 lib/python3.12/os.py",
+		"go/pkg/mod/golang.org/toolchain@v0.0.1-go1.26.0.linux-amd64": "bin/go ./go.env src/future/a.go",
+		"hostedtoolcache/go/1.26.0/x64":                               "bin/go ./go.env src/future/a.go",
+		"opt/node-v22.1.0-linux-x64":                                  "bin/node include/node/node.h",
+		"opt/jdk-21.0.2+13":                                           "bin/java ./release",
+		"sdk/go1.22.1":                                                "bin/go ./go.env src/fmt/print.go",
 	} {
 		t.Run(filepath.Base(prefix), func(t *testing.T) {
 			files += " bin/added lib/added share/added"
 			dir := installed(t, fmt.Sprintf("mkdir -p home/miniconda3/conda-meta home/%s; cd home/%[1]s; tool etc/key %s", prefix, files))
 			withPath(t, dir+"/home/"+prefix+"/bin")
-			sees(t, New(t.Context(), "", ""), "", dir+"/home/"+prefix, files, "etc/key")
+			sees(t, New(t.Context(), Project{}, ""), "", dir+"/home/"+prefix, files, "etc/key")
 		})
 	}
 }
@@ -85,7 +92,7 @@ func TestAToolLoadsItsLibrariesFromASharedPrefix(t *testing.T) {
 		build 'int b(void); int a(void) { return b(); }' -shared -lb -o lib/liba.so
 		build 'int a(void); int main(void) { return a(); }' -la -o bin/jq`)
 	withPath(t, dir+"/home/opt/bin")
-	b := New(t.Context(), "", "")
+	b := New(t.Context(), Project{}, "")
 	if r := run(t, b, Job{Script: "jq"}); r.Exit != 7 {
 		t.Errorf("%+v", r)
 	}
@@ -108,7 +115,7 @@ func TestPathShowsNoRealFileOfTheProject(t *testing.T) {
 			dir := installed(t, `mkdir -p bin tree p/env; tool home/mine tree/tracked p/tracked
 				(cd p/env; tool bin/node bin/key lib/key include/node/h ./pyvenv.cfg); `+c.links)
 			withPath(t, dir+"/"+c.entry)
-			b, hidden := New(t.Context(), dir+"/"+c.project, dir+"/tree"), "p/env/bin/node p/env/bin/key p/env/lib/key home/mine"
+			b, hidden := New(t.Context(), Project{Top: dir + "/" + c.project}, dir+"/tree"), "p/env/bin/node p/env/bin/key p/env/lib/key home/mine"
 			if exists(dir + "/node/lib") {
 				hidden += " node/lib/key"
 			}
@@ -133,9 +140,50 @@ func TestAToolIsFoundThroughLinks(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := installed(t, "mkdir p tree; tool real/bin/node; echo 'echo found' >> real/bin/node; "+c.links)
 			t.Setenv("PATH", dir+"/"+c.entry)
-			if r := run(t, New(t.Context(), dir+"/p", dir+"/tree"), Job{Tree: dir + "/tree", Script: "node -v"}); r.Output != "found\n" {
+			job := Job{Tree: dir + "/tree", Script: "node -v"}
+			if r := run(t, New(t.Context(), Project{Top: dir + "/p"}, job.Tree), job); r.Output != "found\n" {
 				t.Errorf("%+v", r)
 			}
 		})
 	}
+}
+
+func TestANeutralBoxHasNothingOfTheProject(t *testing.T) {
+	needed(t)
+	dir := installed(t, `tool p/.venv/bin/node p/.venv/lib/key p/.venv/pyvenv.cfg p/shims/python3 home/bin/jq
+		echo ": >$PWD/ran" >> p/shims/python3`)
+	withPath(t, dir+"/p/.venv/bin:"+dir+"/p/shims:"+dir+"/home/bin")
+	b := New(t.Context(), Project{Top: dir + "/p"}, "")
+	sees(t, b, "", dir, "home/bin/jq", "p/.venv/bin/node p/.venv/lib/key")
+	if exists(dir+"/ran") || strings.Contains(strings.Join(b.Env, " "), dir+"/p") {
+		t.Errorf("a program of the project ran unconfined, or is on the PATH: %q", b.Env)
+	}
+	sees(t, New(t.Context(), Project{Top: dir + "/home"}, ""), "", dir, "home/bin/jq", "")
+}
+
+func TestAStandInIsToldOfNothingInTheProject(t *testing.T) {
+	dir := installed(t, `tool p/bin/bash p-tools/bin/node shims/node; ln -s p/bin link; echo ": >$PWD/ran" >> p/bin/bash
+		printf '#!/usr/bin/env bash\necho "$PYTHONPATH,$NODE_OPTIONS" >%s/told; echo $REAL' $PWD > shims/node`)
+	withPath(t, dir+"/p/bin:"+dir+"/link:"+dir+"/shims")
+	t.Setenv("PYTHONPATH", dir+"/p:/kept")
+	t.Setenv("NODE_OPTIONS", "--require="+dir+"/p/hook.js")
+	t.Setenv("REAL", dir+"/p-tools/bin/node")
+	b := New(t.Context(), Project{Top: dir + "/p"}, dir+"/home")
+	told, _ := os.ReadFile(dir + "/told")
+	if exists(dir+"/ran") || string(told) != "/kept,\n" || !slices.Contains(b.Read, dir+"/p-tools/bin/node") {
+		t.Errorf("the project's bash ran: %v; the stand-in was told %q; the box reads %q", exists(dir+"/ran"), told, b.Read)
+	}
+}
+
+func TestAPackageLoadsItsLibrariesFromASharedPrefix(t *testing.T) {
+	needed(t)
+	if _, err := exec.LookPath("cc"); err != nil {
+		t.Skip(err)
+	}
+	dir := installed(t, `mkdir home/opt; cd home/opt; tool bin/python3.12 lib/python3.12/os.py bin/ruby bin/perl lib/perl5/5.40/strict.pm
+		ln -s python3.12 bin/python3; touch lib/libother.so lib/libmac.dylib; echo 'int a;' > a.c
+		module() { mkdir -p lib/$2; cc a.c -shared -o lib/lib$1.so; cc a.c -shared -Llib -Wl,--no-as-needed -l$1 -o lib/$2/m.so; }
+		module py python3.12/site-packages/a/b; module rb ruby/gems/3.3.0/gems/a/lib; module pl perl5/site_perl/auto/A`)
+	withPath(t, dir+"/home/opt/bin")
+	sees(t, New(t.Context(), Project{}, ""), "", dir+"/home/opt/lib", "libpy.so librb.so libpl.so libmac.dylib", "libother.so")
 }
