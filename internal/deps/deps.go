@@ -20,8 +20,9 @@ type Search struct {
 	Head    string   // a copy of the project as changed, where manifests and imports are read
 	Changed []string // paths from the top
 
-	Base map[string]string // the text of each of BaseFiles before the change
-	Pull bool              // the change is a pull request
+	Base     map[string]string // the text of each of BaseFiles before the change
+	OldNames map[string]string // the name that each renamed file had then
+	Pull     bool              // the change is a pull request
 }
 
 // A File is one source file of a dependency.

@@ -1,6 +1,7 @@
 package deps
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -13,17 +14,22 @@ func (s Search) BaseFiles() []string {
 	for _, folder := range s.folders() {
 		names = append(names, path.Join(folder, "go.mod"), path.Join(folder, "Cargo.lock"))
 	}
+	for i, name := range names {
+		names[i] = s.oldName(name)
+	}
 	return names
 }
+
+func (s Search) oldName(name string) string { return cmp.Or(s.OldNames[name], name) }
 
 // trusted returns the versions of a file that may choose among packages installed outside the project. Those may be another
 // project's private code, so only the base and the user's checkout count, and not the copy of the head. The checkout counts whoever
 // wrote its commits, which git cannot prove. For a pull request it does not, since the pull request may be what is checked out.
 func (s Search) trusted(name string) []string {
 	if s.Pull {
-		return []string{s.Base[name]}
+		return []string{s.Base[s.oldName(name)]}
 	}
-	return []string{s.Base[name], read(s.Project, name)}
+	return []string{s.Base[s.oldName(name)], read(s.Project, name)}
 }
 
 // trustedCrates returns the crates in the trusted versions of a Cargo.lock. Libraries often have git ignore that file, and one that

@@ -90,3 +90,16 @@ func TestAGitCheckoutIsToldByItsRepositoryAndCommit(t *testing.T) {
 		}
 	}
 }
+
+func TestAMovedFileKeepsWhatItHadInTheBase(t *testing.T) {
+	dir := rig.Project(t, put+`put mod/x.io/a@v1.0.0/a.go; put base/old/go.mod 'require x.io/a v1.0.0\n'; mkdir head; cp -r base/old head/new`)
+	t.Setenv("GOMODCACHE", dir+"/mod")
+	s := Search{Project: dir + "/head", Head: dir + "/head", Changed: []string{"new/go.mod"}, Pull: true}
+	s.OldNames, s.Base = map[string]string{"new/go.mod": "old/go.mod"}, map[string]string{}
+	for _, name := range s.BaseFiles() {
+		s.Base[name] = read(dir+"/base", name)
+	}
+	if got := sourceNames(s); got != "go/x.io/a@v1.0.0/a.go" {
+		t.Errorf("got %q", got)
+	}
+}

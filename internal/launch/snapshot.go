@@ -106,7 +106,7 @@ func (p *Plan) addExtras(s snapshot.Spec) error {
 	for name, text := range before {
 		p.extras[snapshot.Before+"/"+name] = text
 	}
-	search := deps.Search{Project: s.Project, Head: root, Changed: s.Changed, Pull: p.Launch.Change.PR != ""}
+	search := deps.Search{Project: s.Project, Head: root, Changed: s.Changed, OldNames: s.OldNames, Pull: p.Launch.Change.PR != ""}
 	if search.Base, err = change.LinkedBaseFiles(s.Project, c.Base, search.BaseFiles()); err != nil {
 		return err
 	}
