@@ -249,8 +249,12 @@ func (p *Plan) Summary() string {
 	if s.Experiments == "on" {
 		aside += " and experiments"
 	}
+	reads := s.Context
+	if s.Pattern == "fix" { // its context is neutral only because every session works where the fix is made
+		reads = map[bool]string{true: "in place", false: "worktree"}[s.InPlace]
+	}
 	return fmt.Sprintf("%s · %s · %s · %s · web %s · at most %d %s, %s aside",
-		s.Pattern, seatList(p.seatNames()), s.Mode, s.Context, s.Web, p.Calls(), calls, aside)
+		s.Pattern, seatList(p.seatNames()), s.Mode, reads, s.Web, p.Calls(), calls, aside)
 }
 
 func (p *Plan) id() string {

@@ -121,7 +121,7 @@ func (p *Plan) addChange(o *config.Options, a *attachments) error {
 	for name, patch := range c.Aside {
 		p.extras[snapshot.Diffs+"/"+name+".diff"] = patch
 	}
-	return a.Add(request.String(), []byte(c.Text()))
+	return a.Add(inert.Clip(request.String(), 300), []byte(c.Text())) // it may name any number of paths
 }
 
 // noteFiles gives a notice about some files, if there are any. The advice is for the user alone.
