@@ -49,4 +49,4 @@ soak:
 	COUNCIL_SOAK=full go test -count=1 -timeout 60m -v -run 'Soak|AtOnce' ./cmd/council/ ./internal/rig/panes/
 
 bench:
-	go test -p 1 -run '^$$' -bench . -benchtime 1x ./cmd/council ./internal/rig/panes ./internal/chamber ./internal/change ./internal/sandbox ./internal/memory ./transcript
+	CGO_ENABLED=0 go test -p 1 -run '^$$' -bench . -benchtime 1x ./cmd/council ./internal/rig/panes ./internal/chamber ./internal/change ./internal/sandbox ./internal/memory ./transcript

@@ -126,7 +126,6 @@ func BenchmarkStart(b *testing.B) {
 	}
 	u.write("empty.go", source+"func main() {}\n")
 	build := exec.CommandContext(b.Context(), "go", "build", "-o", u.path("empty"), u.path("empty.go"))
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	u.timed(build, 0)
 	cpu := func(argv ...string) float64 {
 		cmd := u.command(argv...)
