@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"syscall"
 
 	"council/internal/durable"
 )
@@ -66,7 +67,7 @@ func prepare(dir string) (string, error) {
 // Ends returns the first line of the journal in dir and its last
 // whole line, unchecked. It reads little else, so that many runs list quickly.
 func Ends(dir string) (first, last []byte, err error) {
-	file, err := os.Open(filepath.Join(dir, Name))
+	file, err := os.OpenFile(filepath.Join(dir, Name), os.O_RDONLY|syscall.O_NONBLOCK, 0) // or else Go sets and clears that flag
 	if err != nil {
 		return nil, nil, err
 	}
