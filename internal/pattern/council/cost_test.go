@@ -24,11 +24,11 @@ func recorded(concerns bool) func(int, string) string {
 
 func TestWhatACouncilCosts(t *testing.T) {
 	for _, c := range []struct {
-		concerns            bool
+		concerns, forgetful bool
 		calls, steps, bytes int
-	}{{false, 8, 3, 80_000}, {true, 12, 5, 110_000}} {
+	}{{false, true, 8, 3, 80_000}, {true, true, 12, 5, 110_000}, {false, false, 8, 3, 78_000}, {true, false, 12, 5, 102_000}} {
 		dir, _ := scripted.CreateFor(t, demo.RecordedTask(), "--seed="+demo.RecordedSeed)
-		cast := &scripted.Cast{Reply: recorded(c.concerns), Forgetful: true}
+		cast := &scripted.Cast{Reply: recorded(c.concerns), Forgetful: c.forgetful}
 		r := cast.Drive(t, dir, nil)
 		steps := map[string]bool{}
 		for id := range r.Turns {
