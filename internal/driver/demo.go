@@ -15,6 +15,7 @@ import (
 	"council/internal/agent"
 	"council/internal/config"
 	"council/internal/demo"
+	"council/internal/hint"
 	"council/internal/launch"
 	"council/internal/memory"
 	"council/internal/pattern"
@@ -73,6 +74,17 @@ func (s *start) launchScripted(ctx context.Context, r launch.Request) (State, er
 		return State{}, err
 	}
 	r.Scripted = true
+	if p.Linked && r.Follows.Change != nil { // it is about the files of the review's sample
+		l, err := r.Follows.Launch()
+		if err != nil {
+			return State{}, Failed(err)
+		}
+		if _, err := os.Stat(l.Cwd); err != nil && p.Writes {
+			return State{}, hint.With(errors.New("the sample project of that demo is gone"), "council demo --pattern review makes another")
+		} else if err == nil {
+			return s.launchIn(ctx, l.Cwd, r)
+		}
+	}
 	writes := p.Writes || o.Mode == record.Edit
 	if !writes && !p.Reviews && !o.IsSet("context") {
 		_ = o.Set("context", record.Neutral) // any string will do
@@ -87,8 +99,6 @@ func (s *start) launchScripted(ctx context.Context, r launch.Request) (State, er
 	if err != nil {
 		return State{}, Failed(err)
 	}
-	o.RunDir, o.Output = o.Files().Path(o.RunDir), o.Files().Path(o.Output)
-	r.From, o.Dir = o.Dir, sample
 	if writes {
 		o.Check = cmp.Or(o.Check, demo.Check)
 	}
@@ -97,6 +107,14 @@ func (s *start) launchScripted(ctx context.Context, r launch.Request) (State, er
 	} else {
 		s.terminal().Warn("The demo works in a sample project, which is yours to delete: " + sample)
 	}
+	return s.launchIn(ctx, sample, r)
+}
+
+// launchIn starts a run in a sample project, and lists it under the user's directory.
+func (s *start) launchIn(ctx context.Context, sample string, r launch.Request) (State, error) {
+	o := &s.Options
+	o.RunDir, o.Output = o.Files().Path(o.RunDir), o.Files().Path(o.Output)
+	r.From, o.Dir = o.Dir, sample
 	return s.launch(ctx, r)
 }
 

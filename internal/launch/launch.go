@@ -24,6 +24,7 @@ import (
 	"council/internal/journal"
 	"council/internal/names"
 	"council/internal/pattern"
+	"council/internal/prose"
 	"council/internal/protocol"
 	"council/internal/record"
 	"council/internal/runs"
@@ -238,9 +239,9 @@ func seatList(seats []string) string {
 // Summary says in one line what is about to start.
 func (p *Plan) Summary() string {
 	s := p.Start.Settings
-	calls := "model calls"
+	calls := prose.Plural(p.Calls(), "model call")
 	if p.Start.Scripted {
-		calls = "scripted turns"
+		calls = prose.Plural(p.Calls(), "scripted turn")
 	}
 	if n := len(p.parts()); n > 0 {
 		calls += fmt.Sprintf(" for %d parts", n)
@@ -253,8 +254,8 @@ func (p *Plan) Summary() string {
 	if s.Pattern == "fix" { // its context is neutral only because every session works where the fix is made
 		reads = map[bool]string{true: "in place", false: "worktree"}[s.InPlace]
 	}
-	return fmt.Sprintf("%s · %s · %s · %s · web %s · at most %d %s, %s aside",
-		s.Pattern, seatList(p.seatNames()), s.Mode, reads, s.Web, p.Calls(), calls, aside)
+	return fmt.Sprintf("%s · %s · %s · %s · web %s · at most %s, %s aside",
+		s.Pattern, seatList(p.seatNames()), s.Mode, reads, s.Web, calls, aside)
 }
 
 func (p *Plan) id() string {

@@ -8,6 +8,7 @@ import (
 	"council/ballot"
 	"council/internal/chamber"
 	"council/internal/form"
+	"council/internal/prose"
 	"council/internal/record"
 )
 
@@ -102,7 +103,7 @@ func (a *Audit) BallotsRecounted() string {
 	if ballots == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%d ballots in %d rounds recounted from the raw replies", ballots, len(a.Counts))
+	return fmt.Sprintf("%s in %s recounted from the raw replies", prose.Plural(ballots, "ballot"), prose.Plural(len(a.Counts), "round"))
 }
 
 // CheckConsensus fails unless the outcome claims a consensus exactly if the last ballots give one.

@@ -9,6 +9,7 @@ import (
 	"council/ballot"
 	"council/internal/chamber"
 	"council/internal/form"
+	"council/internal/prose"
 	"council/internal/protocol"
 	"council/internal/record"
 )
@@ -54,7 +55,8 @@ func recountReadings(a *protocol.Audit) string {
 	case ballots == 0:
 		return ""
 	}
-	return fmt.Sprintf("%d ballots in %d rounds recounted from their recorded readings", ballots, len(a.Counts))
+	return fmt.Sprintf("%s in %s recounted from their recorded readings",
+		prose.Plural(ballots, "ballot"), prose.Plural(len(a.Counts), "round"))
 }
 
 // byRows reports whether a run voted row by row. There a refused option, which has no reading, also stood in the way.
