@@ -232,8 +232,8 @@ func (p *pane) wasPromptedByAnother() bool {
 	}
 	paths, _ := transcript.Files(p.spec.Kind.Format, p.state.Session, p.state.Launched.Add(-2*time.Second))
 	return slices.ContainsFunc(paths, func(path string) bool {
-		_, found, _ := p.reader(path).Turn("")
-		return found
+		last, _, _ := p.reader(path).Turn("")
+		return last.Reply != "" // Gemini CLI opens a session with a message of its own, which gets no reply
 	})
 }
 
