@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"syscall"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -50,14 +51,16 @@ func Lenient(content []byte) string {
 
 // Head returns the first size bytes of a regular file, or nil for anything else.
 func Head(name string, size int) []byte {
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Lstat(name)
+	if err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	file, err := os.Open(name)
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or else Go sets and clears that flag
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, int64(size)))
-	return start
+	start := make([]byte, min(int64(size), info.Size()))
+	n, _ := io.ReadFull(file, start)
+	return start[:n]
 }
