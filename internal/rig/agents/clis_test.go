@@ -143,8 +143,10 @@ var gemini = cli{
 	configure: func(t *testing.T, model, mcp string) {
 		t.Setenv("GOOGLE_GEMINI_BASE_URL", model)
 		t.Setenv("GEMINI_API_KEY", madeUpKey)
+		// Its clean-up at start can delete the new session of a second seat, which council then has to ask again.
 		write(t, inHome(".gemini/settings.json"), fmt.Sprintf(`{"security": {"auth": {"selectedType": "gemini-api-key"}},
-			"general": {"defaultApprovalMode": "auto_edit"}, "privacy": {"usageStatisticsEnabled": false},
+			"general": {"defaultApprovalMode": "auto_edit", "sessionRetention": {"enabled": false}},
+			"privacy": {"usageStatisticsEnabled": false},
 			"tools": {"allowed": ["run_shell_command", "write_file"]},
 			"mcpServers": {"notes": {"httpUrl": %q, "trust": true}}}`, mcp))
 		write(t, inHome(".gemini/policies/all.toml"), "[[rule]]\ntoolName = \"*\"\ndecision = \"allow\"\npriority = 999\n")
