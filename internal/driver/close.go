@@ -107,10 +107,10 @@ func closeUnused(ctx context.Context, client *herdr.Client, r *runs.Run) (closed
 	return workspace.Close(ctx)
 }
 
-// inUse reports whether this command was typed in the pane, or its agent may be in the middle of a task.
+// inUse reports whether this command was typed in the pane, or its agent is in the middle of a task.
+// The status unknown is no sign of that: Herdr 0.9 gives it to an idle Codex.
 func inUse(p herdr.Pane) bool {
-	busy := p.Status == "working" || p.Status == "blocked" || p.Status == "unknown" && p.Agent != ""
-	return busy || p.ID == os.Getenv("HERDR_PANE_ID")
+	return p.Status == "working" || p.Status == "blocked" || p.ID == os.Getenv("HERDR_PANE_ID")
 }
 
 // forEach goes on after a run that fails, and names each in its error.

@@ -6,9 +6,9 @@ import (
 	"council/herdr"
 )
 
-func TestAPaneIsInUseUnlessItsAgentIsKnownToRest(t *testing.T) {
+func TestAPaneIsInUseWhileItsAgentWorksOrAsks(t *testing.T) {
 	t.Setenv("HERDR_PANE_ID", "here")
-	for status, want := range map[string]bool{"working": true, "blocked": true, "unknown": true, "idle": false, "done": false} {
+	for status, want := range map[string]bool{"working": true, "blocked": true, "unknown": false, "idle": false, "done": false} {
 		if got := inUse(herdr.Pane{ID: "other", Agent: "claude", Status: status}); got != want {
 			t.Errorf("%s: in use is %v", status, got)
 		}
