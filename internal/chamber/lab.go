@@ -1,6 +1,7 @@
 package chamber
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -28,7 +29,10 @@ type lab struct {
 }
 
 func (c *Chamber) newLab() *lab {
-	tested := untilPassed(func() error { return sandbox.SelfTest(c.ctx) })
+	tested := untilPassed(func() error {
+		scratch := c.setup.Launch.Scratch // it may be gone after a pause
+		return cmp.Or(os.MkdirAll(scratch, 0o700), sandbox.SelfTestIn(c.ctx, scratch))
+	})
 	return &lab{tested: tested, benches: make(chan struct{}, 2), boxes: map[string]sandbox.Box{}, copies: map[string]string{}}
 }
 

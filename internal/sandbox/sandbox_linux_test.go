@@ -48,7 +48,7 @@ func run(t testing.TB, b Box, job Job) record.ScriptRun {
 }
 
 func TestTheSelfTestFailsWithoutASandbox(t *testing.T) {
-	err := selfTest(t.Context(), unconfined)
+	err := selfTest(t.Context(), t.TempDir(), unconfined)
 	for _, want := range []string{"reads a file outside", "reaches the network", "real file outside", "real file tree/inside"} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v, want: %s", err, want)

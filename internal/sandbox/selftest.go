@@ -21,10 +21,13 @@ const probe = `[ "$(<inside)" = inside ] && echo changed > inside && echo works
 `
 
 // SelfTest fails unless a script runs here, and is kept from a file and a port that the test sets up.
-func SelfTest(ctx context.Context) error { return selfTest(ctx, Box.Run) }
+func SelfTest(ctx context.Context) error { return SelfTestIn(ctx, os.TempDir()) }
 
-func selfTest(ctx context.Context, run func(Box, context.Context, Job) (record.ScriptRun, error)) error {
-	dir, err := os.MkdirTemp("", "council-probe-")
+// SelfTestIn is SelfTest with its files under scratch, so that they go with that if this process is killed.
+func SelfTestIn(ctx context.Context, scratch string) error { return selfTest(ctx, scratch, Box.Run) }
+
+func selfTest(ctx context.Context, scratch string, run func(Box, context.Context, Job) (record.ScriptRun, error)) error {
+	dir, err := os.MkdirTemp(scratch, "council-probe-")
 	if err != nil {
 		return err
 	}

@@ -220,7 +220,7 @@ func (d *draft) checkOut(repo git.Runner, tree git.Tree, prefix string) error {
 
 // checkOutEntries works from an index of its own, which knows no sparse checkout and leaves the user's untouched.
 func (d *draft) checkOutEntries(repo git.Runner, entries []string, prefix string) error {
-	scratch, err := os.MkdirTemp("", "council-index-")
+	scratch, err := os.MkdirTemp(d.root, "council-index-") // there it goes with the snapshot, if this process is killed
 	if err != nil {
 		return err
 	}
